@@ -78,6 +78,11 @@
       <version>1.0.1</version>
     </dependency>
     <dependency>
+      <groupId>org.apiguardian</groupId>
+      <artifactId>apiguardian-api</artifactId>
+      <version>1.1.2</version>
+    </dependency>
+    <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <version>1.6.10</version>
@@ -289,6 +294,31 @@
                 <goals>
                   <goal>single</goal>
                 </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Ends the build with the tests that were skipped, and how to get what they need. -->
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.2.0</version>
+            <executions>
+              <execution>
+                <id>forget-skipped</id>
+                <phase>process-test-classes</phase>
+                <goals><goal>run</goal></goals>
+                <configuration>
+                  <target><delete dir="${project.build.directory}/skipped" quiet="true"/></target>
+                </configuration>
+              </execution>
+              <execution>
+                <id>list-skipped</id>
+                <phase>verify</phase>
+                <goals><goal>run</goal></goals>
+                <configuration>
+                  <target>
+                    <concat><fileset dir="${project.build.directory}/skipped" erroronmissingdir="false"/></concat>
+                  </target>
+                </configuration>
               </execution>
             </executions>
           </plugin>

@@ -1,13 +1,17 @@
 package io.podstall;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.podstall.testing.Cluster;
+import io.podstall.testing.Needs;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.stream.Stream;
@@ -81,6 +85,21 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.kubernetes..", "okhttp3..")
                 .check(MAIN);
+    }
+
+    @Test
+    void aTestThatStartsAClusterSaysSoAndCanBeSkipped() {
+        classes()
+                .that(describe(
+                        "hold a cluster",
+                        (JavaClass type) -> type.getSimpleName().matches(".*(IT|Test)")
+                                && type.getFields().stream()
+                                        .anyMatch(field -> field.getRawType().isAssignableTo(Cluster.class))))
+                .should()
+                .beAnnotatedWith(Needs.class)
+                .check(new ClassFileImporter()
+                        .withImportOption(new ImportOption.OnlyIncludeTests())
+                        .importPackages("io.podstall"));
     }
 
     private static Stream<String> packages(String names) {

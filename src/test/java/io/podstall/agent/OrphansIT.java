@@ -4,6 +4,8 @@ import static io.podstall.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.testing.Cluster;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
 import io.podstall.testing.NodeCluster;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Podstall;
@@ -11,12 +13,13 @@ import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
+@Needs(Need.NODE)
 class OrphansIT {
     private static final String QUICK = "detect: {orphanAfter: 6s, stuckTerminatingAfter: 4s}";
     private static final String CSI = "volumes/kubernetes.io~csi/pvc-x";
 
     @AutoClose
-    private static final NodeCluster CLUSTER = NodeCluster.start();
+    private static final NodeCluster CLUSTER = new NodeCluster();
 
     private static Map<String, String> orphans(Podstall watch) {
         return Podstall.causes(watch.findings("kind=OrphanedVolume"));

@@ -6,10 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podstall.codec.Json;
 import io.podstall.testing.ControlPlane;
 import io.podstall.testing.Manifest;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Podstall;
 import io.podstall.testing.Shell;
-import io.podstall.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Map;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs the agent, enforcing, over real mounts in a mount namespace of its own. */
+@Needs({Need.CONTROL_PLANE, Need.MOUNTS})
 class RealMountsIT {
     private static final String ENFORCE = "{detect: {orphanAfter: 0s}, remediate: {removeOrphan: {mode: enforce}}}";
     private static final String HASH = "0123456789abcdef0123456789abcdef";
@@ -40,7 +42,7 @@ class RealMountsIT {
 
     @BeforeAll
     static void startCluster() {
-        Tools.requireMountNamespaces();
+
         cluster = new ControlPlane();
         cluster.create(Manifest.node("node-1", "True", T0));
     }

@@ -2,15 +2,39 @@ package io.podstall.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.podstall.testing.Daemon;
 import io.podstall.testing.Shell;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine;
 
-/** Runs the command line in this JVM. */
-final class Cli {
+/** Runs the command line without the jar. */
+public final class Cli {
     private Cli() {}
 
-    static Shell run(String... arguments) {
+    public static List<CommandLine> commands() {
+        return Stream.concat(Stream.of(Main.commandLine()), Main.commandLine().getSubcommands().values().stream())
+                .toList();
+    }
+
+    /** Runs a service in a JVM of its own, from the classes under test. */
+    public static Daemon start(Path directory, String words, List<String> more) {
+        ProcessBuilder command = new ProcessBuilder(
+                System.getProperty("java.home") + "/bin/java",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName());
+        command.command().addAll(List.of(words.split(" ")));
+        command.command().addAll(more);
+        return new Daemon(command.directory(directory.toFile()), directory);
+    }
+
+    public static Shell run(String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int exitCode = Main.run(new PrintWriter(out), new PrintWriter(err), arguments);

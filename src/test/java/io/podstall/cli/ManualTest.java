@@ -25,7 +25,7 @@ class ManualTest {
     }
 
     private static Stream<CommandLine> commands() {
-        return Stream.concat(Stream.of(Main.commandLine()), Main.commandLine().getSubcommands().values().stream());
+        return Cli.commands().stream();
     }
 
     @Test

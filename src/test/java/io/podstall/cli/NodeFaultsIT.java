@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podstall.codec.Json;
 import io.podstall.testing.Daemon;
 import io.podstall.testing.Manifest;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
 import io.podstall.testing.NodeCluster;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Podstall;
@@ -14,12 +16,13 @@ import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
+@Needs(Need.NODE)
 class NodeFaultsIT {
     private static final String QUICK =
             "detect: {stuckTerminatingAfter: 10s, permanentStartFailureAfter: 5s, transientStartFailureAfter: 25s, unexplainedStartAfter: 25s}";
 
     @AutoClose
-    private static final NodeCluster CLUSTER = NodeCluster.start();
+    private static final NodeCluster CLUSTER = new NodeCluster();
 
     private static PodJson pod(String name) {
         return PodJson.spec(name).in("default");

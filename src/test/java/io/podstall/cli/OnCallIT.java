@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.codec.Json;
 import io.podstall.testing.Manifest;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
 import io.podstall.testing.NodeCluster;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Podstall;
@@ -19,12 +21,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What kubectl really prints for each fault, and what a terminal really gets. */
+@Needs(Need.NODE)
 class OnCallIT {
     private static final String AT_ONCE =
             "detect: {permanentStartFailureAfter: 0s, transientStartFailureAfter: 0s, stuckTerminatingAfter: 0s}";
 
     @AutoClose
-    private static final NodeCluster CLUSTER = NodeCluster.start();
+    private static final NodeCluster CLUSTER = new NodeCluster();
 
     private static final Map<String, String> CAUSES = new TreeMap<>();
 

@@ -13,6 +13,8 @@ import io.podstall.publish.Meters;
 import io.podstall.service.Source;
 import io.podstall.service.Watchdog;
 import io.podstall.testing.Manifest;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Tools;
 import java.io.File;
@@ -38,6 +40,7 @@ import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 
 /** Drives the page in Chromium. Its screenshots are left in target/screenshots. */
+@Needs(Need.BROWSER)
 class StatusPageIT {
     private static final String HOSTILE = "<img src=x onerror=\"document.title='owned'\"><b id=injected>bold</b>";
 

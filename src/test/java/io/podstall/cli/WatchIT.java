@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podstall.codec.Tree;
 import io.podstall.testing.ControlPlane;
 import io.podstall.testing.Manifest;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Podstall;
 import io.podstall.testing.Shell;
@@ -18,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
+@Needs(Need.CONTROL_PLANE)
 class WatchIT {
     private static final String QUICK = "detect: {stuckTerminatingAfter: 3s}";
 

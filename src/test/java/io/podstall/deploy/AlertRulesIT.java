@@ -3,6 +3,8 @@ package io.podstall.deploy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.codec.Json;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
 import io.podstall.testing.Shell;
 import io.podstall.testing.Shipped;
 import io.podstall.testing.Tools;
@@ -19,6 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Needs(Need.PROMETHEUS)
 class AlertRulesIT {
     /** An alert, a series that fires it, and one that is nearly the same and does not. */
     private static final String CASES = """

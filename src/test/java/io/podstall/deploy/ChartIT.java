@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.codec.Json;
 import io.podstall.codec.Tree;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
 import io.podstall.testing.Shell;
 import io.podstall.testing.Shipped;
 import io.podstall.testing.Tools;
@@ -19,20 +21,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Needs(Need.HELM)
 class ChartIT {
     private static final String EVERYTHING =
             "agent.enabled=true,api.expose=true,serviceMonitor.enabled=true,podMonitor.enabled=true,"
                     + "prometheusRule.enabled=true,dashboards.enabled=true,networkPolicy.enabled=true,webhookSecret=hooks";
 
     private static Shell helm(String command, String values) {
-        return Shell.run(
-                Tools.requireFromKubernetes("helm"),
-                command,
-                "deploy/chart",
-                "--kube-version",
-                "1.34.0",
-                "--set",
-                values);
+        return Shell.run(Tools.require("helm"), command, "deploy/chart", "--kube-version", "1.34.0", "--set", values);
     }
 
     private static List<Tree> render(String values, String kind) throws IOException {
@@ -56,7 +52,7 @@ class ChartIT {
                 .next();
         Path values = Files.writeString(directory.resolve("values.yaml"), "config:\n" + defaults.indent(2));
 
-        assertThat(Shell.run(Tools.requireFromKubernetes("helm"), "lint", "deploy/chart", "-f", values.toString())
+        assertThat(Shell.run(Tools.require("helm"), "lint", "deploy/chart", "-f", values.toString())
                         .ok())
                 .contains("0 chart(s) failed");
     }
@@ -113,7 +109,6 @@ class ChartIT {
 
     @Test
     void thePlainManifestsAreThoseOfTheChart(@TempDir Path directory) throws IOException {
-        Tools.requireFromKubernetes("helm");
         ProcessBuilder generate = new ProcessBuilder("deploy/generate", directory.toString());
         generate.environment().put("PATH", Tools.path());
         Shell.run(generate, "").ok();

@@ -11,11 +11,12 @@ import io.podstall.testing.Answer;
 import io.podstall.testing.Daemon;
 import io.podstall.testing.Fledged;
 import io.podstall.testing.Manifest;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
 import io.podstall.testing.NodeCluster;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Shell;
 import io.podstall.testing.Shipped;
-import io.podstall.testing.Tools;
 import java.io.File;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** The chart, the image that Jib builds and a real Prometheus, on the one-node cluster. */
+@Needs({Need.NODE, Need.HELM, Need.PROMETHEUS})
 class InstalledIT {
     private static final String VALUES = """
             agent: {enabled: true}
@@ -40,15 +42,14 @@ class InstalledIT {
             """;
 
     @AutoClose
-    private static final NodeCluster CLUSTER = NodeCluster.start();
+    private static final NodeCluster CLUSTER = new NodeCluster();
 
     @AutoClose
     private static Daemon prometheus;
 
     @BeforeAll
     static void installAndCauseTheFiveFailures() {
-        Stream.of("prometheus", "mvn").forEach(Tools::require);
-        Tools.requireFromKubernetes("helm");
+
         CLUSTER.sh("src/test/cluster/offline-base /run/cluster/rootfs /run/cluster/base.tar");
         // From outside the cluster, whose network reaches no Maven repository.
         Shell.run("mvn", "-B", "-q", "jib:buildTar", "-Dimage.base=tar://" + CLUSTER.directory.resolve("base.tar"))

@@ -9,6 +9,8 @@ import io.podstall.testing.Cluster;
 import io.podstall.testing.ControlPlane;
 import io.podstall.testing.Fledged;
 import io.podstall.testing.Manifest;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Podstall;
 import io.podstall.testing.Shell;
@@ -27,6 +29,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Needs({Need.CONTROL_PLANE, Need.PROMETHEUS})
 class MetricsIT {
     @AutoClose
     private static final ControlPlane CLUSTER = new ControlPlane();

@@ -5,13 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.testing.Answer;
 import io.podstall.testing.Daemon;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Shell;
 import io.podstall.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -58,8 +59,9 @@ class ReleaseIT {
     }
 
     @Test
+    @Needs(Need.CHECKOUT)
     void aFreshCloneBuildsItselfAndRuns() throws IOException {
-        Assumptions.assumeTrue(Files.exists(Path.of(".git")), "this is no git checkout");
+
         Shell.run(
                         Tools.require("git"),
                         "clone",

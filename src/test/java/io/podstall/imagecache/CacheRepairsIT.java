@@ -13,6 +13,8 @@ import io.podstall.model.Reason;
 import io.podstall.testing.ControlPlane;
 import io.podstall.testing.Fledged;
 import io.podstall.testing.Manifest;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Podstall;
 import java.time.Duration;
@@ -29,6 +31,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Each fault of a cache, against a real API server and a double of the controller. The test plays the kubelets. */
 @Execution(ExecutionMode.CONCURRENT)
+@Needs(Need.CONTROL_PLANE)
 class CacheRepairsIT {
     private static final String ENFORCE = """
             detect: {permanentStartFailureAfter: 2s, transientStartFailureAfter: 2s, stuckTerminatingAfter: 1s, healthHysteresis: 2s}

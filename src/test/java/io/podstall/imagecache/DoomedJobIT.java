@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podstall.codec.Tree;
 import io.podstall.testing.Daemon;
 import io.podstall.testing.Fledged;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
 import io.podstall.testing.NodeCluster;
 import io.podstall.testing.Podstall;
 import java.time.Duration;
@@ -14,9 +16,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
+@Needs(Need.NODE)
 class DoomedJobIT {
     @AutoClose
-    private static final NodeCluster CLUSTER = NodeCluster.start();
+    private static final NodeCluster CLUSTER = new NodeCluster();
 
     @Test
     void aDeleteJobWithTheWrongHostPathTypeFailsWithinThirtySecondsButOnlyWhenEnforced() {

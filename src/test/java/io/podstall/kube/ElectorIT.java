@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podstall.codec.Json;
 import io.podstall.testing.ControlPlane;
 import io.podstall.testing.Manifest;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
+@Needs(Need.CONTROL_PLANE)
 class ElectorIT {
     @AutoClose
     private static final ControlPlane CLUSTER = new ControlPlane();

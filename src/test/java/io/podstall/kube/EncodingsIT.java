@@ -11,6 +11,8 @@ import io.podstall.model.Names;
 import io.podstall.model.ResourceKind;
 import io.podstall.testing.ControlPlane;
 import io.podstall.testing.Manifest;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
 import io.podstall.testing.PodJson;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,6 +26,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
+@Needs(Need.CONTROL_PLANE)
 class EncodingsIT {
     @AutoClose
     private static final ControlPlane CLUSTER = new ControlPlane();

@@ -11,6 +11,8 @@ import io.podstall.kube.FaultyProxy.Treatment;
 import io.podstall.testing.ControlPlane;
 import io.podstall.testing.Kubeconfigs;
 import io.podstall.testing.Manifest;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Podstall;
 import java.nio.file.Path;
@@ -25,6 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** One podstall, enforcing, meets each fault in turn while the cluster changes. */
+@Needs(Need.CONTROL_PLANE)
 class FaultsIT {
     private static final String ENFORCE =
             "{detect: {stuckTerminatingAfter: 1s}, remediate: {forceDeletePod: {mode: enforce, after: 1s, perNodePerHour: 30}}}";
@@ -181,6 +184,7 @@ class FaultsIT {
     }
 
     @Test
+    @Needs(Need.FAKETIME)
     void aClockTenMinutesAheadRaisesNoFindingAndMakesNoRepair() {
         PROXY.treatment = request -> Treatment.DROP;
         PROXY.disconnect();
@@ -195,7 +199,8 @@ class FaultsIT {
             assertThat(ahead.metric("podstall_clock_skew_seconds")).isBetween(-603.0, -597.0);
             assertThat(ahead.findings("name=within-grace&resolved=true")).isEmpty();
             assertThat(CLUSTER.has(pod("stateless-" + round))).isTrue();
+        } finally {
+            CLUSTER.delete(withinGrace, 0);
         }
-        CLUSTER.delete(withinGrace, 0);
     }
 }

@@ -21,6 +21,8 @@ import io.podstall.model.Text;
 import io.podstall.remedy.Write;
 import io.podstall.testing.ControlPlane;
 import io.podstall.testing.Manifest;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Podstall;
 import java.util.HashMap;
@@ -36,6 +38,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
 
+@Needs(Need.CONTROL_PLANE)
 class RemediationIT {
     private static final String QUICK = "detect: {stuckTerminatingAfter: 1s}\n";
     private static final String ENFORCE =

@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 
 /** A real cluster, made by src/test/cluster/cluster. Its logs stay under target/clusters. */
 public abstract class Cluster implements AutoCloseable {
@@ -24,8 +23,7 @@ public abstract class Cluster implements AutoCloseable {
     public final Path directory;
 
     Cluster(String... mode) {
-        Stream.of("etcd", "kube-apiserver", "kubectl").forEach(Tools::requireFromKubernetes);
-        Stream.of("bash", "openssl", "curl", "setsid").forEach(Tools::require);
+
         directory = Shell.PROJECT.resolve(
                 "target/clusters/" + ProcessHandle.current().pid() + "-" + SERIAL.incrementAndGet());
         script("up", mode).ok();

@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.codec.Json;
 import io.podstall.codec.Tree;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -21,16 +19,8 @@ public final class NodeCluster extends Cluster {
     public static final String WRITE_VOL_DATA = """
   echo '{"driverName":"disk.example.com","specVolID":"pvc-x","volumeHandle":"vol-1"}' >vol_data.json""";
 
-    private NodeCluster() {
+    public NodeCluster() {
         super("--node");
-    }
-
-    public static NodeCluster start() {
-        Tools.skipUnless(Files.exists(Path.of("/sys/fs/cgroup/memory/tasks")), "the one-node cluster needs cgroup v1");
-        Tools.requireMountNamespaces();
-        Stream.of("kubelet", "kube-scheduler", "kube-controller-manager").forEach(Tools::requireFromKubernetes);
-        Stream.of("containerd", "runc", "busybox", "ip", "nsenter", "pgrep").forEach(Tools::require);
-        return new NodeCluster();
     }
 
     @Override

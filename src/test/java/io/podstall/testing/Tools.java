@@ -1,7 +1,6 @@
 package io.podstall.testing;
 
 import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
@@ -16,9 +15,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 
-/** Finds the programs that a tier of tests needs, and skips the tier with a reason when it cannot run. */
+/** Finds the programs that tests need. */
 public final class Tools {
     private static final Path INSTALLED = Path.of(System.getProperty("user.home"), ".cache/podstall/kubernetes-1.34.3");
     private static final List<String> PACKAGES = List.of(
@@ -39,40 +37,21 @@ public final class Tools {
                 .collect(joining(File.pathSeparator));
     }
 
+    /** For a test that has declared the program's {@link Need}. */
     public static String require(String program) {
-        Optional<Path> found = find(program);
-        requireThat(found.isPresent(), program + " is not in K8S_BIN or PATH; .ci/run shows how to install it");
-        return found.orElseThrow().toString();
+        return find(program)
+                .orElseThrow(() -> new AssertionError(program + " is missing, and no @Needs names it"))
+                .toString();
     }
 
     /** Installs Kubernetes first, if it is missing and there is a way. */
-    public static synchronized String requireFromKubernetes(String program) {
+    static synchronized Optional<Path> findOrInstall(String program) {
         if (!installTried
                 && find(program).filter(found -> !found.startsWith(INSTALLED)).isEmpty()) {
             installTried = true;
             find("micromamba").or(() -> find("conda")).ifPresent(Tools::installOnce);
         }
-        return require(program);
-    }
-
-    public static void requireMountNamespaces() {
-        requireThat(System.getProperty("user.name").equals("root"), "real mounts need root");
-        skipUnless(
-                Shell.run(require("unshare"), "--mount", "true").exitCode() == 0,
-                "the kernel allows no mount namespace");
-    }
-
-    /** For what no installation can mend, so it skips in CI too. */
-    static void skipUnless(boolean condition, String reason) {
-        if (!condition) {
-            System.err.println("Skipped: " + reason);
-            Assumptions.abort(reason);
-        }
-    }
-
-    private static void requireThat(boolean condition, String reason) {
-        assertThat(condition || !"true".equals(System.getenv("CI"))).as(reason).isTrue();
-        skipUnless(condition, reason);
+        return find(program);
     }
 
     /** Test JVMs run side by side, and none may use an installation that another is still making. */
@@ -108,7 +87,7 @@ public final class Tools {
         return result.exitCode() == 0;
     }
 
-    private static Optional<Path> find(String program) {
+    static Optional<Path> find(String program) {
         return Stream.of(path().split(File.pathSeparator))
                 .map(directory -> Path.of(directory, program))
                 .filter(Files::isExecutable)

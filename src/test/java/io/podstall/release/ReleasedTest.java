@@ -1,0 +1,99 @@
+package io.podstall.release;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.podstall.config.Configuration;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * What was released keeps working. The files under src/test/resources/released list it, so no git history is needed.
+ * Each run leaves the present list in target/surface.txt; to pin a release, copy that there under the commit's name.
+ */
+class ReleasedTest {
+    private static final Path PINS = Path.of("src/test/resources/released");
+
+    private static Set<String> released() throws IOException {
+        Set<String> lines = new TreeSet<>();
+        try (Stream<Path> files = Files.list(PINS)) {
+            for (Path file :
+                    files.filter(one -> one.toString().endsWith(".txt")).toList()) {
+                lines.addAll(Files.readAllLines(file));
+            }
+        }
+        return lines;
+    }
+
+    @Test
+    void nothingThatWasReleasedHasGone(@TempDir Path directory) throws IOException {
+        Stream<String> causes = Configuration.defaults().catalogue().entries().stream()
+                .map(entry -> "cause " + entry.cause().name());
+        Set<String> present = Stream.of(
+                        JavaSurface.lines(),
+                        causes,
+                        ShippedSurface.alerts(),
+                        ShippedSurface.values(),
+                        RunningSurface.flags(),
+                        RunningSurface.oneShotJson(directory),
+                        RunningSurface.services(directory))
+                .flatMap(lines -> lines)
+                .collect(Collectors.toCollection(TreeSet::new));
+        Files.write(Path.of("target/surface.txt"), present);
+
+        assertThat(released())
+                .isNotEmpty()
+                .filteredOn(line -> !present.contains(line))
+                .as("released, and now gone")
+                .isEmpty();
+    }
+
+    @Test
+    void whatIsNewlyPublicIsMarkedInternal() throws IOException {
+        Set<String> released = released();
+        assertThat(JavaSurface.types()
+                        .flatMap(type -> Stream.concat(
+                                Stream.of(JavaSurface.line(type)),
+                                JavaSurface.members(type)
+                                        .filter(member -> !JavaSurface.comesWithAnAddition(member))
+                                        .map(JavaSurface::line))))
+                .filteredOn(line -> !released.contains(line))
+                .as("to be made package-private, or marked @API(status = INTERNAL)")
+                .isEmpty();
+    }
+
+    @Test
+    void noReleasedInterfaceAsksMoreOfThoseWhoImplementIt() throws IOException {
+        assertThat(JavaSurface.types()
+                        .flatMap(type -> Stream.<Method>of(type.getDeclaredMethods()))
+                        .filter(JavaSurface::mustBeImplemented)
+                        .map(JavaSurface::line))
+                .isSubsetOf(released());
+    }
+
+    static Stream<String> settings() throws IOException {
+        return Files.readAllLines(PINS.resolve("settings.yaml")).stream()
+                .filter(line -> !line.startsWith("#") && !line.equals("---"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("settings")
+    void everyReleasedSettingStillHasAnEffect(String setting) {
+        assertThat(effectOf(setting)).isNotEqualTo(effectOf(""));
+    }
+
+    private static List<Object> effectOf(String text) {
+        Configuration read = Configuration.parse("released.yaml", text);
+        return List.of(read.detect(), read.catalogue().entries(), read.remedy(), read.cache(), read.publish());
+    }
+}
