@@ -74,7 +74,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: podstall cannot see the cluster.
-          description: 'No replica is in step with the API server. Findings are frozen and repairs have stopped.'
+          description: 'No replica is in step with the cluster. Findings are frozen and repairs have stopped.'
           runbook_url: 'http://localhost:9811/runbooks/PodstallBlind.md'
       - alert: PodstallPartlyBlind
         expr: |
@@ -86,6 +86,14 @@ groups:
           summary: podstall cannot watch one resource, or one replica cannot.
           description: 'The watch of {{ $labels.resource }} is failing or forbidden.'
           runbook_url: 'http://localhost:9811/runbooks/PodstallPartlyBlind.md'
+      - alert: PodstallSeriesDropped
+        expr: max by (cluster, metric) (podstall_series_dropped) > 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: More is wrong than podstall's metrics can show.
+          description: '{{ $value }} series of {{ $labels.metric }} are left out, and raise no alert of their own.'
+          runbook_url: 'http://localhost:9811/runbooks/PodstallSeriesDropped.md'
       - alert: PodstallNoLeader
         expr: |
           max by (cluster) (podstall_leader) == 0
@@ -126,7 +134,7 @@ groups:
           runbook_url: 'http://localhost:9811/runbooks/PodstallBudgetSpent.md'
       - alert: PodstallRepairsFailing
         expr: |
-          max by (cluster, action, reason) (podstall_actions_held{reason=~"Forbidden|ApiError|LedgerUnreadable|ClockSkew"})
+          max by (cluster, action, reason) (podstall_actions_held{reason=~"Forbidden|Denied|ApiError|LedgerUnreadable|LedgerUnavailable|ClockSkew"})
           and on (cluster, action) podstall_action_mode{mode="enforce"}
         for: 10m
         labels: {severity: warning}

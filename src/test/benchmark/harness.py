@@ -48,12 +48,11 @@ class Cluster:
         self.kubeconfig = directory / "kubeconfig"
         self.api = load.Api(load.Kubeconfig(self.kubeconfig))
 
-    def request(self, path, method="GET"):
-        """The response, in protobuf."""
+    def request(self, path, method="GET", accept="application/vnd.kubernetes.protobuf"):
         host = (self.directory / "server").read_text().strip().removeprefix("https://")
         connection = http.client.HTTPSConnection(host, context=ssl.create_default_context(cafile=self.directory / "pki/ca.crt"))
         token = (self.directory / "token").read_text().strip()
-        connection.request(method, path, headers={"Authorization": f"Bearer {token}", "Accept": "application/vnd.kubernetes.protobuf"})
+        connection.request(method, path, headers={"Authorization": f"Bearer {token}", "Accept": accept})
         return connection.getresponse()
 
 
@@ -69,10 +68,10 @@ def control_plane():
 
 
 class Process(contextlib.AbstractContextManager):
-    def __init__(self, cluster, *command):
+    def __init__(self, cluster, *command, **environment):
         descriptor, name = tempfile.mkstemp(dir=cluster.directory, suffix=".log")
         self.log = Path(name)
-        self._process = subprocess.Popen(command, stdout=descriptor, stderr=descriptor, env=ENV)
+        self._process = subprocess.Popen(command, stdout=descriptor, stderr=descriptor, env={**ENV, **environment})
         os.close(descriptor)
         self.pid = self._process.pid
 
@@ -99,9 +98,9 @@ class Process(contextlib.AbstractContextManager):
 
 
 class Podstall(Process):
-    def __init__(self, cluster, kubeconfig, *arguments):
+    def __init__(self, cluster, kubeconfig, *arguments, **environment):
         arguments = arguments or ("watch", "--api-address=127.0.0.1:0")
-        super().__init__(cluster, LAUNCHER, *arguments, "--metrics-address=127.0.0.1:0", "--kubeconfig", kubeconfig)
+        super().__init__(cluster, LAUNCHER, *arguments, "--metrics-address=127.0.0.1:0", "--kubeconfig", kubeconfig, **environment)
 
     def synced(self):
         self.port = int(self.await_log(r"metrics=\S+:(\d+)")[1])

@@ -1,12 +1,14 @@
 """A local server that replays a real API server's protobuf, with the names changed, at any scale."""
 
 import http.server
+import json
 import queue
 import re
 import ssl
 import threading
 import time
 import types
+from datetime import datetime
 from urllib.parse import parse_qs, urlsplit
 
 import live
@@ -16,6 +18,11 @@ PAGE = 500
 PODS_PER_NODE = 30
 # Each is replaced by a value of the same length, so no length prefix changes.
 MARKS = {"app": b"qqqqqq", "pod": b"wwwwwww", "node": b"jjjjj", "version": b"kkkkkkkkkk"}
+# The marks make every message differ, as ports and sandbox ids do.
+PULL_ERROR = ('failed to pull and unpack image "registry.example/team/app:1.4.2": failed to resolve reference: failed to do request: Head '
+              '"https://registry.example/v2/team/app/manifests/1.4.2": read tcp 10.0.3.7:kkkkkkkkkk->10.9.0.1:443: read: connection reset by peer')
+SANDBOX_ERROR = ('Failed to create pod sandbox: rpc error: code = Unknown desc = failed to setup network for sandbox "wwwwwwwkkkkkkkkkk": '
+                 'plugin type="multus" failed (add): StdinData:[' + "123 34 98 105 110 " * 130)[:2400]
 
 
 def varint(number):
@@ -76,15 +83,26 @@ def capture(cluster):
 
     api.create(f"{pod.collection}?fieldManager=kube-controller-manager", pod.manifest("node-jjjjj"))
     made.pending = Template(cluster, path)
+    waiting = {"reason": "ImagePullBackOff", "message": f"Back-off pulling image: ErrImagePull: {PULL_ERROR}"}
+    statuses = [{**pod.container_status(name, now), "ready": False, "started": False, "state": {"waiting": waiting}} for name in load.CONTAINERS]
+    made.failing = reported(path, {"containerStatuses": statuses})
     made.running = reported(path, pod.status(now))
     made.succeeded = reported(path, {"phase": "Succeeded"})
     made.regressed = reported(path, {"phase": "Pending"})
     reported(path, {"phase": "Running"})
     cluster.request(f"{path}?gracePeriodSeconds=1", "DELETE").read()
     made.terminating = Template(cluster, path)
-    event = live.event(pod, 0, "00000000-0000-4000-8000-000000000000")
-    api.create("/api/v1/namespaces/default/events", event)
-    made.event = Template(cluster, f"/api/v1/namespaces/default/events/{event['metadata']['name']}")
+    made.deleted_at = datetime.fromisoformat(json.load(cluster.request(path, accept="application/json"))["metadata"]["deletionTimestamp"]).timestamp()
+
+    def reported_event(name, **fields):
+        event = {**live.event(pod, 0, "00000000-0000-4000-8000-000000000000"), **fields}
+        event["metadata"]["name"] += name
+        api.create("/api/v1/namespaces/default/events", event)
+        return Template(cluster, f"/api/v1/namespaces/default/events/{event['metadata']['name']}")
+
+    made.event = reported_event("")
+    made.pull_failed = reported_event(".pull", reason="Failed", message=f"Failed to pull image: {PULL_ERROR}")
+    made.sandbox_failed = reported_event(".kkkkkkkkkk", reason="FailedCreatePodSandBox", message=SANDBOX_ERROR)
 
     labels = {"kubernetes.io/hostname": "node-jjjjj", **{f"example.com/label-{n}": f"value-{n}" for n in range(15)}}
     api.create("/api/v1/nodes", {"metadata": {"name": "node-jjjjj", "labels": labels}})
@@ -103,11 +121,17 @@ class Replay(http.server.ThreadingHTTPServer):
         tls.load_cert_chain(cluster.directory / "pki/api.crt", cluster.directory / "pki/api.key")
         self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.nodes, self.version = pods // PODS_PER_NODE, 1
-        self.lists = {"pods": (pods, templates.running), "events": (pods, templates.event), "nodes": (self.nodes, templates.ready)}
+        # For each resource, how many objects it has and what makes the nth.
+        self.lists = {"pods": (pods, self.each(templates.running)), "events": (pods, self.each(templates.event)),
+                      "nodes": (self.nodes, self.each(templates.ready))}
         self.watches = {resource: queue.Queue(64) for resource in self.lists}
         self.kubeconfig = cluster.directory / "replay.kubeconfig"
         self.kubeconfig.write_text(re.sub(r"127.0.0.1:\d+", f"127.0.0.1:{self.server_port}", cluster.kubeconfig.read_text()))
         threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def each(self, template, per_pod=1):
+        """The version tells the objects of one pod apart."""
+        return lambda n: template.fill(n // per_pod, n // per_pod % self.nodes, n % per_pod + 1)
 
     def send(self, resource, changes):
         """Sends (type, template, number) triples together."""
@@ -145,13 +169,13 @@ class Handler(http.server.BaseHTTPRequestHandler):
         if "watch" in query:
             self.watch(self.server.watches.get(resource, queue.Queue()), int(query["timeoutSeconds"][0]))
         else:
-            self.page(*self.server.lists.get(resource, (0, None)), int(query.get("continue", [0])[0]))
+            self.page(*self.server.lists.get(None if "metadata.name" in url.query else resource, (0, None)), int(query.get("continue", [0])[0]))
         self.chunk(b"")
 
-    def page(self, count, template, first):
+    def page(self, count, make, first):
         end = min(count, first + PAGE)
         metadata = field(2, b"%010d" % self.server.version) + field(3, b"%d" % end if end < count else b"")
-        items = (field(2, template.fill(number, number % self.server.nodes, 1)) for number in range(first, end))
+        items = (field(2, make(number)) for number in range(first, end))
         self.chunk(enveloped(field(1, metadata) + b"".join(items)))
 
     def watch(self, frames, seconds):

@@ -5,7 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.podstall.model.Change;
+import io.podstall.model.Phase;
 import io.podstall.model.Pod;
+import io.podstall.model.PodStatus;
+import io.podstall.model.PodTraits;
+import io.podstall.model.Times;
+import io.podstall.model.Truth;
+import io.podstall.model.Workload;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
@@ -22,8 +28,9 @@ final class NodePods implements Consumer<Change> {
     private static final int MAX_REMEMBERED = 2000;
 
     private final Map<String, Pod> byUid = new HashMap<>();
-    private final Set<String> undecodable = new HashSet<>();
+
     private final Set<String> unconfirmed = new HashSet<>();
+    private boolean anyAnonymous;
     private final Cache<String, FormerPod> former = Caffeine.newBuilder()
             .maximumSize(MAX_REMEMBERED)
             .executor(Runnable::run)
@@ -44,13 +51,52 @@ final class NodePods implements Consumer<Change> {
         } else if (change instanceof Change.Remove remove) {
             forget(remove.object().subject().uid());
         } else if (change instanceof Change.Unreadable pod) {
-            undecodable.add(pod.uid());
+            skip(pod);
         } else if (change instanceof Change.ListBegins) {
-            undecodable.clear();
+            anyAnonymous = false;
             unconfirmed.addAll(byUid.keySet());
         } else if (change instanceof Change.ListEnds) {
             List.copyOf(unconfirmed).forEach(this::forget);
         }
+    }
+
+    /** A pod that cannot be decoded still owns its directory. */
+    private void skip(Change.Unreadable pod) {
+        if (pod.uid().isEmpty()) {
+            anyAnonymous = true;
+        } else if (pod.deleted()) {
+            forget(pod.uid());
+        } else {
+            byUid.computeIfAbsent(pod.uid(), NodePods::standIn);
+            unconfirmed.remove(pod.uid());
+        }
+    }
+
+    private static Pod standIn(String uid) {
+        PodStatus.Writer nobody = PodStatus.Writer.UNKNOWN;
+        PodStatus status = new PodStatus(
+                Phase.UNREPORTED,
+                Times.UNKNOWN,
+                Times.UNKNOWN,
+                Times.UNKNOWN,
+                Truth.UNREPORTED,
+                Times.UNKNOWN,
+                nobody,
+                nobody,
+                false);
+        return new Pod(
+                uid,
+                "",
+                "",
+                "",
+                Times.UNKNOWN,
+                new Workload("", "Pod", "", uid, null),
+                null,
+                null,
+                null,
+                status,
+                List.of(),
+                PodTraits.NONE);
     }
 
     private void forget(String uid) {
@@ -64,7 +110,7 @@ final class NodePods implements Consumer<Change> {
     }
 
     synchronized List<Pod> all() throws IOException {
-        if (!undecodable.isEmpty()) {
+        if (anyAnonymous) {
             throw new IOException("a pod of this node cannot be decoded, so any directory may be in use");
         }
         return List.copyOf(byUid.values());

@@ -35,7 +35,7 @@ record LiveInput(Connection connection, @Nullable String namespace) {
     /** Reads the namespace, and where that is allowed the other pods on the named pod's node. */
     void readAround(String name, Look look) throws KubeException, InterruptedException {
         Pod pod = (Pod) new Api(connection)
-                .read(ResourceKind.POD, requireNonNull(namespace), name)
+                .readPatiently(ResourceKind.POD, requireNonNull(namespace), name)
                 .orElseThrow(() -> new BadInputException("there is no pod " + name + " in namespace " + namespace));
         readInto(look);
         String peers = "peers were sought in namespace " + namespace;
@@ -56,9 +56,14 @@ record LiveInput(Connection connection, @Nullable String namespace) {
         try {
             new Lister(connection, Query.of(kind, namespace)).listPatiently(look);
         } catch (KubeException e) {
-            look.accept(new Change.Unavailable(
-                    kind,
-                    e.absence().filter(absence -> kind != ResourceKind.POD).orElseThrow(() -> e)));
+            if (kind == ResourceKind.POD
+                    || (e.absence().isEmpty() && !ResourceKind.optional().contains(kind))) {
+                throw e;
+            }
+            if (e.absence().isEmpty()) {
+                look.noteBlindSpot(e.getMessage() + ".");
+            }
+            look.accept(new Change.Unavailable(kind, e.absence().orElse(Absence.FAILING)));
         }
     }
 }

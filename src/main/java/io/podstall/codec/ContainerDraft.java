@@ -25,7 +25,8 @@ final class ContainerDraft {
     private static final Shape<ContainerDraft> STATUS = new Shape<ContainerDraft>()
             .field(1, "name", (container, value) -> container.name = value.text())
             .field(2, "state", (container, value) -> container.state = StateDraft.read(value))
-            .field(3, "lastState", (container, value) -> container.lastState = StateDraft.read(value));
+            .field(3, "lastState", (container, value) -> container.lastState = StateDraft.read(value))
+            .field(9, "started", (container, value) -> container.started = value.flag());
 
     private final boolean init;
     String name = "";
@@ -33,6 +34,7 @@ final class ContainerDraft {
     private String image = "";
     private String restartPolicy = "";
     private boolean hasRestartRule;
+    private boolean started;
     private ContainerState state = ContainerState.UNREPORTED;
     private ContainerState lastState = ContainerState.UNREPORTED;
 
@@ -66,7 +68,8 @@ final class ContainerDraft {
                     default -> Restart.ALWAYS;
                 };
         Terminated previous = status.lastState instanceof Terminated ended ? ended : null;
-        return new Container(name, image, init, restart, status.state, previous);
+        boolean startedSidecar = init && restartPolicy.equals("Always") && status.started;
+        return new Container(name, image, init, restart, status.state, previous, startedSidecar);
     }
 
     private static final class StateDraft {

@@ -33,7 +33,9 @@ public record Decoded(Change change, String version) {
         } catch (MalformedException e) {
             String name = new Subject(kind.kind(), draft.namespace, draft.name, draft.uid).qualifiedName();
             String problem = (kind.kind() + " " + name).strip() + " cannot be decoded: " + e.getMessage();
-            return new Decoded(new Change.Unreadable(kind, draft.uid, problem), draft.version);
+            return new Decoded(
+                    new Change.Unreadable(kind, draft.uid, problem, draft.name.isEmpty() ? "" : name, deleted),
+                    draft.version);
         }
     }
 

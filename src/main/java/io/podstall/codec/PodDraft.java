@@ -56,11 +56,14 @@ final class PodDraft extends Draft {
             .repeated(2, "containers", (pod, value) -> pod.specs.add(ContainerDraft.readSpec(value, false)))
             .field(3, "restartPolicy", (pod, value) -> pod.restartPolicy = value.text())
             .field(10, "nodeName", (pod, value) -> pod.node = value.symbol())
-            .repeated(20, "initContainers", (pod, value) -> pod.specs.add(ContainerDraft.readSpec(value, true)));
+            .repeated(20, "initContainers", (pod, value) -> pod.specs.add(ContainerDraft.readSpec(value, true)))
+            .repeated(39, "resourceClaims", (pod, value) -> pod.claimsDevices = true);
 
     private static final Shape<PodDraft> STATUS = new Shape<PodDraft>()
             .field(1, "phase", (pod, value) -> pod.phase = Phase.of(value.text()))
             .repeated(2, "conditions", PodDraft::readCondition)
+            .field(3, "message", (pod, value) -> pod.message = value.message().strip())
+            .field(4, "reason", (pod, value) -> pod.reason = value.message().intern())
             .field(7, "startTime", (pod, value) -> pod.takenUpAt = value.time())
             .repeated(8, "containerStatuses", (pod, value) -> pod.statuses.add(ContainerDraft.readStatus(value, false)))
             .repeated(
@@ -71,7 +74,9 @@ final class PodDraft extends Draft {
                     13,
                     "ephemeralContainerStatuses",
                     (pod, value) -> pod.debugging |=
-                            ContainerDraft.readStatus(value, false).isRunning());
+                            ContainerDraft.readStatus(value, false).isRunning())
+            // The scheduler makes a claim for an extended resource that a DRA driver serves.
+            .field(18, "extendedResourceClaimStatus", (pod, value) -> pod.claimsDevices = true);
 
     private static final Shape<PodDraft> SHAPE = new Shape<PodDraft>()
             .nested(1, "metadata", METADATA)
@@ -83,6 +88,8 @@ final class PodDraft extends Draft {
     private final List<ContainerDraft> specs = new ArrayList<>();
     private final List<ContainerDraft> statuses = new ArrayList<>();
     private final List<String> claims = new ArrayList<>();
+    private final List<String> imageVolumes = new ArrayList<>();
+    private boolean claimsDevices;
     private String remoteVolume = "";
     private @Nullable CacheJob cacheJob;
     private @Nullable String staticUid;
@@ -92,6 +99,8 @@ final class PodDraft extends Draft {
     private String node = "";
     private boolean debugging;
     private Phase phase = Phase.UNREPORTED;
+    private String reason = "";
+    private String message = "";
     private Instant scheduledAt = Times.UNKNOWN;
     private Instant takenUpAt = Times.UNKNOWN;
     private Instant readinessChangedAt = Times.UNKNOWN;
@@ -125,6 +134,9 @@ final class PodDraft extends Draft {
         VolumeDraft volume = VolumeDraft.read(value);
         if (!volume.local && remoteVolume.isEmpty()) {
             remoteVolume = volume.name.isEmpty() ? "?" : volume.name.intern();
+        }
+        if (!volume.image.isEmpty()) {
+            imageVolumes.add(volume.image);
         }
         if (!volume.claimOf(name).isEmpty()) {
             claims.add(volume.claimOf(name).intern());
@@ -192,14 +204,24 @@ final class PodDraft extends Draft {
                         sandboxChangedAt,
                         phaseWriter,
                         containersWriter,
-                        debugging),
+                        debugging,
+                        reason,
+                        message),
                 isReplica ? CONTAINERS.intern(containers) : containers,
                 traits());
     }
 
     private PodTraits traits() {
-        boolean plain = !optedOut && remoteVolume.isEmpty() && cacheJob == null;
-        return plain ? PodTraits.NONE : new PodTraits(optedOut, List.copyOf(claims), remoteVolume, cacheJob);
+        boolean plain = !optedOut && remoteVolume.isEmpty() && cacheJob == null && !claimsDevices;
+        return plain
+                ? PodTraits.NONE
+                : new PodTraits(
+                        optedOut,
+                        List.copyOf(claims),
+                        remoteVolume,
+                        cacheJob,
+                        claimsDevices,
+                        List.copyOf(imageVolumes));
     }
 
     private List<Container> containers() {

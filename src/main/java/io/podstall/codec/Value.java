@@ -42,7 +42,7 @@ interface Value {
     }
 
     default String message() {
-        return Text.clip(text(), MAX_MESSAGE_LENGTH);
+        return Text.clipCompactly(text(), MAX_MESSAGE_LENGTH);
     }
 
     /** Adds a map of strings to the given one, each held once. */

@@ -6,6 +6,9 @@ final class VolumeDraft {
 
     private static final Shape<VolumeDraft> CLAIM =
             new Shape<VolumeDraft>().field(1, "claimName", (volume, value) -> volume.claim = value.text());
+    private static final Shape<VolumeDraft> IMAGE =
+            new Shape<VolumeDraft>().field(1, "reference", (volume, value) -> volume.image = value.symbol());
+
     private static final Shape<VolumeDraft> SOURCE = new Shape<VolumeDraft>()
             .field(1, "hostPath", LOCAL)
             .field(2, "emptyDir", LOCAL)
@@ -14,12 +17,14 @@ final class VolumeDraft {
             .field(16, "downwardAPI", LOCAL)
             .field(19, "configMap", LOCAL)
             .field(26, "projected", LOCAL)
-            .field(29, "ephemeral", (volume, value) -> volume.ephemeral = true);
+            .field(29, "ephemeral", (volume, value) -> volume.ephemeral = true)
+            .nested(30, "image", IMAGE);
     private static final Shape<VolumeDraft> SHAPE = new Shape<VolumeDraft>()
             .field(1, "name", (volume, value) -> volume.name = value.text())
             .inline(2, SOURCE);
 
     String name = "";
+    String image = "";
     /** Types are local only if listed above, so one that Kubernetes adds later is not. */
     boolean local;
 

@@ -95,8 +95,7 @@ final class CatalogueReader {
     private static void checkPattern(Section pattern) {
         try {
             Catalogue.compile(pattern.text());
-            // Patterns are joined into one, where an unclosed \Q would swallow its neighbours.
-            Catalogue.compile("(?:" + pattern.text() + ")");
+
         } catch (PatternSyntaxException e) {
             throw pattern.error("not a valid RE2 pattern: " + e.getDescription());
         }

@@ -2,20 +2,23 @@ package io.podstall.detect;
 
 import com.google.re2j.Pattern;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 
 /** The ordered entries that map messages to causes. */
 public final class Catalogue implements Classifier {
     public record Entry(Cause cause, Set<Stage> stages, List<String> patterns, boolean generic) {}
 
+    private static final FilteredPattern SANDBOX_IMAGE = new FilteredPattern(
+            "sandbox image|pull(ing)? image|docker://|pinging (container|docker) registry|ErrImagePull");
+
     private final List<Entry> entries;
 
-    /** Compiled on first use: a healthy cluster needs none of them. */
-    private final Map<Integer, Pattern> compiled = new ConcurrentHashMap<>();
+    /** Prepared on first use: a healthy cluster needs none of them. */
+    private final Map<Integer, List<FilteredPattern>> prepared = new ConcurrentHashMap<>();
 
     public Catalogue(List<Entry> entries) {
         this.entries = List.copyOf(entries);
@@ -35,13 +38,14 @@ public final class Catalogue implements Classifier {
         // Each layer of an error chain escapes the quotes of the one below.
         String text =
                 reason + ": " + message.replace("\\", "").replace('\n', ' ').strip();
-        if (stage == Stage.SANDBOX && StartEvents.isAboutSandboxImage(text)) {
-            Match match = firstMatch(Stage.IMAGE, text);
+        String lowerCase = text.toLowerCase(Locale.ROOT);
+        if (stage == Stage.SANDBOX && SANDBOX_IMAGE.isFoundIn(text, lowerCase)) {
+            Match match = firstMatch(Stage.IMAGE, text, lowerCase);
             if (match.isKnown()) {
                 return match;
             }
         }
-        return firstMatch(stage, text);
+        return firstMatch(stage, text, lowerCase);
     }
 
     @Override
@@ -52,20 +56,21 @@ public final class Catalogue implements Classifier {
                 .findFirst();
     }
 
-    private Match firstMatch(Stage stage, String text) {
+    private Match firstMatch(Stage stage, String text, String lowerCase) {
         for (int i = 0; i < entries.size(); i++) {
             Entry entry = entries.get(i);
             if (entry.stages().contains(stage)
-                    && compiled.computeIfAbsent(i, this::anyPatternOf)
-                            .matcher(text)
-                            .find()) {
+                    && prepared.computeIfAbsent(i, this::patternsOf).stream()
+                            .anyMatch(pattern -> pattern.isFoundIn(text, lowerCase))) {
                 return new Match(entry.cause(), entry.generic(), i);
             }
         }
         return Match.NONE;
     }
 
-    private Pattern anyPatternOf(int position) {
-        return compile(entries.get(position).patterns().stream().collect(Collectors.joining(")|(?:", "(?:", ")")));
+    private List<FilteredPattern> patternsOf(int position) {
+        return entries.get(position).patterns().stream()
+                .map(FilteredPattern::new)
+                .toList();
     }
 }

@@ -20,7 +20,8 @@ public final class Messages {
             marker(
                     Stage.SANDBOX,
                     "(create|creating|start|run|reserve|set ?up) (a )?(pod )?sandbox|(Create|Run)PodSandbox|for sandbox|sandbox image"
-                            + "|network ?plugin|network is not ready|pod container exists|FailedCreatePodContainer|pod data directories"),
+                            + "|network ?plugin|network is not ready|pod container exists|FailedCreatePodContainer|pod data directories"
+                            + "|prepare ?dynamic ?resources|NodePrepareResources"),
             marker(
                     Stage.IMAGE,
                     "\\bpull(ing)?( and unpack)? image|PullImage|image pull|ErrImage|ImagePullBackOff|InvalidImageName|pull (policy|access|rate)"

@@ -58,16 +58,16 @@ public record NodeHealth(Signal.OfNode signal, Instant betterSince) {
         return new NodeHealth(new Signal.OfNode(node.name(), health, List.copyOf(reasons), since), Times.UNKNOWN);
     }
 
-    /** Only causes that lie with the node itself count, so no image does. Nor do volumes, which a cache job lacks. */
+    /** Only causes that lie with the node itself count, so no image does. Nor do volumes and devices, which a cache job lacks. */
     private static boolean startsNothing(List<Incident> incidents) {
         return incidents.size() > 0
                 && incidents.stream()
                                 .filter(incident -> incident.kind() == FindingKind.START_FAILURE)
                                 .flatMap(incident -> incident.findings().stream())
                                 .filter(finding -> finding.suspects().usual() == Blame.Kind.NODE)
-                                .filter(finding -> !Stage.VOLUMES
-                                        .toString()
-                                        .equals(finding.details().get("stage")))
+                                .filter(finding -> !finding.fact(StartFacts.class)
+                                        .map(StartFacts::inDriver)
+                                        .orElse(false))
                                 .map(finding -> requireNonNullElse(
                                         finding.suspects().image(),
                                         String.valueOf(finding.suspects().workload())))

@@ -15,8 +15,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param container null if the whole pod is held up
  * @param notBefore when the stage was last passed; an Event's first time can date from before that
+ * @param volumeImage the image that cannot be pulled, if it is a volume's and not the container's own
  */
-record Obstacle(Stage stage, @Nullable Container container, List<Failure> failures, Instant notBefore) {
+record Obstacle(
+        Stage stage,
+        @Nullable Container container,
+        List<Failure> failures,
+        Instant notBefore,
+        @Nullable String volumeImage) {
     /** The spam filter lets one Event through in five minutes, so a live failure can be silent for twice that. */
     private static final Duration SPECIFIC_OUTDATED = Duration.ofMinutes(10);
 
@@ -28,6 +34,11 @@ record Obstacle(Stage stage, @Nullable Container container, List<Failure> failur
             .thenComparing(failure -> failure.event() == null)
             .thenComparing(Failure::lastSeen)
             .thenComparing(Failure::message);
+
+    @Nullable
+    String image() {
+        return volumeImage != null ? volumeImage : container == null ? null : container.image();
+    }
 
     /** The most specific failure, then the newest, leaving out those that another has long since replaced. */
     Failure best() {

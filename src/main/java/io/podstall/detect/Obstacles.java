@@ -21,11 +21,15 @@ final class Obstacles {
 
     private final Pod pod;
     private final PodEvents events;
+    private final PodEvents allEvents;
+    private final ImageVolumes imageVolumes;
     private final Classifier classifier;
 
     private Obstacles(PodView view, Classifier classifier) {
         this.pod = view.pod();
-        this.events = view.events();
+        this.imageVolumes = ImageVolumes.of(pod);
+        this.allEvents = view.events();
+        this.events = imageVolumes.without(allEvents);
         this.classifier = classifier;
     }
 
@@ -50,7 +54,7 @@ final class Obstacles {
         }
         Instant containersReached = Times.latest(
                 pod.containers().stream().map(Obstacles::lastRanAt).reduce(Times.UNKNOWN, Times::latest),
-                events.last(event -> StartEvents.CONTAINER_PROGRESS.contains(event.reason())
+                allEvents.last(event -> StartEvents.CONTAINER_PROGRESS.contains(event.reason())
                         || failedAt(event, Stage.IMAGE)
                         || failedAt(event, Stage.CONTAINER)));
         Instant sandboxReached =
@@ -103,11 +107,39 @@ final class Obstacles {
     }
 
     private Optional<Obstacle> of(Container container) {
+        Failure.Shown shown = Failure.shownBy(container);
+        List<String> named = shown == null ? List.of() : imageVolumes.namedIn(shown.message());
+        boolean vague = shown == null
+                || (shown.stage() == Stage.IMAGE
+                        && StartEvents.isSymptom(shown.message())
+                        && !ImageVolumes.names(shown.message(), container.image()));
+        if (shown != null && shown.stage() == Stage.IMAGE && !named.isEmpty()) {
+            return ofVolume(named.get(0), container, shown);
+        }
+        return imageVolumes.images().stream()
+                .filter(image -> vague)
+                .flatMap(image -> ofVolume(image, container, null).stream())
+                .findFirst()
+                .or(() -> ofOwnImage(container, shown));
+    }
+
+    private Optional<Obstacle> ofVolume(String image, Container container, Failure.@Nullable Shown shown) {
+        PodEvents own = ImageVolumes.about(image, allEvents);
+        Instant pulled = own.last(event -> event.reason().equals(StartEvents.PULLED));
+        List<Failure> failures = new ArrayList<>(failures(own, Stage.IMAGE, pulled));
+        if (shown != null && (!failures.isEmpty() || !Times.isKnown(pulled))) {
+            failures.add(Failure.of(shown, classifier));
+        }
+        return failures.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Obstacle(Stage.IMAGE, container, failures, pulled, image));
+    }
+
+    private Optional<Obstacle> ofOwnImage(Container container, Failure.@Nullable Shown shown) {
         Instant ran = Times.latest(lastRanAt(container), events.last(StartEvents.STARTED, container));
         Instant pulled = Times.latest(
                 ran, events.last(StartEvents.PULLED, container), events.last(StartEvents.CREATED, container));
         Predicate<Event> own = event -> PodEvents.concerns(event, container);
-        Failure.Shown shown = Failure.shownBy(container);
         if (shown == null) {
             if (crashedAtUnknownTime(container)) {
                 return Optional.empty();
@@ -140,8 +172,12 @@ final class Obstacles {
     }
 
     private List<Failure> failures(Stage stage, Predicate<Event> wanted, Instant passed) {
-        return events.all().stream()
-                .filter(event -> failedAt(event, stage) && wanted.test(event))
+        return failures(events.matching(wanted), stage, passed);
+    }
+
+    private List<Failure> failures(PodEvents among, Stage stage, Instant passed) {
+        return among.all().stream()
+                .filter(event -> failedAt(event, stage))
                 .map(event -> Failure.of(stage, event, classifier))
                 .filter(failure -> !failure.isVoidedBy(passed))
                 .toList();
@@ -149,7 +185,9 @@ final class Obstacles {
 
     private static Optional<Obstacle> obstacle(
             Stage stage, @Nullable Container container, List<Failure> failures, Instant notBefore) {
-        return failures.isEmpty() ? Optional.empty() : Optional.of(new Obstacle(stage, container, failures, notBefore));
+        return failures.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Obstacle(stage, container, failures, notBefore, null));
     }
 
     private static boolean failedAt(Event event, Stage stage) {

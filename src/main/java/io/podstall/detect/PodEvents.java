@@ -1,16 +1,22 @@
 package io.podstall.detect;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.Container;
 import io.podstall.model.Event;
 import io.podstall.model.Names;
 import io.podstall.model.ResourceKind;
+import io.podstall.model.Text;
 import io.podstall.model.Times;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
+import org.apiguardian.api.API;
 
 /** The Events of one pod that can bear on a finding, each in its latest form. */
 public record PodEvents(List<Event> all) {
@@ -18,6 +24,9 @@ public record PodEvents(List<Event> all) {
 
     /** Of progress and of failures each. The kubelet's spam filter lets a burst of 25 through. */
     static final int MAX_PER_SORT = 32;
+
+    private static final int EVENT_BYTES = 400;
+    private static final int CLIPPED_LENGTH = 500;
 
     public static boolean isEvidence(Event event) {
         return event.about().kind().equals(ResourceKind.POD.kind())
@@ -33,8 +42,12 @@ public record PodEvents(List<Event> all) {
 
     public PodEvents with(Event event) {
         List<Event> events = new ArrayList<>(all);
-        events.removeIf(held -> held.id().equals(event.id()));
-        events.add(event);
+        Event earlier = all.stream()
+                .filter(held -> held.id().equals(event.id()))
+                .findFirst()
+                .orElse(event);
+        events.remove(earlier);
+        events.add(merged(earlier, event));
         // Separate bounds keep a flood of failures from pushing out the progress that voids them.
         boolean progress = StartEvents.isProgress(event);
         List<Event> alike = events.stream()
@@ -48,7 +61,59 @@ public record PodEvents(List<Event> all) {
 
     /** Roughly the bytes that these hold. */
     public int weight() {
-        return all.stream().mapToInt(event -> 400 + event.message().length()).sum();
+        return all.stream()
+                .mapToInt(event -> EVENT_BYTES + Text.bytesHeld(event.message()))
+                .sum();
+    }
+
+    /** With the retries of each failure as one Event, as the kubelet combines them after ten: the newest, dated from the first. */
+    @API(status = INTERNAL)
+    public PodEvents folded() {
+        Map<List<Object>, Event> byFailure = new LinkedHashMap<>();
+        all.stream()
+                .sorted(Comparator.comparing(Event::lastSeen))
+                .forEach(event -> byFailure.merge(
+                        isProgress(event)
+                                ? List.of(event.id())
+                                : List.of(
+                                        event.reason(),
+                                        event.container(),
+                                        StartEvents.isSymptom(event.message()),
+                                        Obstacles.volumeIn(event.message())),
+                        event,
+                        PodEvents::merged));
+        return new PodEvents(List.copyOf(byFailure.values()));
+    }
+
+    /** With only the two ends of each long message. */
+    @API(status = INTERNAL)
+    public PodEvents clipped() {
+        return new PodEvents(all.stream()
+                .map(event -> copy(event, Text.clipCompactly(event.message(), CLIPPED_LENGTH), event.firstSeen()))
+                .toList());
+    }
+
+    private static Event merged(Event older, Event newer) {
+        return older.firstSeen().isBefore(newer.firstSeen()) && Times.isKnown(older.firstSeen())
+                ? copy(newer, newer.message(), older.firstSeen())
+                : newer;
+    }
+
+    private static Event copy(Event event, String message, Instant firstSeen) {
+        return new Event(
+                event.id(),
+                event.about(),
+                event.container(),
+                event.reporter(),
+                event.reason(),
+                message,
+                firstSeen,
+                event.lastSeen(),
+                event.count());
+    }
+
+    PodEvents matching(Predicate<Event> wanted) {
+        return new PodEvents(all.stream().filter(wanted).toList());
     }
 
     Instant last(Predicate<Event> wanted) {

@@ -1,6 +1,7 @@
 package io.podstall.detect;
 
 import io.podstall.model.Event;
+import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ final class StartEvents {
     static final String STARTED = "Started";
     static final String ATTACHED = "SuccessfulAttachVolume";
     static final String ATTACH_FAILED = "FailedAttachVolume";
+    static final String DEVICES_FAILED = "FailedPrepareDynamicResources";
     static final String CHANGING_OWNERSHIP = "VolumePermissionChangeInProgress";
 
     static final Set<String> CONTAINER_PROGRESS = Set.of(PULLING, PULLED, CREATED, STARTED);
@@ -34,11 +36,8 @@ final class StartEvents {
             "PreStartHookError",
             "VerifyNonRootError");
 
-    private static final Pattern ABOUT_PULL = Pattern.compile(
-            "(?i)failed to pull|pull failed|pulling image|failed to inspect image|" + String.join("|", IMAGE_REASONS));
-
-    private static final Pattern ABOUT_SANDBOX_IMAGE = Pattern.compile(
-            "(?i)sandbox image|pull(ing)? image|docker://|pinging (container|docker) registry|ErrImagePull");
+    private static final FilteredPattern ABOUT_PULL = new FilteredPattern(
+            "failed to pull|pull failed|pulling image|failed to inspect image|" + String.join("|", IMAGE_REASONS));
 
     private static final Pattern SYMPTOM = Pattern.compile("(Error: )?\\w*|Back-off pulling image \"[^\"]*\""
             + "|Unable to (attach or )?mount volumes.*(timed out waiting|timeout expired|deadline exceeded).*"
@@ -59,7 +58,7 @@ final class StartEvents {
             case "FailedCreatePodSandBox",
                     "FailedPodSandBoxStatus",
                     "FailedCreatePodContainer",
-                    "FailedPrepareDynamicResources",
+                    DEVICES_FAILED,
                     "NetworkNotReady" -> Stage.SANDBOX;
             case "InspectFailed", "ErrImageNeverPull" -> Stage.IMAGE;
             case "BackOff" -> message.contains("pulling image") ? Stage.IMAGE : null;
@@ -76,7 +75,7 @@ final class StartEvents {
         if (message.contains("pod data directories")) {
             return Stage.SANDBOX;
         }
-        if (ABOUT_PULL.matcher(message).find()) {
+        if (ABOUT_PULL.isFoundIn(message, message.toLowerCase(Locale.ROOT))) {
             return Stage.IMAGE;
         }
         if (reason.equals("Failed") || message.contains("StartContainer")) {
@@ -101,9 +100,5 @@ final class StartEvents {
     /** Says that something failed, and nothing of why. */
     static boolean isSymptom(String message) {
         return SYMPTOM.matcher(message).matches();
-    }
-
-    static boolean isAboutSandboxImage(String message) {
-        return ABOUT_SANDBOX_IMAGE.matcher(message).find();
     }
 }

@@ -51,6 +51,7 @@ record StartFailure(DetectSettings settings, Classifier classifier) implements D
         if (!pod.isScheduled()
                 || pod.deletion() != null
                 || hasNothingToStart(pod)
+                || wasEndedByNode(pod)
                 || (nodeLost && !pod.phase().isTerminal())) {
             return Optional.empty();
         }
@@ -61,6 +62,12 @@ record StartFailure(DetectSettings settings, Classifier classifier) implements D
         return obstacles.stream()
                 .flatMap(obstacle -> suspect(view, obstacle).stream())
                 .min(Comparator.comparing(Suspicion::due));
+    }
+
+    /** As by an eviction or a shutdown. A pod that ran out its own deadline may have done so for want of a start. */
+    private static boolean wasEndedByNode(Pod pod) {
+        String reason = pod.status().reason();
+        return pod.phase() == Phase.FAILED && !reason.isEmpty() && !reason.equals("DeadlineExceeded");
     }
 
     private Optional<Suspicion> suspect(PodView view, Obstacle obstacle) {
@@ -112,9 +119,10 @@ record StartFailure(DetectSettings settings, Classifier classifier) implements D
         Container container = obstacle.container();
         Map<String, String> details = new TreeMap<>(
                 Map.of("stage", obstacle.stage().toString(), "nature", cause.permanent() ? "permanent" : "transient"));
-        if (container != null) {
+        String image = obstacle.image();
+        if (container != null && image != null) {
             details.put("container", container.name());
-            details.put("image", container.image());
+            details.put("image", image);
         }
         if (obstacle.stage() == Stage.VOLUMES) {
             Obstacles.volumeIn(best.message()).ifPresent(volume -> details.put("volume", volume));
@@ -124,21 +132,19 @@ record StartFailure(DetectSettings settings, Classifier classifier) implements D
         // A StatefulSet's pods each have a volume of their own, so a peer that runs proves nothing of this one's.
         boolean ownVolume =
                 obstacle.stage() == Stage.VOLUMES && pod.workload().kind().startsWith("StatefulSet");
-        Suspects suspects = new Suspects(
-                blame,
-                !cause.sameOnEveryNode() && !ownVolume,
-                pod.workload(),
-                container == null ? null : container.image());
+        Suspects suspects = new Suspects(blame, !cause.sameOnEveryNode() && !ownVolume, pod.workload(), image);
+        boolean inDriver = obstacle.stage() == Stage.VOLUMES || best.reason().equals(StartEvents.DEVICES_FAILED);
         return Finding.of(
-                FindingKind.START_FAILURE,
-                cause.name(),
-                pod.subject(),
-                pod.node(),
-                since,
-                List.of(seen(best, container), inferred(best)),
-                cause.advice(),
-                Collections.unmodifiableMap(details),
-                suspects);
+                        FindingKind.START_FAILURE,
+                        cause.name(),
+                        pod.subject(),
+                        pod.node(),
+                        since,
+                        List.of(seen(best, container), inferred(best, obstacle)),
+                        cause.advice(),
+                        Collections.unmodifiableMap(details),
+                        suspects)
+                .with(new StartFacts(inDriver));
     }
 
     private static String seen(Failure failure, @Nullable Container container) {
@@ -149,10 +155,11 @@ record StartFailure(DetectSettings settings, Classifier classifier) implements D
         return Evidence.seen("container " + name + " reports " + failure.reason() + Evidence.detail(failure.message()));
     }
 
-    private static String inferred(Failure failure) {
+    private static String inferred(Failure failure, Obstacle obstacle) {
         String outlook = !failure.match().isKnown()
                 ? failure.isSymptom() ? "and nothing seen says why" : "for a reason that the catalogue does not know"
                 : failure.match().cause().permanent() ? "and waiting will not help" : "though this can pass";
-        return Evidence.inferred("the start fails at the " + failure.stage() + " stage, " + outlook);
+        String volume = obstacle.volumeImage() == null ? "" : " for the image volume " + obstacle.volumeImage();
+        return Evidence.inferred("the start fails at the " + failure.stage() + " stage" + volume + ", " + outlook);
     }
 }

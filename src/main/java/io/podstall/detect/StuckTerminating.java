@@ -1,11 +1,13 @@
 package io.podstall.detect;
 
+import io.podstall.model.Blame;
 import io.podstall.model.Container;
 import io.podstall.model.Event;
 import io.podstall.model.Finding;
 import io.podstall.model.FindingKind;
 import io.podstall.model.Node;
 import io.podstall.model.Pod;
+import io.podstall.model.StopFailure;
 import io.podstall.model.Suspects;
 import io.podstall.model.Times;
 import io.podstall.model.Truth;
@@ -26,9 +28,9 @@ record StuckTerminating(Duration tolerance) implements Detector {
     /** A kubelet that has just come back needs a moment to work off its deletions. */
     private static final Duration NODE_RECOVERY = Duration.ofMinutes(1);
 
-    private record Diagnosis(TerminationCause cause, List<String> evidence) {
+    private record Diagnosis(TerminationCause cause, Blame.Kind blame, List<String> evidence) {
         Diagnosis(TerminationCause cause, String... evidence) {
-            this(cause, List.of(evidence));
+            this(cause, cause.blame(), List.of(evidence));
         }
     }
 
@@ -39,7 +41,8 @@ record StuckTerminating(Duration tolerance) implements Detector {
         if (deletion == null) {
             return Optional.empty();
         }
-        Diagnosis diagnosis = diagnose(view, deletion);
+        Optional<Diagnosis> killFailure = killFailure(view, deletion);
+        Diagnosis diagnosis = diagnose(view, deletion, killFailure);
         TerminationCause cause = diagnosis.cause();
         Instant deadline =
                 Times.earliest(deletion.deadline(), Times.orElse(view.history().earliestDeadline(), Instant.MAX));
@@ -61,14 +64,14 @@ record StuckTerminating(Duration tolerance) implements Detector {
                 List.copyOf(evidence),
                 cause.advice(),
                 Map.of(),
-                Suspects.of(cause.blame(), pod));
+                Suspects.of(diagnosis.blame(), pod));
         if (cause == TerminationCause.VOLUME_TEARDOWN && view.report() != null) {
             finding = Orphans.withRemains(finding, view.report(), pod.uidOnNode());
         }
-        return Optional.of(new Suspicion(finding, due));
+        return Optional.of(new Suspicion(killFailure.isPresent() ? finding.with(new StopFailure()) : finding, due));
     }
 
-    private static Diagnosis diagnose(PodView view, Pod.Deletion deletion) {
+    private static Diagnosis diagnose(PodView view, Pod.Deletion deletion, Optional<Diagnosis> killFailure) {
         Pod pod = view.pod();
         if (deletion.graceSeconds() == 0 && !deletion.finalizers().isEmpty()) {
             return new Diagnosis(
@@ -85,9 +88,7 @@ record StuckTerminating(Duration tolerance) implements Detector {
                     Evidence.inferred("no kubelet is left to confirm that the pod stopped"));
         }
         // A kubelet that reports itself not Ready still writes Events, and they say more than the condition.
-        Optional<Diagnosis> killFailure =
-                view.nodeReady() == Truth.UNKNOWN ? Optional.empty() : killFailure(view, deletion);
-        if (killFailure.isPresent()) {
+        if (killFailure.isPresent() && view.nodeReady() != Truth.UNKNOWN) {
             return killFailure.get();
         }
         Node node = view.node();
@@ -100,12 +101,38 @@ record StuckTerminating(Duration tolerance) implements Detector {
                     Evidence.inferred("the pod's status is stale, and its containers may still run"));
         }
         if (pod.hasStopped() && deletion.graceSeconds() > 0) {
-            return new Diagnosis(
-                    TerminationCause.VOLUME_TEARDOWN,
-                    Evidence.seen("its containers have stopped, but the kubelet has not released it"),
-                    Evidence.inferred("a volume cannot be unmounted or removed; the kubelet emits no Event for that"));
+            return afterContainers(pod);
         }
-        return new Diagnosis(TerminationCause.UNKNOWN, unexplained(view, deletion));
+        return new Diagnosis(TerminationCause.UNKNOWN, TerminationCause.UNKNOWN.blame(), unexplained(view, deletion));
+    }
+
+    /** From 1.27 a kubelet stops the sandbox and releases devices, then publishes a terminal phase, and then unmounts. */
+    private static Diagnosis afterContainers(Pod pod) {
+        String unfinished = Evidence.seen("its containers have stopped, but the kubelet has not reported it finished");
+        if (!pod.phase().isTerminal() && pod.traits().claimsDevices()) {
+            return new Diagnosis(
+                    TerminationCause.DEVICE_TEARDOWN,
+                    unfinished,
+                    Evidence.inferred(
+                            "the driver of its resource claims cannot release a device; the kubelet emits no Event for that"));
+        }
+        // Only kubelets from 1.29 report this condition.
+        if (!pod.phase().isTerminal() && pod.status().sandbox() != Truth.UNREPORTED) {
+            return new Diagnosis(
+                    TerminationCause.UNKNOWN,
+                    Blame.Kind.NODE,
+                    List.of(
+                            unfinished,
+                            Evidence.inferred(
+                                    "its sandbox or network cannot be torn down; the Events that said why may have expired")));
+        }
+        return new Diagnosis(
+                TerminationCause.VOLUME_TEARDOWN,
+                Evidence.seen("its containers have stopped, but the kubelet has not released it"),
+                Evidence.inferred(
+                        pod.phase().isTerminal()
+                                ? "a volume cannot be unmounted or removed; the kubelet emits no Event for that"
+                                : "a volume cannot be unmounted, if the kubelet is older than 1.27; on a newer one it is the sandbox"));
     }
 
     private static Optional<Diagnosis> killFailure(PodView view, Pod.Deletion deletion) {

@@ -29,6 +29,11 @@ public enum TerminationCause {
             Blame.Kind.NODE,
             "The runtime cannot stop the pod. On the node, try crictl ps, read the runtime's log and look for "
                     + "processes in state D. Forcing the deletion leaves them running."),
+    DEVICE_TEARDOWN(
+            "DeviceTeardown",
+            Blame.Kind.NODE,
+            "On the node, search the kubelet's log for NodeUnprepareResources, and read the log of the DRA driver's "
+                    + "plugin. Forcing the deletion lets another pod be given a device that is still busy."),
     VOLUME_TEARDOWN(
             "VolumeTeardown",
             Blame.Kind.NODE,

@@ -2,6 +2,7 @@ package io.podstall.detect;
 
 import io.podstall.model.Container;
 import io.podstall.model.ContainerState.Waiting;
+import io.podstall.model.Event;
 import io.podstall.model.Finding;
 import io.podstall.model.FindingKind;
 import io.podstall.model.Phase;
@@ -23,13 +24,14 @@ final class UnexplainedStart {
     static Optional<Suspicion> inspect(PodView view, Duration tolerance) {
         Pod pod = view.pod();
         boolean takenUp = Times.isKnown(pod.status().takenUpAt())
+                || !pod.status().explanation().isEmpty()
                 || pod.containers().stream().anyMatch(container -> container.state() instanceof Waiting);
         if (pod.phase() != Phase.PENDING || isAtWork(view) || (!takenUp && view.nodeReady() != Truth.TRUE)) {
             return Optional.empty();
         }
         Instant since = Times.latest(
                 lastStatusStep(pod),
-                view.events().last(StartEvents::isProgress),
+                lastProgress(view),
                 view.events().last(event -> StartEvents.failedStage(event.reason(), event.message()) != null),
                 view.nodeReadySince());
         if (!Times.isKnown(since)) {
@@ -46,7 +48,8 @@ final class UnexplainedStart {
                                 takenUp
                                         ? waitingState(pod)
                                         : "the kubelet has reported nothing of this pod, though its node is Ready"),
-                        Evidence.seen("no progress since " + Times.format(since) + ", and no Event says why")),
+                        Evidence.seen("no progress since " + Times.format(since)
+                                + (pod.status().explanation().isEmpty() ? ", and no Event says why" : ""))),
                 Cause.UNKNOWN.advice(),
                 Map.of(),
                 new Suspects(Cause.UNKNOWN.blame(), true, pod.workload(), null));
@@ -65,21 +68,46 @@ final class UnexplainedStart {
                 pod.containers().stream().map(Obstacles::lastRanAt).reduce(Times.UNKNOWN, Times::latest));
     }
 
+    private static Instant lastProgress(PodView view) {
+        Pod pod = view.pod();
+        // The kubelet says Pulled of an image volume at every sync, so only the first time is a step.
+        Instant volumes = pod.traits().imageVolumes().stream()
+                .flatMap(image -> ImageVolumes.about(image, view.events()).all().stream())
+                .map(Event::firstSeen)
+                .reduce(Times.UNKNOWN, Times::latest);
+        // Nothing but the write itself dates the moment at which a sidecar passed its startup probe.
+        boolean afterSidecar = pod.containers().stream().anyMatch(Container::startedSidecar);
+        return Times.latest(
+                ImageVolumes.of(pod).without(view.events()).last(StartEvents::isProgress),
+                volumes,
+                afterSidecar ? pod.status().containersWriter().at() : Times.UNKNOWN);
+    }
+
     private static boolean isAtWork(PodView view) {
-        for (Container container : view.pod().containers()) {
+        Pod pod = view.pod();
+        PodEvents events = ImageVolumes.of(pod).without(view.events());
+        for (Container container : pod.containers()) {
             boolean crashing = container.state() instanceof Waiting waiting
                     && waiting.reason().equals("CrashLoopBackOff");
-            boolean pulling = view.events()
-                    .last(StartEvents.PULLING, container)
-                    .isAfter(view.events().last(StartEvents.PULLED, container));
-            if (container.isRunning() || crashing || (pulling && !container.hasStarted())) {
+            boolean pulling = !container.hasStarted()
+                    && isPulling(events.matching(event -> PodEvents.concerns(event, container)));
+            if ((container.isRunning() && !container.startedSidecar()) || crashing || pulling) {
                 return true;
             }
         }
-        return false;
+        return pod.traits().imageVolumes().stream()
+                .anyMatch(image -> isPulling(ImageVolumes.about(image, view.events())));
+    }
+
+    private static boolean isPulling(PodEvents events) {
+        return events.last(event -> event.reason().equals(StartEvents.PULLING))
+                .isAfter(events.last(event -> event.reason().equals(StartEvents.PULLED)));
     }
 
     private static String waitingState(Pod pod) {
+        if (!pod.status().explanation().isEmpty()) {
+            return "its status says " + pod.status().explanation();
+        }
         for (Container container : pod.containers()) {
             if (container.state() instanceof Waiting waiting) {
                 return "container " + container.name() + " reports " + waiting.reason()

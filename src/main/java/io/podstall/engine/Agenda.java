@@ -45,6 +45,11 @@ final class Agenda<K> {
         return !byTime.isEmpty() && !byTime.first().at().isAfter(now);
     }
 
+    /** {@link Instant#MAX} if there is none. */
+    Instant earliest() {
+        return byTime.isEmpty() ? Instant.MAX : byTime.first().at();
+    }
+
     /** Removes and returns the earliest key. */
     K take() {
         K key = byTime.first().key();

@@ -16,6 +16,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Follows VolumeAttachments, by name, and remembers since when each has been of no use. */
@@ -26,7 +28,7 @@ final class AttachmentDocket extends Docket<String> {
     private final Map<String, Instant> idleSince = new HashMap<>();
 
     AttachmentDocket(Workspace shared) {
-        super(shared);
+        super(shared, ResourceKind.ATTACHMENT, ResourceKind.CLAIM);
         this.detector = new StaleAttachment(shared.settings().detect().orphanAfter());
         this.byNode = Index.ofNames(cluster.attachments, Attachment::node);
         Index<String> byVolume = Index.ofNames(cluster.attachments, Attachment::volume);
@@ -36,6 +38,7 @@ final class AttachmentDocket extends Docket<String> {
             // The name follows from the volume and the node, so a later attachment takes it again.
             if (before == null || after == null || !before.subject().equals(after.subject())) {
                 idleSince.remove(name);
+                reconsiderOn(requireNonNullElse(before, after).node());
             }
             reconsider(name);
         });
@@ -50,7 +53,7 @@ final class AttachmentDocket extends Docket<String> {
         cluster.claims.onCompleteness(reconsiderAll);
         cluster.nodes.onCompleteness(reconsiderAll);
         cluster.nodes.onChange((before, after) -> {
-            if (before == null || after == null) {
+            if (before == null || after == null || !before.volumesInUse().equals(after.volumesInUse())) {
                 reconsiderOn(requireNonNullElse(before, after).name());
             }
         });
@@ -89,23 +92,34 @@ final class AttachmentDocket extends Docket<String> {
         }
         // Nodes are known only where the whole cluster is, and so every pod.
         if (attachment.volume().isEmpty()
-                || !cluster.nodes.isComplete()
+                || !cluster.nodes.covers(attachment.node())
                 || cluster.absences.containsKey(ResourceKind.POD)) {
             return StaleAttachment.Use.POSSIBLE;
         }
         for (TrackedPod tracked : cluster.pods.on(attachment.node())) {
-            if (mayUse(tracked.pod, attachment)) {
+            if (mayUse(tracked.pod, attachment, attachment.volume()::equals)) {
                 return StaleAttachment.Use.POSSIBLE;
             }
         }
+        if (!requireNonNull(cluster.nodes.get(attachment.node())).uses(attachment)) {
+            return StaleAttachment.Use.NO_POD;
+        }
         // One look cannot tell a pod that went a moment ago from one that went last week, but the kubelet can.
-        boolean unmounting = !Times.isKnown(time.arrival)
-                && requireNonNull(cluster.nodes.get(attachment.node())).uses(attachment);
-        return unmounting ? StaleAttachment.Use.POSSIBLE : StaleAttachment.Use.NO_POD;
+        boolean unmounting = !Times.isKnown(time.arrival);
+        return unmounting || mayShareItsDisk(attachment) ? StaleAttachment.Use.POSSIBLE : StaleAttachment.Use.NO_POD;
+    }
+
+    /** Volumes with one handle share an attachment, which names only the first. So any volume with none may be using it. */
+    private boolean mayShareItsDisk(Attachment attachment) {
+        Set<String> attached = byNode.get(attachment.node()).stream()
+                .map(name -> requireNonNull(cluster.attachments.get(name)).volume())
+                .collect(Collectors.toSet());
+        return cluster.pods.on(attachment.node()).stream()
+                .anyMatch(tracked -> mayUse(tracked.pod, attachment, volume -> !attached.contains(volume)));
     }
 
     /** A finished pod gives up its volumes, but one that is stuck on its way out may still hold them. */
-    private boolean mayUse(Pod pod, Attachment attachment) {
+    private boolean mayUse(Pod pod, Attachment attachment, Predicate<String> isItsVolume) {
         if (pod.phase().isTerminal() && pod.deletion() == null) {
             return false;
         }
@@ -114,7 +128,7 @@ final class AttachmentDocket extends Docket<String> {
             if (claim == null) {
                 doubtful.add(attachment.subject().name());
             }
-            if (claim == null || claim.volume().equals(attachment.volume())) {
+            if (claim == null || isItsVolume.test(claim.volume())) {
                 return true;
             }
         }

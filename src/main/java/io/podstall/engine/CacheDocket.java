@@ -12,6 +12,7 @@ import io.podstall.model.CacheJob;
 import io.podstall.model.ImageCache;
 import io.podstall.model.Node;
 import io.podstall.model.Pod;
+import io.podstall.model.ResourceKind;
 import io.podstall.model.Signal;
 import java.time.Duration;
 import java.util.Collections;
@@ -32,7 +33,7 @@ final class CacheDocket extends Docket<String> {
     private Map<String, Signal.OfCache> signals = Map.of();
 
     CacheDocket(Workspace shared) {
-        super(shared);
+        super(shared, ResourceKind.IMAGE_CACHE);
         cluster.caches.onChange(this::cacheChanged);
         cluster.nodes.onChange(this::nodeChanged);
         cluster.nodes.onCompleteness(() -> histories.keySet().forEach(this::reconsider));

@@ -28,6 +28,9 @@ final class ClusterState {
     /** The kinds that are known to be unknown. */
     final Map<ResourceKind, Absence> absences = new EnumMap<>(ResourceKind.class);
 
+    /** The kinds whose objects are kept as last seen, with why they cannot be read now. */
+    Map<ResourceKind, String> stale = Map.of();
+
     private final Index<String> byHostname = Index.ofNames(nodes, Node::hostname);
     private @Nullable Set<String> optedOutNamespaces;
 
@@ -54,7 +57,7 @@ final class ClusterState {
     }
 
     boolean isGone(String node) {
-        return nodes.isComplete() && nodes.get(node) == null;
+        return nodes.covers(node) && nodes.get(node) == null;
     }
 
     @Nullable

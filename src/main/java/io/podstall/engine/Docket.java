@@ -2,9 +2,13 @@ package io.podstall.engine;
 
 import io.podstall.detect.Suspicion;
 import io.podstall.model.Finding;
+import io.podstall.model.ResourceKind;
+import io.podstall.model.Times;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,10 +20,19 @@ abstract class Docket<K> {
     final Timeline time;
 
     private final OpenFindings findings;
+    private final Set<ResourceKind> needs;
+    /** Those that changed, in order, each with when it first did. */
+    private final Map<K, Instant> changed = new LinkedHashMap<>();
+
     private final Agenda<K> agenda = new Agenda<>();
     private final Map<K, Set<Finding.Key>> open = new HashMap<>();
 
-    Docket(Workspace shared) {
+    private boolean deadlineIsNext;
+    private Instant pausedUntil = Instant.MIN;
+
+    /** It pauses while any of the kinds that it needs is stale. */
+    Docket(Workspace shared, ResourceKind... needs) {
+        this.needs = Set.of(needs);
         this.shared = shared;
         this.cluster = shared.cluster();
         this.time = shared.time();
@@ -30,7 +43,7 @@ abstract class Docket<K> {
     abstract List<Suspicion> inspect(K subject);
 
     final void reconsider(K subject) {
-        reconsiderBy(subject, Instant.MIN);
+        changed.putIfAbsent(subject, time.now);
     }
 
     /** Lets changes that come in a burst share one judgement. */
@@ -40,16 +53,43 @@ abstract class Docket<K> {
 
     /** Closes the case without waiting for its turn. */
     final void acquit(K subject) {
+        changed.remove(subject);
         agenda.cancel(subject);
         settle(subject, Set.of());
     }
 
     final boolean hasDue() {
-        return agenda.hasDue(time.now);
+        return !isPaused() && (!changed.isEmpty() || agenda.hasDue(time.now));
+    }
+
+    /** Since when its oldest work has waited, or the present. Time spent paused does not count. */
+    final Instant judgedUntil() {
+        if (isPaused()) {
+            pausedUntil = time.now;
+        }
+        Instant oldest = Times.earliest(
+                agenda.earliest(),
+                changed.isEmpty() ? time.now : changed.values().iterator().next());
+        return Times.latest(oldest, pausedUntil);
+    }
+
+    private boolean isPaused() {
+        return !cluster.stale.isEmpty() && !Collections.disjoint(needs, cluster.stale.keySet());
+    }
+
+    /** Deadlines and changes take turns, so that a flood of either cannot keep the other waiting. */
+    private K takeNext() {
+        deadlineIsNext = !deadlineIsNext;
+        K subject = changed.isEmpty() || (deadlineIsNext && agenda.hasDue(time.now))
+                ? agenda.take()
+                : changed.keySet().iterator().next();
+        changed.remove(subject);
+        agenda.cancel(subject);
+        return subject;
     }
 
     final void judgeNext() {
-        K subject = agenda.take();
+        K subject = takeNext();
         Set<Finding.Key> holding = new HashSet<>();
         for (Suspicion suspicion : inspect(subject)) {
             if (suspicion.holdsAt(time.now)) {

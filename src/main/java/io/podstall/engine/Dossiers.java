@@ -29,7 +29,8 @@ record Dossiers(ClusterState cluster, PodDocket docket, Survey survey) {
         TrackedPod tracked = cluster.pods.get(last.uid());
         Pod pod = tracked == null ? last : tracked.pod;
         Instant now = assessment.at();
-        NodeState node = NodeState.of(cluster.nodes.get(pod.node()), pod.node() != null && cluster.nodes.isComplete());
+        NodeState node =
+                NodeState.of(cluster.nodes.get(pod.node()), pod.node() != null && cluster.nodes.covers(pod.node()));
         List<Suspicion> suspicions = tracked == null ? List.of() : docket.inspect(tracked);
         Predicate<Finding> own = finding -> finding.subject().uid().equals(pod.uid());
         return new Dossier(

@@ -1,5 +1,7 @@
 package io.podstall.engine;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.detect.Classifier;
 import io.podstall.detect.DetectSettings;
 import io.podstall.detect.Incidents;
@@ -16,13 +18,17 @@ import io.podstall.model.Incident;
 import io.podstall.model.Pod;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Signal;
+import io.podstall.model.Times;
 import io.podstall.remedy.Guards;
 import io.podstall.remedy.Mode;
+import io.podstall.remedy.Remedy;
 import io.podstall.remedy.RemedySettings;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
+import org.apiguardian.api.API;
 
 /**
  * Turns changes into findings, remedies and signals. {@link #apply} only records; findings open when time is advanced.
@@ -41,6 +47,7 @@ public final class Engine {
     private final NodeSignals nodeSignals;
     private final Observer observer;
     private boolean current = true;
+    private int firstDocket;
     private List<Incident> incidents = List.of();
     private long incidentsRevision;
 
@@ -78,6 +85,12 @@ public final class Engine {
         this.current = current;
     }
 
+    /** The same for single kinds, each with the reason. Only what rests on them waits, and it calls for no repair. */
+    @API(status = INTERNAL)
+    public void setStale(Map<ResourceKind, String> stale) {
+        cluster.stale = stale;
+    }
+
     /** Moves time on, and judges all that is due. */
     public void advanceTo(Instant instant) {
         advanceTo(instant, () -> true);
@@ -87,15 +100,29 @@ public final class Engine {
     public boolean advanceTo(Instant instant, BooleanSupplier mayGoOn) {
         time.advanceTo(instant);
         regressions.advanceTo(instant);
-        for (Docket<?> docket : dockets) {
-            while (current && docket.hasDue()) {
+        return judge(mayGoOn);
+    }
+
+    private boolean judge(BooleanSupplier mayGoOn) {
+        // A call that is cut short leaves the next to begin with the docket after, so that none can starve another.
+        int first = firstDocket;
+        firstDocket = 0;
+        for (int i = first; i < dockets.size(); i++) {
+            while (current && dockets.get(i).hasDue()) {
                 if (!mayGoOn.getAsBoolean()) {
+                    firstDocket = (i + 1) % dockets.size();
                     return false;
                 }
-                docket.judgeNext();
+                dockets.get(i).judgeNext();
             }
         }
-        return true;
+        return first == 0 || judge(mayGoOn);
+    }
+
+    /** All that was applied, or came due, before this instant has been judged. */
+    @API(status = INTERNAL)
+    public Instant judgedUntil() {
+        return dockets.stream().map(Docket::judgedUntil).reduce(time.now, Times::earliest);
     }
 
     /** Costs in proportion to the open findings and the nodes, and next to nothing if none of them has changed. */
@@ -118,12 +145,22 @@ public final class Engine {
                         disks,
                         Gaps.of(cluster, disks)),
                 new Signal.All(nodeSignals.signals(), caches.signals()),
-                shared.proposals().all(),
+                remedies(),
                 new Guards(
                         shared.settings().remedy(),
                         cluster.optedOutNamespaces(),
                         nodeSignals.breaker(),
                         Guards.Replica.IDEAL));
+    }
+
+    private List<Remedy> remedies() {
+        List<Remedy> all = shared.proposals().all();
+        return cluster.stale.isEmpty()
+                ? all
+                : all.stream()
+                        .filter(remedy ->
+                                remedy.lookups().stream().noneMatch(lookup -> cluster.stale.containsKey(lookup.kind())))
+                        .toList();
     }
 
     /** The pod is as it was last seen, and the Events are those of its name. */
@@ -143,7 +180,7 @@ public final class Engine {
         shared.proposals()
                 .set(
                         nodeSignals,
-                        wanted && cluster.nodes.isComplete()
+                        wanted && cluster.nodes.isListed()
                                 ? NodeLabel.forAll(
                                         cluster.nodes.all(),
                                         nodeSignals.signals(),

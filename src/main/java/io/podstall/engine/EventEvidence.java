@@ -8,18 +8,33 @@ import io.podstall.detect.PodEvents;
 import io.podstall.model.Event;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Holds each pod's Events: with the pod while it is in doubt, and otherwise only briefly. */
 final class EventEvidence {
+    /** Past this, the Events of the pods that have been longest in doubt are folded, and if that is not enough clipped. */
+    static final long MAX_HELD_BYTES = 48 << 20;
+
     private static final long MAX_SPARE_BYTES = 16 << 20;
     private static final Duration SPARE_RETENTION = Duration.ofMinutes(5);
 
     /** Events and pods come on separate streams, so an Event can precede the pod, or the update, that needs it. */
     private final Cache<String, PodEvents> spare;
 
-    EventEvidence(Ticker ticker) {
+    private final Set<TrackedPod> unfolded = new LinkedHashSet<>();
+    private final Set<TrackedPod> unclipped = new LinkedHashSet<>();
+    private final Consumer<TrackedPod> onChange;
+    private long heldBytes;
+
+    /** The listener is told of each pod that must be judged again. */
+    EventEvidence(Ticker ticker, Consumer<TrackedPod> onChange) {
+        this.onChange = onChange;
         spare = Caffeine.newBuilder()
                 .maximumWeight(MAX_SPARE_BYTES)
                 .<String, PodEvents>weigher((uid, events) -> events.weight())
@@ -29,11 +44,10 @@ final class EventEvidence {
                 .build();
     }
 
-    /** Returns whether the pod must be judged again. */
-    boolean add(Event event, @Nullable TrackedPod tracked, Instant now) {
+    void add(Event event, @Nullable TrackedPod tracked, Instant now) {
         if (tracked != null && Detector.mayConcern(tracked.pod)) {
-            tracked.events = tracked.events.with(event);
-            return true;
+            hold(tracked, event);
+            return;
         }
         // Progress matters only after a failure, or as a pull that may be slow, and most Events are a healthy pod's
         // progress.
@@ -48,7 +62,6 @@ final class EventEvidence {
                             (uid, held) -> Objects.requireNonNullElse(held, PodEvents.NONE)
                                     .with(event));
         }
-        return false;
     }
 
     void forget(TrackedPod tracked) {
@@ -59,7 +72,41 @@ final class EventEvidence {
     void claim(TrackedPod tracked) {
         PodEvents early = spare.asMap().remove(tracked.pod.uidOnNode());
         if (early != null) {
-            early.all().forEach(event -> tracked.events = tracked.events.with(event));
+            early.all().forEach(event -> hold(tracked, event));
         }
+    }
+
+    /** For a pod that is no longer in doubt. */
+    void release(TrackedPod tracked) {
+        unfolded.remove(tracked);
+        unclipped.remove(tracked);
+        replace(tracked, PodEvents.NONE);
+    }
+
+    private void hold(TrackedPod tracked, Event event) {
+        replace(tracked, tracked.events.with(event));
+        onChange.accept(tracked);
+        unfolded.add(tracked);
+        unclipped.add(tracked);
+        shrink(unfolded, PodEvents::folded);
+        shrink(unclipped, PodEvents::clipped);
+    }
+
+    private void shrink(Set<TrackedPod> candidates, UnaryOperator<PodEvents> smaller) {
+        for (Iterator<TrackedPod> oldest = candidates.iterator();
+                heldBytes > MAX_HELD_BYTES && oldest.hasNext();
+                oldest.remove()) {
+            TrackedPod tracked = oldest.next();
+            long before = heldBytes;
+            replace(tracked, smaller.apply(tracked.events));
+            if (heldBytes < before) {
+                onChange.accept(tracked);
+            }
+        }
+    }
+
+    private void replace(TrackedPod tracked, PodEvents events) {
+        heldBytes += events.weight() - tracked.events.weight();
+        tracked.events = events;
     }
 }

@@ -27,7 +27,7 @@ final class Gaps {
     static Assessment.Disks disks(ClusterState cluster, Instant now) {
         List<String> stale = new ArrayList<>();
         for (NodeReport report : cluster.reports.all()) {
-            if (!now.isBefore(report.staleAt())) {
+            if (!now.isBefore(report.staleAt()) && !cluster.stale.containsKey(ResourceKind.NODE_REPORT)) {
                 Node node = cluster.nodes.get(report.node());
                 if (node == null ? !cluster.nodes.isComplete() : node.ready() != Truth.UNKNOWN) {
                     stale.add(report.node());
@@ -41,6 +41,8 @@ final class Gaps {
     static List<String> of(ClusterState cluster, Assessment.Disks disks) {
         List<String> gaps = new ArrayList<>();
         cluster.absences.forEach((kind, absence) -> gap(cluster, kind, absence).ifPresent(gaps::add));
+        cluster.stale.forEach((kind, why) ->
+                gaps.add(kind.kind() + "s cannot be read now, so what rests on them is left as it was: " + why + "."));
         int unreported = cluster.nodes.all().size() - disks.reports();
         if (cluster.reports.isComplete() && disks.reports() == 0) {
             gaps.add("disks were not examined (no node agent reports), so orphaned directories cannot be found.");
@@ -56,7 +58,7 @@ final class Gaps {
     }
 
     private static Optional<String> gap(ClusterState cluster, ResourceKind kind, Absence absence) {
-        boolean refused = absence == Absence.FORBIDDEN;
+        boolean refused = absence == Absence.FORBIDDEN || absence == Absence.FAILING;
         String why = " (" + absence + "), so ";
         return Optional.ofNullable(
                 switch (kind) {

@@ -91,7 +91,8 @@ final class NodeSignals {
                     .map(NodeHealth::signal)
                     .collect(Collectors.toUnmodifiableMap(Signal::name, signal -> signal));
         }
-        breaker = new Breaker(nodes.isComplete(), notReady, next.size());
+        // A node that cannot be decoded may be down.
+        breaker = new Breaker(nodes.isListed(), notReady + nodes.unreadable(), next.size() + nodes.unreadable());
         return true;
     }
 

@@ -35,12 +35,16 @@ final class OpenFindings {
     /** Opens the finding, or updates it. A new cause is a new finding. */
     void put(Finding finding, Instant now) {
         Finding before = open.get(finding.key());
-        revision++;
         if (before != null && before.cause().equals(finding.cause())) {
             // Evidence comes and goes, but a fault does not get younger.
-            open.put(finding.key(), finding.withSince(before.since()));
+            Finding updated = finding.withSince(before.since());
+            if (!updated.equals(before)) {
+                revision++;
+                open.put(finding.key(), updated);
+            }
             return;
         }
+        revision++;
         resolve(finding.key(), now);
         Finding opened = finding.withSince(Times.orElse(finding.since(), now));
         open.put(opened.key(), opened);

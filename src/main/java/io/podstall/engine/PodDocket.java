@@ -30,7 +30,7 @@ final class PodDocket extends Docket<TrackedPod> {
         this.pods = cluster.pods;
         this.detectors =
                 Detector.all(shared.settings().detect(), shared.settings().classifier());
-        this.evidence = new EventEvidence(time);
+        this.evidence = new EventEvidence(time, this::reconsider);
         this.regressions = regressions;
         cluster.nodes.onCompleteness(() -> reconsiderAll(pods.all()));
         cluster.nodes.onChange((before, after) -> {
@@ -72,10 +72,7 @@ final class PodDocket extends Docket<TrackedPod> {
 
     private void add(Event event) {
         if (PodEvents.isEvidence(event)) {
-            TrackedPod tracked = pods.getAsKubeletKnowsIt(event.about().uid());
-            if (evidence.add(event, tracked, time.now) && tracked != null) {
-                reconsider(tracked);
-            }
+            evidence.add(event, pods.getAsKubeletKnowsIt(event.about().uid()), time.now);
         }
     }
 
@@ -106,7 +103,7 @@ final class PodDocket extends Docket<TrackedPod> {
     }
 
     private void clear(TrackedPod tracked) {
-        tracked.events = PodEvents.NONE;
+        evidence.release(tracked);
         shared.proposals().set(tracked, List.of());
         acquit(tracked);
     }
@@ -127,7 +124,7 @@ final class PodDocket extends Docket<TrackedPod> {
                 tracked.events,
                 tracked.history,
                 cluster.nodes.get(pod.node()),
-                cluster.nodes.isComplete(),
+                cluster.nodes.covers(pod.node()),
                 cluster.reports.get(pod.node()));
         List<Suspicion> suspicions = new ArrayList<>(1);
         for (Detector detector : detectors) {

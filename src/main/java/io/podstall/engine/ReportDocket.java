@@ -5,12 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import io.podstall.detect.Orphans;
 import io.podstall.detect.Suspicion;
 import io.podstall.model.NodeReport;
+import io.podstall.model.ResourceKind;
 import java.util.List;
 
 /** Follows the agents' reports, by node. */
 final class ReportDocket extends Docket<String> {
     ReportDocket(Workspace shared) {
-        super(shared);
+        super(shared, ResourceKind.NODE_REPORT);
         cluster.reports.onChange(
                 (before, after) -> reconsider(requireNonNullElse(before, after).node()));
         cluster.nodes.onCompleteness(() -> cluster.reports.names().forEach(this::reconsider));

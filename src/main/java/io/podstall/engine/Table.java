@@ -25,7 +25,8 @@ final class Table<T extends Resource> {
     private final List<Listener<T>> listeners = new ArrayList<>();
     private final List<Runnable> completenessListeners = new ArrayList<>();
     private boolean listed;
-    private boolean anyUnreadable;
+    private final Set<String> unreadable = new HashSet<>();
+    private boolean anyAnonymous;
 
     Table(Class<T> type) {
         this.type = type;
@@ -52,31 +53,63 @@ final class Table<T extends Resource> {
         return byName.keySet();
     }
 
-    /** An object that could not be decoded may be any of those that seem to be gone. */
+    boolean isListed() {
+        return listed;
+    }
+
+    /** Every object is here, none being undecodable. */
     boolean isComplete() {
-        return listed && !anyUnreadable;
+        return listed && unreadable() == 0;
+    }
+
+    /** Whether the object would be here if it existed. */
+    boolean covers(@Nullable String qualifiedName) {
+        return listed && !anyAnonymous && !unreadable.contains(qualifiedName);
+    }
+
+    /** How many objects could not be decoded, at least. */
+    int unreadable() {
+        return unreadable.size() + (anyAnonymous ? 1 : 0);
     }
 
     void apply(Change change) {
-        boolean wasComplete = isComplete();
+        boolean wasListed = listed;
+        int wasUnreadable = unreadable();
         if (change instanceof Change.Put put) {
+            unreadable.remove(put.object().subject().qualifiedName());
             put(type.cast(put.object()));
         } else if (change instanceof Change.Remove remove) {
+            unreadable.remove(remove.object().subject().qualifiedName());
             remove(remove.object().subject().qualifiedName());
         } else if (change instanceof Change.Unreadable object) {
-            anyUnreadable = true;
-            removeIf(held -> held.subject().uid().equals(object.uid()));
+            skip(object);
         } else if (change instanceof Change.ListBegins) {
             listed = false;
-            anyUnreadable = false;
+            anyAnonymous = false;
+            unreadable.clear();
             unconfirmed.addAll(names());
         } else {
             listed = change instanceof Change.ListEnds;
             removeIf(held -> !listed || unconfirmed.contains(held.subject().qualifiedName()));
         }
-        if (wasComplete != isComplete()) {
+        if (wasListed != listed || wasUnreadable != unreadable()) {
             completenessListeners.forEach(Runnable::run);
         }
+    }
+
+    /** What was known of the object is stale now. */
+    private void skip(Change.Unreadable object) {
+        if (object.isAnonymous()) {
+            anyAnonymous = true;
+            removeIf(held -> held.subject().uid().equals(object.uid()));
+            return;
+        }
+        if (object.deleted()) {
+            unreadable.remove(object.name());
+        } else {
+            unreadable.add(object.name());
+        }
+        remove(object.name());
     }
 
     private void put(T object) {

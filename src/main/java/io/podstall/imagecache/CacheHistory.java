@@ -242,16 +242,20 @@ public final class CacheHistory {
                             : pulledAnyway
                                     || (!cache.selects(node)
                                             && !cache.operation().isPurge());
-                    return new CacheView.Fault(failure, diagnose(failure, seen, classifier), node, moot);
+                    return new CacheView.Fault(failure, diagnose(failure, seen, node, classifier), node, moot);
                 })
                 .toList();
     }
 
-    private static Diagnosis diagnose(ImageCache.Failure failure, @Nullable Seen seen, Classifier classifier) {
+    private Diagnosis diagnose(
+            ImageCache.Failure failure, @Nullable Seen seen, @Nullable Node node, Classifier classifier) {
         if (seen != null && seen.succeeded) {
             return Diagnosis.SUCCESS_OVERWRITTEN;
         }
-        return seen != null && seen.diagnosis != null ? seen.diagnosis : Diagnosis.of(failure, classifier);
+        boolean stayedReady = node != null
+                && node.ready() == Truth.TRUE
+                && !node.readyChangedAt().isAfter(cache.operation().startedAt());
+        return seen != null && seen.diagnosis != null ? seen.diagnosis : Diagnosis.of(failure, stayedReady, classifier);
     }
 
     private Map<String, List<Diagnosis>> troubles() {

@@ -34,11 +34,22 @@ public record DeleteCachePod(CachePod target, ForceDelete plain) implements Reme
                         Reason.RESULT_NOT_RECORDED,
                         "kube-fledged would wait for it until its deadline, and lose the cause");
             }
-            boolean idle = !pod.hasRunningContainer() && !plain.killFailed();
-            return target.node() == NodeState.GONE || (idle && (pod.hasStopped() || !target.mainHasRun()))
-                    ? plain.whenDue(now)
-                    : new Plan.Decline(Reason.MAY_STILL_RUN, "its containers are not known to have stopped");
+            return objectionToState().orElseGet(() -> plain.whenDue(now));
         });
+    }
+
+    private Optional<Plan> objectionToState() {
+        Pod pod = target.pod();
+        if (target.node() == NodeState.GONE) {
+            return Optional.empty();
+        }
+        if (pod.hasRunningContainer() || (target.mainHasRun() && !pod.hasStopped())) {
+            return Optional.of(new Plan.Decline(Reason.MAY_STILL_RUN, "its containers are not known to have stopped"));
+        }
+        // A kubelet that is away will never report the teardown.
+        return target.node() == NodeState.UNREACHABLE && !plain.killFailed()
+                ? Optional.empty()
+                : plain.objectionToTeardown();
     }
 
     @Override

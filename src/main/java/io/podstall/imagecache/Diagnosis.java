@@ -53,14 +53,21 @@ public record Diagnosis(String cause, Nature nature, String evidence) {
     }
 
     /** From what kube-fledged recorded, which is podstall's own cause if podstall failed the pod. */
-    static Diagnosis of(ImageCache.Failure failure, Classifier classifier) {
+    static Diagnosis of(ImageCache.Failure failure, boolean nodeStayedReady, Classifier classifier) {
         String reason = failure.reason();
         if (reason.equals(UNREACHABLE) || reason.equals(GONE)) {
             return new Diagnosis(reason, Nature.NODE_LOST, failure.message());
         }
         String evidence = reason + Evidence.detail(failure.message());
         if (reason.equals("Pending") && failure.message().startsWith("Check if node is ready")) {
-            return new Diagnosis(UNREACHABLE, Nature.NODE_LOST, evidence);
+            // The controller says so of any pod with no container status, as of one that a full node had no room for.
+            return nodeStayedReady
+                    ? new Diagnosis(
+                            Cause.UNKNOWN.name(),
+                            Nature.UNKNOWN,
+                            "its pod never reached the node, which was Ready and may be full; kube-fledged says "
+                                    + evidence)
+                    : new Diagnosis(UNREACHABLE, Nature.NODE_LOST, evidence);
         }
         if (reason.startsWith("No pods matched") || reason.equals("ContainerStatusUnknown")) {
             return new Diagnosis("PodDeleted", Nature.TRANSIENT, evidence);

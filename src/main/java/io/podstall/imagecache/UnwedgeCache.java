@@ -163,6 +163,7 @@ record UnwedgeCache(
                 || (mayForce
                         && deletion.deadline().isBefore(now)
                         && !pod.hasRunningContainer()
+                        && !pod.traits().claimsDevices()
                         && pod.traits().remoteVolume().isEmpty());
     }
 

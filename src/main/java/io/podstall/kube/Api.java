@@ -1,5 +1,7 @@
 package io.podstall.kube;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.codec.Decoded;
 import io.podstall.codec.Json;
 import io.podstall.codec.Tree;
@@ -12,16 +14,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import okhttp3.HttpUrl;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
-/** Single reads and writes, in JSON. Each blocks, and none is retried. */
+/** Single reads and writes, in JSON. Each blocks, and none is retried unless it says so. */
 public record Api(Connection connection) {
     private static final String JSON = "application/json";
 
     /** Empty if the server says that there is no such object. */
     public Optional<Tree> get(Target target) throws KubeException {
         try {
-            return Optional.of(send("get", "GET", target, "", JSON, null));
+            return Optional.of(fetch(target));
         } catch (KubeException e) {
             if (e.code() != 404) {
                 throw e;
@@ -30,12 +33,30 @@ public record Api(Connection connection) {
         }
     }
 
+    Tree fetch(Target target) throws KubeException {
+        return send("get", "GET", target, "", JSON, null);
+    }
+
     /** An object that is there but cannot be decoded is a failure, never an absence. */
     public Optional<Resource> read(ResourceKind kind, String namespace, String name) throws KubeException {
         Optional<Tree> object = get(Target.of(kind, namespace, name));
         return object.isEmpty()
                 ? Optional.empty()
                 : Optional.of(decoded(Decoded.of(kind, object.get()).change()));
+    }
+
+    /** For one-shot commands: the same, tried a few times if the server is busy. */
+    @API(status = INTERNAL)
+    public Optional<Resource> readPatiently(ResourceKind kind, String namespace, String name)
+            throws KubeException, InterruptedException {
+        Retries retries = new Retries();
+        while (true) {
+            try {
+                return read(kind, namespace, name);
+            } catch (KubeException e) {
+                retries.await(e);
+            }
+        }
     }
 
     /** For collections that a selector keeps small. */
@@ -89,7 +110,8 @@ public record Api(Connection connection) {
 
     private static Resource decoded(Change change) throws KubeException {
         if (change instanceof Change.Unreadable object) {
-            throw new KubeException(KubeException.NO_ANSWER, object.problem(), Duration.ZERO);
+            // The server answered well, so this is no reason to hold other requests back.
+            throw new KubeException(200, object.problem(), Duration.ZERO);
         }
         return ((Change.Put) change).object();
     }

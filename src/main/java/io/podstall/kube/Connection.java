@@ -20,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
 import okhttp3.Call;
+import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
 import okhttp3.Request;
@@ -61,6 +62,11 @@ public final class Connection {
 
     public ServerClock clock() {
         return clock;
+    }
+
+    /** Later requests use new connections. */
+    void reconnect() {
+        transport.reconnect();
     }
 
     HttpUrl.Builder url(Target target) {
@@ -120,10 +126,12 @@ public final class Connection {
         if (!session.credential().token().isEmpty()) {
             request.header("Authorization", "Bearer " + session.credential().token());
         }
+        Headers.Builder headers = request.build().headers().newBuilder();
         for (int i = 0; i < endpoint.impersonation().size(); i += 2) {
-            request.addHeader(
+            headers.addUnsafeNonAscii(
                     endpoint.impersonation().get(i), endpoint.impersonation().get(i + 1));
         }
+        request.headers(headers.build());
         Call call =
                 session.client().newBuilder().readTimeout(silenceLimit).build().newCall(request.build());
         onCall.accept(call);
@@ -138,14 +146,29 @@ public final class Connection {
             }
             return response;
         } catch (IOException e) {
-            throw new KubeException("cannot reach the API server at " + server() + ": " + describe(e), e);
+            if (e instanceof SSLException) {
+                transport.rereadAuthority();
+            }
+            throw new KubeException(
+                    "cannot reach the API server at " + server()
+                            + (endpoint.proxy() == null ? "" : " through the proxy " + endpoint.proxy()) + ": "
+                            + describe(e),
+                    e);
         }
     }
 
     private static KubeException refusal(String action, Response response) throws IOException {
         try (response) {
             String message = ApiStatus.messageIn(response.body().byteStream().readNBytes(MAX_ERROR_BYTES));
-            return KubeException.refused(action, new ApiStatus(response.code(), message, retryAfter(response)));
+            if ((response.code() == 401 || response.code() == 403)
+                    && !response.request().isHttps()
+                    && response.request().header("Authorization") == null) {
+                message = (message + " (over plain HTTP, credentials are sent only to loopback)").strip();
+            }
+            ApiStatus status = new ApiStatus(response.code(), message, retryAfter(response));
+            return response.request().method().equals("GET")
+                    ? KubeException.refused(action, status)
+                    : KubeException.refusedWrite(action, status);
         }
     }
 

@@ -5,6 +5,8 @@ import java.time.Instant;
 
 /** What proves who podstall is, until it must be loaded again. Parts that are not used are empty. */
 record Credential(String token, String certificatePem, String keyPem, Instant renewAt) {
+    static final Credential NONE = new Credential("", "", "", Instant.MAX);
+
     interface Source {
         Credential load(Instant now) throws IOException;
     }

@@ -1,22 +1,21 @@
 package io.podstall.kube;
 
-import java.net.Proxy;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where a cluster is, and how to be let in.
  *
- * @param authorityPem empty to trust the JVM's authorities
+ * @param authority in PEM; empty to trust the JVM's authorities
  * @param impersonation the Impersonate-* headers, as alternating names and values
  * @param namespace the context's, or the pod's own
  */
 record Endpoint(
         String server,
-        String authorityPem,
+        Material authority,
         boolean verifyTls,
         String tlsServerName,
-        @Nullable Proxy proxy,
+        @Nullable ProxySettings proxy,
         Credential.Source credentials,
         List<String> impersonation,
         String namespace) {}

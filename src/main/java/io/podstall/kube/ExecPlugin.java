@@ -20,17 +20,29 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 
 /**
  * A kubeconfig's credential plugin. The official client can run one too, but with no time limit, and it drops the
  * expiry that the plugin reports.
  */
-record ExecPlugin(Tree settings, Path directory, Map<String, ?> cluster) implements Credential.Source {
+record ExecPlugin(Tree settings, Path directory, Map<String, ?> cluster, boolean hasTerminal)
+        implements Credential.Source {
     /** Long enough for a person to sign in through a browser. */
     private static final Duration TIME_LIMIT = Duration.ofMinutes(2);
 
     private static final Duration RENEW_EARLY = Duration.ofSeconds(10);
     private static final int MAX_OUTPUT_BYTES = 1 << 20;
+
+    /** Whether standard input is a terminal. The launcher knows; the JVM can only tell whether output is one too. */
+    static boolean hasTerminal(Map<String, String> environment) {
+        String terminals = environment.get("PODSTALL_TERMINALS");
+        return terminals == null ? CommandLine.Help.Ansi.AUTO.enabled() : terminals.contains("in");
+    }
+
+    private boolean isInteractive() {
+        return hasTerminal && !settings.text("interactiveMode").equals("Never");
+    }
 
     @Override
     public Credential load(Instant now) throws IOException {
@@ -55,6 +67,9 @@ record ExecPlugin(Tree settings, Path directory, Map<String, ?> cluster) impleme
     }
 
     private String run() throws IOException {
+        if (!hasTerminal && settings.text("interactiveMode").equals("Always")) {
+            throw failure("needs a terminal, and standard input is none");
+        }
         Process process;
         try {
             process = command().start();
@@ -92,9 +107,12 @@ record ExecPlugin(Tree settings, Path directory, Map<String, ?> cluster) impleme
         settings.list("args").forEach(argument -> words.add(argument.text()));
         // Plugins print their sign-in prompts to stderr.
         ProcessBuilder command = new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.INHERIT);
+        if (isInteractive()) {
+            command.redirectInput(ProcessBuilder.Redirect.INHERIT);
+        }
         settings.list("env")
                 .forEach(variable -> command.environment().put(variable.text("name"), variable.text("value")));
-        Map<String, @Nullable Object> spec = Json.object("interactive", false);
+        Map<String, @Nullable Object> spec = Json.object("interactive", isInteractive());
         if (settings.isTrue("provideClusterInfo")) {
             spec.put("cluster", cluster);
         }

@@ -35,6 +35,8 @@ public final class Feed implements AutoCloseable {
     /** A watch that lasts this long shows that the server is well again. */
     private static final Duration HEALTHY_WATCH = Duration.ofSeconds(1);
 
+    private static final Duration RELIST_AT_MOST_EVERY = Duration.ofMinutes(5);
+
     private final Query query;
     private final Timing timing;
     private final Lister lister;
@@ -53,6 +55,11 @@ public final class Feed implements AutoCloseable {
 
     /** The version to watch from; empty when a list must come first. */
     private String cursor = "";
+
+    /** A frame could not be decoded as far as its object's name, so only a list can show what it said. */
+    private boolean missedAChange;
+
+    private long relistAfter = System.nanoTime();
 
     /** The sink may block, which holds the server back. */
     public Feed(Connection connection, Query query, Consumer<Change> sink) {
@@ -146,9 +153,16 @@ public final class Feed implements AutoCloseable {
         if (!cursor.isEmpty() && backoff.failures() > 1 && Versions.isOlder(lister.presentVersion(), cursor)) {
             cursor = "";
         }
+        if (missedAChange && System.nanoTime() - relistAfter >= 0) {
+            relistAfter = System.nanoTime() + RELIST_AT_MOST_EVERY.toNanos();
+            cursor = "";
+        }
         if (cursor.isEmpty()) {
-            sight.listing();
-            cursor = lister.list(sink);
+            if (!lister.isInterrupted()) {
+                sight.listing();
+            }
+            missedAChange = false;
+            cursor = lister.resumeList(sink);
             absence = null;
             lists.incrementAndGet();
             firstList.complete(true);
@@ -195,6 +209,9 @@ public final class Feed implements AutoCloseable {
         if (event instanceof WatchEvent.Changed changed) {
             sink.accept(changed.object().change());
             updates.incrementAndGet();
+            missedAChange |= kind() != ResourceKind.EVENT
+                    && changed.object().change() instanceof Change.Unreadable object
+                    && object.isAnonymous();
             moveCursor(changed.object().version());
         } else if (event instanceof WatchEvent.Bookmark bookmark) {
             moveCursor(bookmark.version());
@@ -227,12 +244,16 @@ public final class Feed implements AutoCloseable {
         if (!routine) {
             failures.incrementAndGet();
         }
+        if (lister.hasAdvanced()) {
+            backoff.reset();
+        }
         failing = !routine;
         sight.lost(routine ? "still listing " + query.kind().plural() : e.getMessage());
+        absence = null;
         pause(backoff.next(e.retryAfter()));
     }
 
-    /** A permission that is lost later is blindness, since findings may rest on what it showed. */
+    /** A permission that is lost later is a failure, since findings may rest on what it showed. */
     private boolean isOptional(KubeException e) {
         return ResourceKind.optional().contains(kind())
                 && e.absence()

@@ -8,17 +8,36 @@ import io.podstall.model.Reason;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** A request that failed, said in one line that an operator can act on. */
 public final class KubeException extends IOException {
     /** The code when no answer came, so a write may or may not have happened. */
     public static final int NO_ANSWER = 0;
 
+    // A Status has no field for who refused, so the wording decides. That only ever chooses between two refusals.
+    private static final Pattern BY_AUTHORIZER = Pattern.compile("User \".*\" cannot ");
+    private static final Pattern BY_ADMISSION = Pattern.compile("denied (the )?request");
+
     private final int code;
     private final Duration retryAfter;
+    private final Reason reason;
 
     public KubeException(int code, String message, Duration retryAfter) {
+        this(
+                code,
+                message,
+                retryAfter,
+                switch (code) {
+                    case 401, 403 -> Reason.FORBIDDEN;
+                    case 404, 409 -> Reason.CHANGED;
+                    default -> Reason.API_ERROR;
+                });
+    }
+
+    KubeException(int code, String message, Duration retryAfter, Reason reason) {
         super(message);
+        this.reason = reason;
         this.code = code;
         this.retryAfter = retryAfter;
     }
@@ -37,6 +56,21 @@ public final class KubeException extends IOException {
             default -> "cannot " + action + ": the API server answered " + status.code() + detail;
         };
         return new KubeException(status.code(), message, status.retryAfter());
+    }
+
+    /** Admission control answers a write with 403 too, and no permission changes that. */
+    static KubeException refusedWrite(String action, ApiStatus status) {
+        String message = status.message();
+        boolean denied = status.code() == 403
+                ? !message.isEmpty() && !BY_AUTHORIZER.matcher(message).find()
+                : status.code() < 500 && BY_ADMISSION.matcher(message).find();
+        return denied
+                ? new KubeException(
+                        status.code(),
+                        "cannot " + action + ": admission control denies it (" + status.code() + "): " + message,
+                        status.retryAfter(),
+                        Reason.DENIED)
+                : refused(action, status);
     }
 
     public int code() {
@@ -59,16 +93,24 @@ public final class KubeException extends IOException {
 
     /** Why a repair that met this was not made. */
     public Reason reason() {
-        return switch (code) {
-            case 401, 403 -> Reason.FORBIDDEN;
-            case 404, 409 -> Reason.CHANGED;
-            default -> Reason.API_ERROR;
-        };
+        return reason;
     }
 
     /** Why a collection that was asked for cannot be had, if asking again would not help. */
     public Optional<Absence> absence() {
         return Optional.ofNullable(code == 403 ? Absence.FORBIDDEN : code == 404 ? Absence.UNDEFINED : null);
+    }
+
+    /** The same request may well succeed later. */
+    boolean mayPass() {
+        return (code == 429 || leavesDoubt()) && !isExpired();
+    }
+
+    /** The namespace of the request does not exist, or is being deleted. */
+    boolean lacksNamespace() {
+        return code == 404
+                ? getMessage().contains("namespaces \"")
+                : code == 403 && getMessage().contains("because it is being terminated");
     }
 
     /** The server cannot go on from the version or continue token that it was given. */

@@ -3,7 +3,6 @@ package io.podstall.kube;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.podstall.codec.Json;
 import io.podstall.codec.MalformedException;
 import io.podstall.codec.Texts;
 import io.podstall.codec.Tree;
@@ -12,8 +11,7 @@ import io.podstall.model.BadInputException;
 import java.io.File;
 import java.io.IOException;
 import java.io.Reader;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -73,14 +71,14 @@ final class Kubeconfig {
             @Nullable Path file, @Nullable String context, Map<String, String> environment, Path serviceAccount) {
         List<Path> paths = file != null ? List.of(file) : configuredPaths(environment);
         if (!paths.isEmpty()) {
-            return new Kubeconfig(paths).endpoint(context);
+            return new Kubeconfig(paths).endpoint(context, environment);
         }
         String host = environment.getOrDefault("KUBERNETES_SERVICE_HOST", "");
         if (host.isEmpty() || context != null) {
             throw new BadInputException("no cluster is configured: pass --kubeconfig, set KUBECONFIG or run in a pod; "
                     + "podstall demo needs no cluster");
         }
-        return inCluster(host, environment.getOrDefault("KUBERNETES_SERVICE_PORT", "443"), serviceAccount);
+        return inCluster(host, environment, serviceAccount);
     }
 
     private static List<Path> configuredPaths(Map<String, String> environment) {
@@ -101,19 +99,21 @@ final class Kubeconfig {
         return existing;
     }
 
-    private static Endpoint inCluster(String host, String port, Path serviceAccount) {
+    private static Endpoint inCluster(String host, Map<String, String> environment, Path serviceAccount) {
+        String server = "https://" + (host.contains(":") ? "[" + host + "]" : host) + ":"
+                + environment.getOrDefault("KUBERNETES_SERVICE_PORT", "443");
         return new Endpoint(
-                "https://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port,
-                read(new Material("", serviceAccount.resolve("ca.crt"))),
+                server,
+                readable(new Material("", serviceAccount.resolve("ca.crt"))),
                 true,
                 "",
-                null,
+                ProxySettings.fromEnvironment(url(server, "KUBERNETES_SERVICE_HOST"), environment),
                 Material.credentials(new Material("", serviceAccount.resolve("token")), Material.NONE, Material.NONE),
                 List.of(),
                 read(new Material("", serviceAccount.resolve("namespace"))).strip());
     }
 
-    private Endpoint endpoint(@Nullable String chosenContext) {
+    private Endpoint endpoint(@Nullable String chosenContext, Map<String, String> environment) {
         Tree context = entry("context", chosenContext != null ? chosenContext : currentContext())
                 .fields();
         Entry cluster = entry("cluster", context.text("cluster"));
@@ -122,17 +122,22 @@ final class Kubeconfig {
                 : entry("user", context.text("user"));
         String server = cluster.fields().text("server");
         String url = server.contains("://") ? server : "https://" + server;
-        if (HttpUrl.parse(url) == null) {
-            throw new BadInputException(cluster.file() + ": the cluster's server is not a URL: \"" + server + "\"");
-        }
-        String authority = read(cluster.material("certificate-authority"));
+        HttpUrl parsed = url(url, cluster.file() + ": the cluster's server");
+        String proxyUrl = cluster.fields().text("proxy-url");
+        ProxySettings proxy = proxyUrl.isEmpty()
+                ? ProxySettings.fromEnvironment(parsed, environment)
+                : ProxySettings.parse(proxyUrl, cluster.file() + ": proxy-url");
+        Material authority = readable(cluster.material("certificate-authority"));
+        // Like kubectl, which sends no credentials at all over plain HTTP, but for what never leaves the machine.
+        boolean confidential = parsed.isHttps()
+                || (Hosts.isLoopback(parsed.host()) && (proxy == null || Hosts.isLoopback(proxy.host())));
         return new Endpoint(
                 url.replaceFirst("/+$", ""),
                 authority,
                 !cluster.fields().isTrue("insecure-skip-tls-verify"),
                 cluster.fields().text("tls-server-name"),
-                proxy(cluster),
-                credentials(user, cluster, authority),
+                proxy,
+                confidential ? credentials(user, cluster, environment) : now -> Credential.NONE,
                 impersonation(user.fields()),
                 context.text("namespace").isEmpty() ? "default" : context.text("namespace"));
     }
@@ -157,15 +162,24 @@ final class Kubeconfig {
         throw error("there is no " + kind + " named \"" + name + "\"");
     }
 
-    private static Credential.Source credentials(Entry user, Entry cluster, String authority) {
-        if (user.fields().has("exec")) {
-            Map<String, @Nullable Object> info = Json.object(
-                    "server", cluster.fields().text("server"),
-                    "certificate-authority-data", Base64.getEncoder().encodeToString(authority.getBytes(UTF_8)));
-            cluster.fields().list("extensions").stream()
-                    .filter(extension -> extension.text("name").equals("client.authentication.k8s.io/exec"))
-                    .forEach(extension -> info.put("config", extension.get("extension")));
-            return new ExecPlugin(user.fields().get("exec"), user.directory(), info);
+    private static HttpUrl url(String server, String source) {
+        HttpUrl url = HttpUrl.parse(server);
+        if (url == null) {
+            throw new BadInputException(source + " is not a URL: \"" + server + "\"");
+        }
+        return url;
+    }
+
+    private static Credential.Source credentials(Entry user, Entry cluster, Map<String, String> environment) {
+        boolean hasOwn = Stream.of("token", "tokenFile", "client-certificate", "client-certificate-data")
+                .anyMatch(key -> !user.fields().text(key).isEmpty());
+        // kubectl runs no plugin beside a credential that is given.
+        if (user.fields().has("exec") && !hasOwn) {
+            return new ExecPlugin(
+                    user.fields().get("exec"),
+                    user.directory(),
+                    clusterInfo(cluster),
+                    ExecPlugin.hasTerminal(environment));
         }
         if (user.fields().has("auth-provider") || user.fields().has("password")) {
             throw new BadInputException(user.file() + ": auth-provider and password are not supported; "
@@ -177,27 +191,51 @@ final class Kubeconfig {
                 user.material("client-key"));
     }
 
+    /** What a plugin is told of the cluster, if it asks. */
+    private static Map<String, @Nullable Object> clusterInfo(Entry cluster) {
+        Tree fields = cluster.fields();
+        Map<String, @Nullable Object> info = new LinkedHashMap<>();
+        Stream.of("server", "tls-server-name", "proxy-url")
+                .filter(key -> !fields.text(key).isEmpty())
+                .forEach(key -> info.put(key, fields.text(key)));
+        Stream.of("insecure-skip-tls-verify", "disable-compression")
+                .filter(fields::isTrue)
+                .forEach(key -> info.put(key, true));
+        String authority = read(cluster.material("certificate-authority"));
+        if (!authority.isEmpty()) {
+            info.put("certificate-authority-data", Base64.getEncoder().encodeToString(authority.getBytes(UTF_8)));
+        }
+        fields.list("extensions").stream()
+                .filter(extension -> extension.text("name").equals("client.authentication.k8s.io/exec"))
+                .forEach(extension -> info.put("config", extension.get("extension")));
+        return info;
+    }
+
     private static List<String> impersonation(Tree user) {
         List<String> headers = new ArrayList<>();
-        if (user.has("as")) {
+        if (!user.text("as").isEmpty()) {
             headers.addAll(List.of("Impersonate-User", user.text("as")));
+        }
+        if (!user.text("as-uid").isEmpty()) {
+            headers.addAll(List.of("Impersonate-Uid", user.text("as-uid")));
+        }
+        if (user.get("as-user-extra").value() instanceof Map<?, ?> extra) {
+            extra.forEach((key, values) -> new Tree(values)
+                    .list()
+                    .forEach(value -> headers.addAll(List.of(
+                            "Impersonate-Extra-"
+                                    + URLEncoder.encode(String.valueOf(key), UTF_8)
+                                            .replace("+", "%20"),
+                            value.text()))));
         }
         user.list("as-groups").forEach(group -> headers.addAll(List.of("Impersonate-Group", group.text())));
         return List.copyOf(headers);
     }
 
-    private static @Nullable Proxy proxy(Entry cluster) {
-        String url = cluster.fields().text("proxy-url");
-        if (url.isEmpty()) {
-            return null;
-        }
-        boolean socks = url.startsWith("socks5://");
-        HttpUrl parsed = HttpUrl.parse(socks ? url.replaceFirst("socks5", "http") : url);
-        if (parsed == null || parsed.isHttps() || !parsed.username().isEmpty()) {
-            throw new BadInputException(cluster.file() + ": proxy-url must be http:// or socks5://, with no password");
-        }
-        return new Proxy(
-                socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP, new InetSocketAddress(parsed.host(), parsed.port()));
+    /** Fails now, rather than at the first request. */
+    private static Material readable(Material material) {
+        read(material);
+        return material;
     }
 
     private static String read(Material material) {

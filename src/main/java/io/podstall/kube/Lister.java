@@ -2,7 +2,6 @@ package io.podstall.kube;
 
 import io.podstall.codec.MalformedException;
 import io.podstall.codec.Wire;
-import io.podstall.model.Backoff;
 import io.podstall.model.Change;
 import java.io.IOException;
 import java.time.Duration;
@@ -21,12 +20,19 @@ public final class Lister {
     /** The server gives itself a minute for a list. */
     private static final Duration LIST_SILENCE_LIMIT = Duration.ofSeconds(70);
 
-    private static final int ONE_SHOT_ATTEMPTS = 4;
-    private static final Duration MAX_ONE_SHOT_WAIT = Duration.ofSeconds(20);
+    private static final Duration PROBE_SILENCE_LIMIT = Duration.ofSeconds(5);
+
+    /** After this many failures of one page, throttling aside, its token is taken to be the trouble. */
+    private static final int PAGE_ATTEMPTS = 5;
 
     private final Connection connection;
     private final Query query;
     private volatile @Nullable Call call;
+
+    /** The continue token of a list that was interrupted, or empty. */
+    private String token = "";
+
+    private int pageFailures;
 
     interface Reading<T> {
         T read(Wire wire) throws IOException;
@@ -39,35 +45,61 @@ public final class Lister {
 
     /** For one-shot commands: lists, trying a few times if the server is busy or the list expires under it. */
     public void listPatiently(Consumer<Change> sink) throws KubeException, InterruptedException {
-        Backoff backoff = new Backoff(Duration.ofMillis(250), Duration.ofSeconds(2));
+        Retries retries = new Retries();
         while (true) {
             try {
-                list(sink);
+                resumeList(sink);
                 return;
             } catch (KubeException e) {
-                Duration delay = backoff.next(e.retryAfter());
-                boolean mayPass = e.isExpired() || e.code() == 429 || e.code() >= 500;
-                if (!mayPass || backoff.failures() == ONE_SHOT_ATTEMPTS || delay.compareTo(MAX_ONE_SHOT_WAIT) > 0) {
-                    throw e;
+                if (hasAdvanced()) {
+                    retries.reset();
                 }
-                Thread.sleep(delay.toMillis());
+                retries.await(e);
             }
         }
     }
 
     /** Returns the version to watch from. No version is asked for, since version 0 can lie in the past. */
     public String list(Consumer<Change> sink) throws KubeException {
-        sink.accept(new Change.ListBegins(query.kind()));
-        Wire.Page page = page(PAGE_SIZE, "", sink);
-        while (!page.next().isEmpty()) {
-            page = page(PAGE_SIZE, page.next(), sink);
-        }
-        sink.accept(new Change.ListEnds(query.kind()));
-        return page.version();
+        token = "";
+        return resumeList(sink);
     }
 
+    /** Goes on from the page that failed, since a large list may never get through a throttled server in one go. */
+    String resumeList(Consumer<Change> sink) throws KubeException {
+        if (token.isEmpty()) {
+            sink.accept(new Change.ListBegins(query.kind()));
+        }
+        try {
+            Wire.Page page;
+            do {
+                page = page(PAGE_SIZE, token, LIST_SILENCE_LIMIT, sink);
+                token = page.next();
+                pageFailures = 0;
+            } while (!token.isEmpty());
+            sink.accept(new Change.ListEnds(query.kind()));
+            return page.version();
+        } catch (KubeException e) {
+            pageFailures++;
+            if (!e.mayPass() || (e.code() != 429 && pageFailures >= PAGE_ATTEMPTS)) {
+                token = "";
+            }
+            throw e;
+        }
+    }
+
+    boolean isInterrupted() {
+        return !token.isEmpty();
+    }
+
+    /** The list that was interrupted got further than the time before. */
+    boolean hasAdvanced() {
+        return isInterrupted() && pageFailures == 1;
+    }
+
+    /** A consistent read, which the server cannot answer without etcd. */
     String presentVersion() throws KubeException {
-        return page(1, "", ignored -> {}).version();
+        return page(1, "", PROBE_SILENCE_LIMIT, ignored -> {}).version();
     }
 
     <T> T watch(String version, Duration timeout, Duration silenceLimit, Reading<T> reading) throws KubeException {
@@ -86,12 +118,12 @@ public final class Lister {
         }
     }
 
-    private Wire.Page page(int limit, String token, Consumer<Change> sink) throws KubeException {
+    private Wire.Page page(int limit, String token, Duration silenceLimit, Consumer<Change> sink) throws KubeException {
         HttpUrl.Builder url = url().addQueryParameter("limit", Integer.toString(limit));
         if (!token.isEmpty()) {
             url.addQueryParameter("continue", token);
         }
-        return get("list", url, LIST_SILENCE_LIMIT, wire -> wire.readPage(sink));
+        return get("list", url, silenceLimit, wire -> wire.readPage(sink));
     }
 
     private HttpUrl.Builder url() {

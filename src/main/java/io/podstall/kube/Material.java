@@ -14,7 +14,7 @@ record Material(String inline, @Nullable Path file) {
     static final Material NONE = new Material("", null);
 
     /** Kubernetes rotates projected files well before they expire, and its own clients reread them this often. */
-    private static final Duration REREAD = Duration.ofMinutes(1);
+    static final Duration REREAD = Duration.ofMinutes(1);
 
     static Credential.Source credentials(Material token, Material certificate, Material key) {
         return now -> new Credential(token.read(), certificate.read(), key.read(), now.plus(REREAD));

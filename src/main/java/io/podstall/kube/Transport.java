@@ -1,6 +1,8 @@
 package io.podstall.kube;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.util.ClientBuilder;
@@ -11,6 +13,8 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Objects;
+import java.util.regex.Pattern;
+import okhttp3.ConnectionPool;
 import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 
@@ -19,12 +23,17 @@ final class Transport {
     /** An HTTP/2 connection that has died is noticed within two of these. */
     private static final Duration PING_INTERVAL = Duration.ofSeconds(10);
 
-    record Session(OkHttpClient client, Credential credential) {}
+    private static final Pattern CERTIFICATE =
+            Pattern.compile("(?s)-----BEGIN CERTIFICATE-----.*?-----END CERTIFICATE-----");
+    private static final Pattern KEY = Pattern.compile("(?s)-----BEGIN ([A-Z ]*PRIVATE KEY)-----.*?-----END \\1-----");
+
+    record Session(OkHttpClient client, Credential credential, String authorityPem) {}
 
     private final Endpoint endpoint;
     private final InstantSource clock;
     private @Nullable Session session;
     private boolean refused;
+    private Instant rereadAuthorityAt = Instant.MIN;
 
     Transport(Endpoint endpoint, InstantSource clock) {
         this.endpoint = endpoint;
@@ -34,19 +43,58 @@ final class Transport {
     synchronized Session session() throws IOException {
         Session held = session;
         Instant now = clock.instant();
-        if (held != null && !refused && now.isBefore(held.credential().renewAt())) {
-            return held;
-        }
+        Credential credential =
+                held != null && !refused && now.isBefore(held.credential().renewAt()) ? held.credential() : load(now);
+        String authority = held != null && now.isBefore(rereadAuthorityAt) ? held.authorityPem() : authority(held, now);
+        // Certificates belong to the TLS connection, so new ones need a new client.
+        boolean keep = held != null
+                && held.credential().hasSameCertificate(credential)
+                && held.authorityPem().equals(authority);
+        Session renewed = new Session(
+                held != null && keep ? held.client() : client(credential, authority), credential, authority);
+        session = renewed;
+        refused = false;
+        return renewed;
+    }
+
+    private Credential load(Instant now) throws IOException {
         Credential credential = endpoint.credentials().load(now);
         if (!credential.token().chars().allMatch(c -> c >= ' ' && c <= '~')) {
             throw new IOException("the token holds a character that HTTP does not allow");
         }
-        // A certificate belongs to the TLS connection, so a new one needs a new client.
-        boolean keep = held != null && held.credential().hasSameCertificate(credential);
-        Session renewed = new Session(held != null && keep ? held.client() : client(credential), credential);
-        session = renewed;
-        refused = false;
-        return renewed;
+        return credential;
+    }
+
+    /** A file that is caught while it is being replaced must neither cut podstall off nor widen what it trusts. */
+    private String authority(@Nullable Session held, Instant now) throws IOException {
+        rereadAuthorityAt = now.plus(Material.REREAD);
+        if (held == null) {
+            return endpoint.authority().read();
+        }
+        try {
+            String read = endpoint.authority().read();
+            return blocks(CERTIFICATE, read).length == 0 ? held.authorityPem() : read;
+        } catch (IOException e) {
+            return held.authorityPem();
+        }
+    }
+
+    /** The server's certificate was not trusted, and its authority may have been rotated. */
+    synchronized void rereadAuthority() {
+        rereadAuthorityAt = Instant.MIN;
+    }
+
+    synchronized void reconnect() {
+        Session held = session;
+        if (held != null) {
+            session = new Session(
+                    held.client()
+                            .newBuilder()
+                            .connectionPool(new ConnectionPool())
+                            .build(),
+                    held.credential(),
+                    held.authorityPem());
+        }
     }
 
     /** Reports that the server refused the session, and returns whether there is now another to try. */
@@ -56,32 +104,54 @@ final class Transport {
         return !renewed.token().equals(used.credential().token()) || !renewed.hasSameCertificate(used.credential());
     }
 
-    private OkHttpClient client(Credential credential) throws IOException {
+    private OkHttpClient client(Credential credential, String authority) throws IOException {
         ClientBuilder builder = new ClientBuilder()
                 .setApiClient(new ModelFreeClient())
                 .setBasePath(endpoint.server())
                 .setVerifyingSsl(endpoint.verifyTls())
                 .setTlsServerName(endpoint.tlsServerName())
                 .setPingInterval(PING_INTERVAL);
-        if (!endpoint.authorityPem().isEmpty()) {
-            builder.setCertificateAuthority(endpoint.authorityPem().getBytes(UTF_8));
+        if (!authority.isEmpty()) {
+            builder.setCertificateAuthority(required(CERTIFICATE, authority, "the certificate authority"));
         }
         if (!credential.certificatePem().isEmpty()) {
             builder.setAuthentication(new ClientCertificateAuthentication(
-                    credential.certificatePem().getBytes(UTF_8),
-                    credential.keyPem().getBytes(UTF_8)));
+                    required(CERTIFICATE, credential.certificatePem(), "the client certificate"),
+                    required(KEY, credential.keyPem(), "the client key")));
         }
         try {
-            return builder.build()
-                    .getHttpClient()
-                    .newBuilder()
-                    .proxy(endpoint.proxy())
-                    .followRedirects(false)
-                    .build();
+            OkHttpClient official = builder.build().getHttpClient();
+            OkHttpClient.Builder client = official.newBuilder().followRedirects(false);
+            if (!endpoint.tlsServerName().isEmpty()) {
+                client.sslSocketFactory(
+                        new ServerNameSockets(official.sslSocketFactory(), endpoint.tlsServerName()),
+                        requireNonNull(official.x509TrustManager()));
+            }
+            if (endpoint.proxy() != null) {
+                endpoint.proxy().applyTo(client);
+            }
+            return client.build();
         } catch (RuntimeException e) {
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
             throw new IOException("a certificate or key is not valid: " + cause.getMessage(), e);
         }
+    }
+
+    private static byte[] required(Pattern block, String pem, String what) throws IOException {
+        byte[] found = blocks(block, pem);
+        if (found.length == 0) {
+            throw new IOException(what + " is missing, or is not in PEM");
+        }
+        return found;
+    }
+
+    /** The official client reads only a file's first block, which may be the curve's parameters or the other half of the pair. */
+    private static byte[] blocks(Pattern block, String pem) {
+        return block.matcher(pem)
+                .results()
+                .map(found -> found.group() + "\n")
+                .collect(joining())
+                .getBytes(UTF_8);
     }
 
     /** Skips registering a JSON adapter for each of some 750 generated models, none of which is used. */

@@ -5,7 +5,8 @@ public enum Absence {
     UNDEFINED("their CRD is not installed"),
     FORBIDDEN("no permission to list them"),
     NOT_IN_INPUT("the input has none"),
-    ONE_NAMESPACE("only one namespace is read");
+    ONE_NAMESPACE("only one namespace is read"),
+    FAILING("listing them fails");
 
     private final String explanation;
 

@@ -1,5 +1,9 @@
 package io.podstall.model;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import org.apiguardian.api.API;
+
 /** One step in what is known of a cluster, from a list, a watch or a file. */
 public sealed interface Change {
     ResourceKind kind();
@@ -19,8 +23,22 @@ public sealed interface Change {
         }
     }
 
-    /** An object that exists but could not be decoded. Its UID is empty if decoding failed before that. */
-    record Unreadable(ResourceKind kind, String uid, String problem) implements Change {}
+    /**
+     * An object that could not be decoded. Its UID and its qualified name are empty if decoding failed before them.
+     *
+     * @param deleted this was its last state
+     */
+    record Unreadable(ResourceKind kind, String uid, String problem, String name, boolean deleted) implements Change {
+        public Unreadable(ResourceKind kind, String uid, String problem) {
+            this(kind, uid, problem, "", false);
+        }
+
+        /** It may be any object of its kind. */
+        @API(status = INTERNAL)
+        public boolean isAnonymous() {
+            return name.isEmpty() || uid.isEmpty();
+        }
+    }
 
     record ListBegins(ResourceKind kind) implements Change {}
 

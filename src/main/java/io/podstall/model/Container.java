@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param restart the policy in force, from the container's own settings and its pod's
  * @param previous how its previous instance ended
+ * @param startedSidecar it is a sidecar that has passed its startup probe, so no other container waits for it
  */
 public record Container(
         String name,
@@ -17,7 +18,18 @@ public record Container(
         boolean init,
         Restart restart,
         ContainerState state,
-        @Nullable Terminated previous) {
+        @Nullable Terminated previous,
+        boolean startedSidecar) {
+
+    public Container(
+            String name,
+            String image,
+            boolean init,
+            Restart restart,
+            ContainerState state,
+            @Nullable Terminated previous) {
+        this(name, image, init, restart, state, previous, false);
+    }
 
     public enum Restart {
         ALWAYS,

@@ -1,11 +1,15 @@
 package io.podstall.model;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.time.Instant;
+import org.apiguardian.api.API;
 
 /**
  * @param takenUpAt when the kubelet accepted the pod
  * @param debugging an ephemeral container runs in it
  * @param sandbox the PodReadyToStartContainers condition, which kubelets report from 1.29
+ * @param reason why the pod as a whole is in its phase, as after an eviction; mostly empty, like its message
  */
 public record PodStatus(
         Phase phase,
@@ -16,7 +20,39 @@ public record PodStatus(
         Instant sandboxChangedAt,
         Writer phaseWriter,
         Writer containersWriter,
-        boolean debugging) {
+        boolean debugging,
+        String reason,
+        String message) {
+
+    public PodStatus(
+            Phase phase,
+            Instant scheduledAt,
+            Instant takenUpAt,
+            Instant readinessChangedAt,
+            Truth sandbox,
+            Instant sandboxChangedAt,
+            Writer phaseWriter,
+            Writer containersWriter,
+            boolean debugging) {
+        this(
+                phase,
+                scheduledAt,
+                takenUpAt,
+                readinessChangedAt,
+                sandbox,
+                sandboxChangedAt,
+                phaseWriter,
+                containersWriter,
+                debugging,
+                "",
+                "");
+    }
+
+    /** The reason and the message together, or whichever there is. */
+    @API(status = INTERNAL)
+    public String explanation() {
+        return reason.isEmpty() || message.isEmpty() ? reason + message : reason + ": " + message;
+    }
 
     /** The field manager that owns a part of the status, and the time of its last write. */
     public record Writer(String manager, Instant at) {

@@ -9,11 +9,19 @@ import org.jspecify.annotations.Nullable;
  * @param claims the PersistentVolumeClaims that it mounts
  * @param remoteVolume the name of its first volume that is not of a type known to be local, or empty
  * @param cacheJob set if it carries kube-fledged's labels
+ * @param claimsDevices it has resource claims, whose devices a DRA driver prepares and releases
+ * @param imageVolumes the images that it mounts as volumes
  */
 public record PodTraits(
         boolean optedOut,
         List<String> claims,
         String remoteVolume,
-        @Nullable CacheJob cacheJob) {
+        @Nullable CacheJob cacheJob,
+        boolean claimsDevices,
+        List<String> imageVolumes) {
     public static final PodTraits NONE = new PodTraits(false, List.of(), "", null);
+
+    public PodTraits(boolean optedOut, List<String> claims, String remoteVolume, @Nullable CacheJob cacheJob) {
+        this(optedOut, claims, remoteVolume, cacheJob, false, List.of());
+    }
 }

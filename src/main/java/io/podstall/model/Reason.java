@@ -19,12 +19,14 @@ public enum Reason {
     CHANGED,
     PAUSED,
     LEDGER_UNREADABLE,
+    LEDGER_UNAVAILABLE,
     LEDGER_FULL,
     BUDGET_SPENT,
     NODE_BUDGET_SPENT,
     ATTEMPTS_SPENT,
     TOO_EARLY,
     FORBIDDEN,
+    DENIED,
     API_ERROR,
 
     // Pods.
@@ -34,7 +36,9 @@ public enum Reason {
     UNKNOWN_OWNER,
     HELD_BY_FINALIZER,
     REMOTE_VOLUME,
+    RESOURCE_CLAIM,
     MAY_STILL_RUN,
+    TEARDOWN_INCOMPLETE,
     NODE_UNREACHABLE,
 
     // Caches and their pods.
@@ -64,7 +68,7 @@ public enum Reason {
     public Verdict.Outcome outcome() {
         return switch (this) {
             case TOO_EARLY, OPERATION_IN_PROGRESS, RESULT_NOT_RECORDED, MAY_PASS -> Verdict.Outcome.WAITING;
-            case FORBIDDEN, API_ERROR, DISK_ERROR -> Verdict.Outcome.FAILED;
+            case FORBIDDEN, DENIED, LEDGER_UNAVAILABLE, API_ERROR, DISK_ERROR -> Verdict.Outcome.FAILED;
             default -> Verdict.Outcome.REFUSED;
         };
     }

@@ -2,6 +2,7 @@ package io.podstall.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -9,6 +10,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.Optional;
+import org.apiguardian.api.API;
 
 /** Handling of text that came from a cluster or a file. */
 public final class Text {
@@ -16,18 +18,38 @@ public final class Text {
 
     /** Shortens from the middle, because an error chain names its subject first and its root cause last. */
     public static String clip(String text, int maxLength) {
+        return clip(text, maxLength, "…");
+    }
+
+    /** For text that is kept in bulk. One character beyond Latin-1 doubles the bytes that the JVM holds for a string. */
+    @API(status = INTERNAL)
+    public static String clipCompactly(String text, int maxLength) {
+        return clip(text, maxLength, "[...]");
+    }
+
+    @API(status = INTERNAL)
+    public static int bytesHeld(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) > 0xff) {
+                return 2 * text.length();
+            }
+        }
+        return text.length();
+    }
+
+    private static String clip(String text, int maxLength, String mark) {
         if (text.length() <= maxLength) {
             return text;
         }
         int head = maxLength / 2;
-        int tail = text.length() - (maxLength - head - 1);
+        int tail = text.length() - (maxLength - head - mark.length());
         if (Character.isLowSurrogate(text.charAt(head))) {
             head--;
         }
         if (Character.isLowSurrogate(text.charAt(tail))) {
             tail++;
         }
-        return text.substring(0, head) + "…" + text.substring(tail);
+        return text.substring(0, head) + mark + text.substring(tail);
     }
 
     /** One line that cannot move a cursor, change a colour or reorder what follows it. */

@@ -28,7 +28,8 @@ public final class ApiServer {
         /** Oldest first. */
         String key() {
             return Times.format(finding.since()) + "/" + finding.kind() + "/"
-                    + finding.subject().uid() + "/" + finding.cause() + "/" + finding.resolvedAt();
+                    + finding.subject().uid() + "/" + finding.node() + "/" + finding.cause() + "/"
+                    + finding.resolvedAt();
         }
     }
 

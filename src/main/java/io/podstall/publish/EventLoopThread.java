@@ -30,6 +30,20 @@ public final class EventLoopThread implements AutoCloseable {
 
     private final Context context = vertx.getOrCreateContext();
 
+    public EventLoopThread() {
+        vertx.exceptionHandler(e -> {
+            escalateError(e);
+            LOG.error("unexpected failure on the event loop", e);
+        });
+    }
+
+    /** Vert.x catches even an Error and goes on, though no state can be trusted after one. The command line exits on it. */
+    static void escalateError(Throwable e) {
+        if (e instanceof Error) {
+            Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), e);
+        }
+    }
+
     public Context context() {
         return context;
     }

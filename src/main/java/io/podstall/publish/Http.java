@@ -23,8 +23,9 @@ final class Http {
                 .setIdleTimeout(IDLE_TIMEOUT_SECONDS)
                 .setMaxHeaderSize(32 << 10)
                 .setHttp2ClearTextEnabled(false);
+        UnsentReplies unsent = new UnsentReplies();
         return vertx.createHttpServer(options)
-                .requestHandler(request -> answer(request, route))
+                .requestHandler(request -> answer(request, route).onSuccess(reply -> unsent.send(request, reply)))
                 .exceptionHandler(e -> LOG.debug("a connection failed", e))
                 .listen(address.port(), address.host())
                 .map(server -> new Address(address.host(), server.actualPort()))
@@ -36,17 +37,16 @@ final class Http {
         return Future.succeededFuture(reply);
     }
 
-    private static void answer(HttpServerRequest request, Function<HttpServerRequest, Future<Reply>> route) {
+    private static Future<Reply> answer(HttpServerRequest request, Function<HttpServerRequest, Future<Reply>> route) {
         boolean reads =
                 request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.HEAD);
-        Future.succeededFuture(request)
+        return Future.succeededFuture(request)
                 .compose(
                         reads
                                 ? route
                                 : ignored -> now(Reply.error(405, "podstall's API is read-only")
                                         .with("Allow", "GET, HEAD")))
-                .otherwise(Http::failure)
-                .onSuccess(reply -> reply.sendTo(request.response()));
+                .otherwise(Http::failure);
     }
 
     private static Reply failure(Throwable e) {
@@ -56,6 +56,7 @@ final class Http {
         if (e instanceof Workers.BusyException) {
             return Reply.error(429, String.valueOf(e.getMessage())).with("Retry-After", "1");
         }
+        EventLoopThread.escalateError(e);
         LOG.error("a request failed", e);
         return Reply.error(500, "internal error");
     }

@@ -11,7 +11,11 @@ import io.podstall.model.Text;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -19,7 +23,7 @@ import java.util.function.ToDoubleFunction;
 
 /** The Prometheus registry. Names are given without the podstall_ prefix, and labels as alternating names and values. */
 public final class Meters {
-    /** The most series that a metric whose labels come from the cluster may have. */
+    /** The most series that a metric whose labels come from the cluster may have, for each kind of finding. */
     static final int MAX_SERIES = 1000;
 
     private static final String PREFIX = "podstall_";
@@ -53,7 +57,7 @@ public final class Meters {
         Gauge.builder(PREFIX + name, value).description(help).tags(labels).register(registry);
     }
 
-    /** Returns what replaces all of the metric's series. The largest values are kept, and the rest counted. */
+    /** Returns what replaces all of the metric's series. Those over the cap are counted. */
     public Consumer<Collection<Row>> cappedGauge(String name, String help) {
         MultiGauge gauge = MultiGauge.builder(PREFIX + name).description(help).register(registry);
         AtomicInteger dropped = new AtomicInteger();
@@ -63,15 +67,34 @@ public final class Meters {
                 dropped::get,
                 "metric",
                 PREFIX + name);
+        Set<List<String>> shown = new HashSet<>();
         return rows -> {
-            dropped.set(Math.max(0, rows.size() - MAX_SERIES));
-            List<MultiGauge.Row<?>> kept = new ArrayList<>();
-            rows.stream()
-                    .sorted(Comparator.comparingDouble(row -> -row.value()))
-                    .limit(MAX_SERIES)
-                    .forEach(row -> kept.add(MultiGauge.Row.of(tags(row.labels()), row.value())));
-            gauge.register(kept, true);
+            List<Row> kept = capped(rows, shown);
+            dropped.set(rows.size() - kept.size());
+            shown.clear();
+            kept.forEach(row -> shown.add(row.labels()));
+            gauge.register(
+                    kept.stream()
+                            .<MultiGauge.Row<?>>map(row -> MultiGauge.Row.of(tags(row.labels()), row.value()))
+                            .toList(),
+                    true);
         };
+    }
+
+    /** A series that is shown stays, since its alert would otherwise resolve while the fault lasts. Then the largest. */
+    private static List<Row> capped(Collection<Row> rows, Set<List<String>> shown) {
+        Map<String, Integer> byKind = new HashMap<>();
+        List<Row> kept = new ArrayList<>();
+        for (Row row : rows.stream()
+                .sorted(Comparator.<Row, Boolean>comparing(one -> !shown.contains(one.labels()))
+                        .thenComparingDouble(one -> -one.value()))
+                .toList()) {
+            String kind = row.labels().indexOf("kind") == 0 ? row.labels().get(1) : "";
+            if (byKind.merge(kind, 1, Integer::sum) <= MAX_SERIES) {
+                kept.add(row);
+            }
+        }
+        return kept;
     }
 
     private static Tags tags(List<String> labels) {

@@ -1,6 +1,7 @@
 package io.podstall.publish;
 
 import io.podstall.codec.Json;
+import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
 import java.util.HashMap;
@@ -26,14 +27,16 @@ record Reply(int status, String contentType, Buffer body, Map<String, String> he
         return new Reply(status, contentType, body, more);
     }
 
-    void sendTo(HttpServerResponse response) {
-        if (!response.closed()) {
-            headers.forEach(response::putHeader);
-            response.setStatusCode(status)
-                    .putHeader("Content-Type", contentType)
-                    .putHeader("X-Content-Type-Options", "nosniff")
-                    .putHeader("Cache-Control", "no-store")
-                    .end(body);
+    /** Completes once the body has left this process. */
+    Future<Void> sendTo(HttpServerResponse response) {
+        if (response.closed()) {
+            return Future.succeededFuture();
         }
+        headers.forEach(response::putHeader);
+        return response.setStatusCode(status)
+                .putHeader("Content-Type", contentType)
+                .putHeader("X-Content-Type-Options", "nosniff")
+                .putHeader("Cache-Control", "no-store")
+                .end(body);
     }
 }

@@ -88,7 +88,7 @@ public final class SignalStream {
         if (reader.response().writeQueueFull()) {
             readers.remove(reader);
             cutOff.run();
-            reader.response().reset();
+            UnsentReplies.cutOff(reader);
         } else {
             reader.response().write(text);
         }

@@ -1,5 +1,7 @@
 package io.podstall.remedy;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.Action;
 import io.podstall.model.Finding;
 import io.podstall.model.Node;
@@ -7,6 +9,7 @@ import io.podstall.model.NodeState;
 import io.podstall.model.Pod;
 import io.podstall.model.Reason;
 import io.podstall.model.ResourceKind;
+import io.podstall.model.StopFailure;
 import io.podstall.model.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Removes the object of a pod that is stuck terminating, where no second copy and no volume can come to harm. */
@@ -65,6 +69,11 @@ public record ForceDelete(Pod pod, NodeState node, Finding finding, Duration aft
                     Reason.REMOTE_VOLUME,
                     "volume " + pod.traits().remoteVolume() + " could be detached or shared while in use");
         }
+        if (pod.traits().claimsDevices()) {
+            return decline(
+                    Reason.RESOURCE_CLAIM,
+                    "its devices could be given to another pod before their driver has released them");
+        }
         return Optional.empty();
     }
 
@@ -77,15 +86,30 @@ public record ForceDelete(Pod pod, NodeState node, Finding finding, Duration aft
                     Reason.NODE_UNREACHABLE,
                     "its node is not Ready, so a second copy could start beside one that still runs");
         }
-        if (!pod.hasStopped() || killFailed()) {
+        if (!pod.hasStopped()) {
             return decline(Reason.MAY_STILL_RUN, "its containers are not known to have stopped");
+        }
+        return objectionToTeardown();
+    }
+
+    /** Events expire, so their silence proves nothing. Only a terminal phase shows that the sandbox has gone. */
+    @API(status = INTERNAL)
+    public Optional<Plan> objectionToTeardown() {
+        if (killFailed()) {
+            return decline(
+                    Reason.MAY_STILL_RUN, "the kubelet reports that it cannot stop the pod or tear down its network");
+        }
+        if (!pod.phase().isTerminal()) {
+            return decline(
+                    Reason.TEARDOWN_INCOMPLETE,
+                    "the kubelet has not reported it finished, so its sandbox and address may still be in use");
         }
         return Optional.empty();
     }
 
     /** The runtime says that something would not stop, whatever the pod's status says. */
     public boolean killFailed() {
-        return finding.cause().equals("ContainerKillFailed");
+        return finding.fact(StopFailure.class).isPresent();
     }
 
     public Plan whenDue(Instant now) {

@@ -41,7 +41,9 @@ record Story(Dossier dossier) {
                     .map(finding -> switch (finding.kind()) {
                                 case START_FAILURE -> "cannot start: ";
                                 case STUCK_TERMINATING -> "is stuck terminating: ";
-                                default -> "went backward: ";
+                                case PHASE_REGRESSION -> "went backward: ";
+                                case ORPHANED_VOLUME -> "left an orphaned volume: ";
+                                case CACHE_FAULT -> "has a cache fault: ";
                             }
                             + finding.cause())
                     .collect(joining(", and "));
@@ -56,7 +58,12 @@ record Story(Dossier dossier) {
             return "is failing to start: " + dossier.brewing().get(0).finding().cause();
         }
         if (pod.phase().isTerminal()) {
-            return pod.phase() == Phase.SUCCEEDED ? "is healthy: it has finished" : "has failed, but is not stuck";
+            return pod.phase() == Phase.SUCCEEDED
+                    ? "is healthy: it has finished"
+                    : "has failed, but is not stuck"
+                            + (pod.status().explanation().isEmpty()
+                                    ? ""
+                                    : " (" + pod.status().explanation() + ")");
         }
         if (!pod.isScheduled()) {
             return "is not scheduled to a node yet";
@@ -129,7 +136,9 @@ record Story(Dossier dossier) {
     String forcing() {
         Verdict verdict = dossier.forcing();
         if (verdict == null) {
-            return "It is not being deleted, so there is nothing to force.";
+            return dossier.gone()
+                    ? "It has gone, so there is nothing to force."
+                    : "It is not being deleted, so there is nothing to force.";
         }
         return verdict.reason() == null
                 ? "Safe: " + verdict.detail() + ". Whatever is still mounted stays behind on the node."
@@ -160,6 +169,9 @@ record Story(Dossier dossier) {
         if (mount != null) {
             return "fuser -vmM " + Text.shellWord(mount) + onNode;
         }
+        if (finding.kind() == FindingKind.ORPHANED_VOLUME) {
+            return "kubectl get nodereport " + node + " -o yaml";
+        }
         if (finding.kind() == FindingKind.PHASE_REGRESSION) {
             return kubectl + "get pod " + name + " --show-managed-fields -o yaml";
         }
@@ -167,8 +179,11 @@ record Story(Dossier dossier) {
             case "Finalizer" -> kubectl + "get pod " + name + " -o jsonpath='{.metadata.finalizers}'";
             case "NodeGone" -> "kubectl -n kube-system get leases";
             case "NodeUnreachable", "NodeDiskFull", "AddressesExhausted" -> "kubectl describe node " + node;
-            case "NetworkTeardownFailed", "NetworkPluginFailed", "CsiDriverMissing" ->
-                "kubectl get pods -A -o wide --field-selector spec.nodeName=" + node;
+            case "NetworkTeardownFailed",
+                    "NetworkPluginFailed",
+                    "CsiDriverMissing",
+                    "DevicePrepareFailed",
+                    "DeviceTeardown" -> "kubectl get pods -A -o wide --field-selector spec.nodeName=" + node;
             case "ConfigMissing" -> kubectl + "get configmaps,secrets";
             case "VolumeMultiAttach", "VolumeAttachFailed" -> "kubectl get volumeattachments";
             case "HostPathInvalid" -> kubectl + "get pod " + name + " -o jsonpath='{.spec.volumes}'";

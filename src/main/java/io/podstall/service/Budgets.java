@@ -15,9 +15,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The door's fifth step: reserves a repair in the ledger, by compare-and-swap, before it is made. */
 final class Budgets {
+    private static final Logger LOG = LoggerFactory.getLogger(Budgets.class);
     private static final int SWAP_ATTEMPTS = 5;
 
     /**
@@ -38,6 +41,8 @@ final class Budgets {
     private volatile Ledger pretended = Ledger.EMPTY;
 
     private Reading beforeLastReservation = reading;
+    /** The stored ledger has been deleted or emptied, and the one that is remembered stands in. */
+    private boolean lost;
 
     Budgets(ClusterAccess cluster) {
         this.cluster = cluster;
@@ -52,9 +57,13 @@ final class Budgets {
     }
 
     /** Reads the ledger unless that was done within {@code maxAge}. A failure halts repairs until the next read. */
-    void refresh(Instant now, Duration maxAge) throws KubeException {
+    void refresh(Instant now, Duration maxAge, boolean mayWrite) throws KubeException {
         if (Duration.between(reading.at(), now).abs().compareTo(maxAge) >= 0) {
-            read(now);
+            LedgerMap.Stored stored = read(now);
+            if (lost && mayWrite) {
+                cluster.swapLedger(stored, LedgerForm.write(reading.ledger()));
+                LOG.info("the ledger was written again from memory");
+            }
         }
     }
 
@@ -115,16 +124,36 @@ final class Budgets {
         try {
             stored = cluster.readLedger();
         } catch (KubeException e) {
+            if (e.reason() == Reason.LEDGER_UNAVAILABLE && !reading.isHalted(e.reason())) {
+                LOG.error("no repair can be made: {}", e.getMessage());
+            }
             reading = new Reading(reading.ledger(), new Plan.Decline(e.reason(), e.getMessage()), now);
             throw e;
         }
         try {
-            Plan.Decline pause = new Plan.Decline(Reason.PAUSED, "the ledger is annotated " + Names.PAUSED);
-            reading = new Reading(LedgerForm.read(stored), stored.paused() ? pause : null, now);
+            Ledger ledger = LedgerForm.read(stored);
+            noteLoss(stored);
+            Plan.Decline pause = new Plan.Decline(
+                    Reason.PAUSED,
+                    stored.version().isEmpty()
+                            ? "the ledger was deleted while paused; create it again to resume"
+                            : "the ledger is annotated " + Names.PAUSED);
+            reading = new Reading(lost ? reading.ledger() : ledger, stored.paused() ? pause : null, now);
         } catch (MalformedException e) {
             String problem = "the ConfigMap podstall-ledger cannot be read, and is left as it is: " + e.getMessage();
             reading = new Reading(reading.ledger(), new Plan.Decline(Reason.LEDGER_UNREADABLE, problem), now);
         }
         return stored;
+    }
+
+    private void noteLoss(LedgerMap.Stored stored) {
+        boolean wasLost = lost;
+        lost = stored.text().isEmpty()
+                && (!reading.ledger().equals(Ledger.EMPTY) || (stored.version().isEmpty() && stored.paused()));
+        if (lost && !wasLost) {
+            LOG.warn(
+                    "the ledger was deleted or emptied; what it had spent still counts{}",
+                    stored.paused() ? ", and repairs stay paused" : "");
+        }
     }
 }

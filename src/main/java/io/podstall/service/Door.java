@@ -7,6 +7,7 @@ import io.podstall.model.Backoff;
 import io.podstall.model.Verdict;
 import io.podstall.remedy.Guards;
 import io.podstall.remedy.Ledger;
+import io.podstall.remedy.Mode;
 import io.podstall.remedy.Plan;
 import io.podstall.remedy.Remedy;
 import io.podstall.remedy.RemedySettings;
@@ -181,7 +182,11 @@ public final class Door {
     private void refreshLedger(Instant now, Duration maxAge) {
         try {
             if (!now.isBefore(serverRestsUntil)) {
-                budgets.refresh(now, maxAge);
+                Guards guards = guards();
+                boolean enforces = guards.settings().rules().entrySet().stream()
+                        .anyMatch(rule -> rule.getKey() != Action.REMOVE_ORPHAN
+                                && rule.getValue().mode() == Mode.ENFORCE);
+                budgets.refresh(now, maxAge, enforces && guards.replica().leads());
             }
         } catch (KubeException e) {
             restIfStrained(e);

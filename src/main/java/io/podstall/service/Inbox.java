@@ -1,5 +1,7 @@
 package io.podstall.service;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import io.podstall.detect.Regression;
 import io.podstall.model.Change;
 import io.podstall.model.Pod;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The bounded queue from the threads that read the cluster to the event loop. Nothing in it is merged or dropped. */
 final class Inbox implements Consumer<Change> {
-    private static final int CAPACITY = 4096;
+    static final int CAPACITY = 4096;
 
     /** Waking the event loop costs more than applying a change, so most wait for this many, or for its next tick. */
     private static final int BATCH = 256;
@@ -26,6 +28,9 @@ final class Inbox implements Consumer<Change> {
 
     /** The pods with a result to lose. A change to one of them may be a regression, and is not kept waiting. */
     private final Set<String> finished = ConcurrentHashMap.newKeySet();
+
+    /** Since when the queue has been too full for some change, if it has not been emptied since. */
+    private volatile @Nullable Instant fullSince;
 
     private final InstantSource clock;
     private final Runnable wake;
@@ -39,7 +44,13 @@ final class Inbox implements Consumer<Change> {
     @Override
     public void accept(Change change) {
         try {
-            queue.put(new Received(change, clock.instant()));
+            // Behind a full queue more waits in the sockets, where it may have lain from the moment that the queue
+            // filled.
+            Received received = new Received(change, requireNonNullElseGet(fullSince, clock::instant));
+            if (!queue.offer(received)) {
+                fullSince = received.at();
+                queue.put(received);
+            }
             if (isUrgent(change) || queue.size() >= BATCH) {
                 wake.run();
             }
@@ -62,7 +73,11 @@ final class Inbox implements Consumer<Change> {
 
     @Nullable
     Received poll() {
-        return queue.poll();
+        Received next = queue.poll();
+        if (next == null) {
+            fullSince = null;
+        }
+        return next;
     }
 
     int size() {

@@ -1,18 +1,25 @@
 package io.podstall.service;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.kube.Connection;
 import io.podstall.kube.Feed;
 import io.podstall.kube.Query;
+import io.podstall.kube.StoreProbe;
 import io.podstall.model.Absence;
 import io.podstall.model.Change;
 import io.podstall.model.ResourceKind;
 import io.podstall.publish.Blindness;
 import io.podstall.publish.Meters;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster, watched. */
@@ -20,6 +27,9 @@ public final class LiveSource implements Source {
     private final Connection connection;
     private final @Nullable String namespace;
     private final List<Feed> feeds = new CopyOnWriteArrayList<>();
+    private final List<Feed> required = new CopyOnWriteArrayList<>();
+    private final List<OptionalFeed> optional = new CopyOnWriteArrayList<>();
+    private volatile @Nullable StoreProbe store;
 
     /** Given a namespace, it reads nothing outside it, so that a Role is enough. */
     public LiveSource(Connection connection, @Nullable String namespace) {
@@ -41,6 +51,9 @@ public final class LiveSource implements Source {
             }
         }
         pods.start();
+        StoreProbe probe = new StoreProbe(connection, namespace, pods, this::distrust);
+        store = probe;
+        probe.start();
     }
 
     private Feed feed(ResourceKind kind, Consumer<Change> sink, Meters meters) {
@@ -57,19 +70,43 @@ public final class LiveSource implements Source {
         meters.counter("watch_failures", "Lists and watches that failed.", feed, Feed::failures, label);
         meters.counter("watch_updates", "Changes received by watch.", feed, Feed::updates, label);
         feeds.add(feed);
+        if (ResourceKind.optional().contains(kind)) {
+            optional.add(new OptionalFeed(feed));
+        } else {
+            required.add(feed);
+        }
         return feed;
     }
 
     @Override
     public List<Blindness> blindness() {
         List<Blindness> reasons = new ArrayList<>(0);
-        for (Feed feed : feeds) {
-            String reason = feed.blindness();
+        required.forEach(feed -> add(reasons, feed.blindness(), feed.isFailing()));
+        StoreProbe probe = store;
+        if (reasons.isEmpty() && probe != null) {
+            add(reasons, probe.blindness(), true);
+        }
+        optional.forEach(feed -> add(reasons, feed.blindness(), false));
+        return reasons;
+    }
+
+    private static void add(List<Blindness> reasons, @Nullable String reason, boolean fault) {
+        if (reason != null) {
+            reasons.add(new Blindness(reason, fault));
+        }
+    }
+
+    @API(status = INTERNAL)
+    @Override
+    public Map<ResourceKind, String> stale() {
+        Map<ResourceKind, String> stale = new EnumMap<>(ResourceKind.class);
+        for (OptionalFeed one : optional) {
+            String reason = one.staleBecause();
             if (reason != null) {
-                reasons.add(new Blindness(reason, feed.isFailing()));
+                stale.put(one.feed.kind(), reason);
             }
         }
-        return reasons;
+        return stale;
     }
 
     @Override
@@ -80,5 +117,6 @@ public final class LiveSource implements Source {
     @Override
     public void close() {
         feeds.forEach(Feed::close);
+        Optional.ofNullable(store).ifPresent(StoreProbe::close);
     }
 }

@@ -3,6 +3,7 @@ package io.podstall.service;
 import io.podstall.engine.Engine;
 import io.podstall.engine.Survey;
 import io.podstall.model.Finding;
+import io.podstall.model.ResourceKind;
 import io.podstall.model.Times;
 import io.podstall.publish.Blindness;
 import io.podstall.publish.Meters;
@@ -12,7 +13,9 @@ import io.vertx.core.Context;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +28,12 @@ final class Loop {
     private static final Duration TICK = Duration.ofMillis(250);
     private static final Duration SLICE = Duration.ofMillis(10);
 
-    /** Other threads see the engine's conclusions at most this late. */
+    /** Readers see the engine's conclusions about this late, unless gathering them would take over a fifth of the time. */
     private static final Duration PUBLISH_EVERY = Duration.ofMillis(500);
+
+    private static final int REST_PER_PUBLISHING = 4;
+    private static final String BEHIND =
+            "podstall is more than " + Times.format(Lag.LIMIT) + " behind the cluster's changes";
 
     /** If they are older than this, the event loop is behind or the process was suspended. */
     private static final Duration PUBLISHED_TOO_OLD = Duration.ofSeconds(5);
@@ -40,13 +47,15 @@ final class Loop {
     private final Source source;
     private final Inbox inbox;
     private final Vigil vigil = new Vigil();
+    private final Lag lag = new Lag(System::nanoTime);
     private final AtomicBoolean turnPending = new AtomicBoolean();
     private final Meters meters;
     private final Runnable countError;
     private Instant lastTurn = Instant.MAX;
     private boolean current;
     private Runnable onPublished = () -> {};
-    private long publishedAt = System.nanoTime();
+    private Map<ResourceKind, String> stale = Map.of();
+    private long publishAt = System.nanoTime();
     private volatile Survey published;
 
     Loop(Context context, InstantSource clock, Engine engine, Source source, Meters meters) {
@@ -60,6 +69,10 @@ final class Loop {
         this.inbox = new Inbox(clock, this::wake);
         this.countError = meters.counter("internal_errors", "Faults in podstall itself, each logged.");
         meters.gauge("ingest_queue_length", "Changes waiting for the event loop.", inbox::size);
+        meters.gauge(
+                "lag_seconds",
+                "How far the conclusions are behind the cluster; it grows while blind.",
+                () -> lag.get().toMillis() / 1000.0);
     }
 
     /** The listener runs on the event loop, each time that {@link #published} or readiness may have changed. */
@@ -72,15 +85,11 @@ final class Loop {
 
     /** May be called from any thread. */
     Readiness readiness() {
-        return vigil.readiness();
+        Readiness last = vigil.readiness();
+        return last.isReady() && lag.isOverLimit() ? new Readiness(true, List.of(BEHIND)) : last;
     }
 
-    /** Only for the event loop. */
-    Survey survey() {
-        return engine.survey();
-    }
-
-    /** The latest survey that was made while in sync. May be called from any thread. */
+    /** The latest survey, which is all that readers see: however many ask, the engine does no more. May be called from any thread. */
     Survey published() {
         return published;
     }
@@ -138,26 +147,55 @@ final class Loop {
         lastTurn = now;
 
         // Asked before the queue is drained, so that all that a current source has delivered is applied by then.
-        boolean wasSighted = current || source.blindness().isEmpty();
+        boolean wasSighted = source.blindness().isEmpty();
+        Map<ResourceKind, String> wasStale = source.stale();
         Instant reached = drain();
         List<Blindness> blindness = source.blindness();
         current = blindness.isEmpty() && (current || (wasSighted && reached == null));
         engine.setCurrent(current);
-
+        noteStale(wasStale, reached == null);
         // With changes still queued, the engine's present is the moment at which the last one applied arrived.
         boolean judged = engine.advanceTo(reached == null ? now : reached, slice());
-        boolean due = System.nanoTime() - publishedAt >= PUBLISH_EVERY.toNanos();
+        if (current) {
+            lag.judgedUntil(engine.judgedUntil(), now);
+        } else {
+            lag.blind();
+        }
+        publish(blindness);
+        return reached == null && judged;
+    }
+
+    /** A kind that has recovered stays stale until all that it has delivered is applied. */
+    private void noteStale(Map<ResourceKind, String> beforeDraining, boolean drained) {
+        Map<ResourceKind, String> next = new EnumMap<>(ResourceKind.class);
+        next.putAll(drained ? beforeDraining : stale);
+        next.putAll(source.stale());
+        stale = next;
+        engine.setStale(next);
+    }
+
+    private void publish(List<Blindness> blindness) {
+        long began = System.nanoTime();
+        boolean due = began - publishAt >= 0
+                || (lag.isCaughtUp() && !vigil.readiness().isReady());
+        if (due) {
+            published = engine.survey();
+        }
         if (!blindness.isEmpty()) {
             vigil.blind(blindness);
-        } else if (current && judged && (due || !readiness().isReady())) {
-            published = engine.survey();
+        } else if (lag.isCaughtUp()) {
             vigil.sighted();
+        } else {
+            vigil.blind(List.of(
+                    vigil.readiness().isReady() || vigil.readiness().blindness().contains(BEHIND)
+                            ? new Blindness(BEHIND, true)
+                            : new Blindness("still judging what was listed or replayed", false)));
         }
-        if (due && (judged || !current)) {
-            publishedAt = System.nanoTime();
+        if (due) {
             onPublished.run();
+            long ended = System.nanoTime();
+            publishAt = ended + Math.max(PUBLISH_EVERY.toNanos(), REST_PER_PUBLISHING * (ended - began));
         }
-        return reached == null && judged;
     }
 
     /** Returns null if it emptied the queue, and otherwise when the last change that it applied had arrived. */

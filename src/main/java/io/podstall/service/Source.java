@@ -1,10 +1,15 @@
 package io.podstall.service;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.Change;
+import io.podstall.model.ResourceKind;
 import io.podstall.publish.Blindness;
 import io.podstall.publish.Meters;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import org.apiguardian.api.API;
 
 /** Where the service's objects come from. */
 public interface Source extends AutoCloseable {
@@ -14,6 +19,12 @@ public interface Source extends AutoCloseable {
 
     /** Empty when everything up to now has been delivered. */
     List<Blindness> blindness();
+
+    /** The kinds that cannot be read now and that the service goes on without, each with the reason. */
+    @API(status = INTERNAL)
+    default Map<ResourceKind, String> stale() {
+        return Map.of();
+    }
 
     /** Called when this process was suspended, and so cannot know what it missed. */
     default void distrust() {}

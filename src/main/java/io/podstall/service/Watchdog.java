@@ -99,7 +99,7 @@ public final class Watchdog implements AutoCloseable {
         FindingGauges findingGauges = new FindingGauges(meters);
         SignalGauges signalGauges = new SignalGauges(meters);
         MetricsServer metrics = new MetricsServer(vertx, meters, loop::readiness, () -> {
-            Survey survey = loop.survey();
+            Survey survey = loop.published();
             return () -> {
                 findingGauges.set(survey.assessment());
                 signalGauges.set(survey.signals(), verdicts().values());
@@ -155,7 +155,7 @@ public final class Watchdog implements AutoCloseable {
             Promise<Survey> first = Promise.promise();
             vertx.setPeriodic(50, timer -> {
                 if (loop.readiness().isReady() && vertx.cancelTimer(timer)) {
-                    first.complete(loop.survey());
+                    first.complete(loop.published());
                 }
             });
             return first.future();
@@ -180,13 +180,13 @@ public final class Watchdog implements AutoCloseable {
 
         @Override
         public Supplier<Assessment> assessment() {
-            Survey survey = loop.survey();
+            Survey survey = loop.published();
             return () -> survey.withVerdicts(verdicts());
         }
 
         @Override
         public Signal.All signals() {
-            return loop.survey().signals();
+            return loop.published().signals();
         }
 
         @Override

@@ -4,6 +4,18 @@
 # causes, and the one listed first is the root. Patterns are RE2, ignore case, and match anywhere. They
 # are phrases rather than words, because messages quote image, volume and pod names too.
 
+# First, because the rest of the message is the driver's, and can sound like any other cause.
+
+- cause: DevicePrepareFailed
+  stage: [sandbox]
+  patterns:
+    - 'FailedPrepareDynamicResources|failed to prepare dynamic resources|NodePrepareResources'
+  permanent: false
+  blame: Node
+  advice: >-
+    The DRA driver cannot prepare the devices of the pod's resource claims. Check that its plugin runs on this node,
+    and read its log. Pods that claim no device are not affected.
+
 # Faults of the node, which can surface in any step's error.
 
 - cause: CgroupExhausted

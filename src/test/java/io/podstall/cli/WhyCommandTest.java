@@ -11,6 +11,8 @@ import io.podstall.testing.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -102,5 +104,25 @@ class WhyCommandTest {
         Cli.assertRefused(
                 why("web", PodJson.pod("web"), PodJson.pod("web").in("test").with("metadata.uid", "2")),
                 "choose with -n from: shop, test");
+    }
+
+    @Test
+    void anOrphanIsCalledOne() throws IOException {
+        PodJson pod = PodJson.pod("web").running();
+        Manifest report = new Manifest("podstall.io/v1alpha1", "NodeReport", "node-1")
+                .with("status.orphans", List.of(Map.of("uid", "uid-web", "cause", "Leftover")));
+        Manifest deleted = new Manifest("", "", "").with("type", "DELETED").with("object", pod.tree());
+        assertThat(why("web", pod, deleted, report).out())
+                .startsWith("shop/web left an orphaned volume: Leftover")
+                .contains("get nodereport node-1");
+    }
+
+    @Test
+    void aFailedPodIsGivenItsOwnReason() throws IOException {
+        PodJson pod = PodJson.pod("web")
+                .exited(137, 5)
+                .with("status.reason", "Evicted")
+                .with("status.message", "low on memory");
+        assertThat(why("web", pod).out()).contains("Evicted: low on memory");
     }
 }

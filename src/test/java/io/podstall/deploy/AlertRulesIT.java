@@ -35,6 +35,8 @@ class AlertRulesIT {
             Absent critical          | ready{} 1_stale | ready{} 1
             Blind critical           | ready{} 0 | ready{} 0x2_1x30
             PartlyBlind warning      | watch_synced{resource="nodereports"} 0 | watch_synced{resource="pods"} 0x5_1x30
+            SeriesDropped warning    | series_dropped{metric="podstall_incident_subjects"} 200 | series_dropped{metric="podstall_findings"} 0
+            RepairsFailing warning   | actions_held{action="enforced",reason="LedgerUnavailable"} 1 | actions_held{action="dry",reason="Denied"} 1
             NoLeader warning         | leader{} 0 | leader{} 0x2_1x30
             AgentStale warning       | node_report_stale{node="a"} 1 | node_report_stale{node="a"} 1x5_stale
             AgentStale warning       | agent_ready{} 0 | agent_ready{} 1

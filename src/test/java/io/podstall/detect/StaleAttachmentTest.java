@@ -102,4 +102,18 @@ class StaleAttachmentTest {
 
         assertThat(engine.survey().assessment().findings()).hasSize(findings);
     }
+
+    @ParameterizedTest
+    @CsvSource({"vol-1,false,0", "vol-1,true,1", "vol-2,false,1"})
+    void aVolumeWithNoAttachmentOfItsOwnMayShareTheHandle(String handleInUse, boolean hasOwn, int findings) {
+        attachment.with("metadata.name", "csi-" + Text.sha256("vol-1disk.example.comnode-1"));
+        scene.put(attachment, Manifest.claim("shop", "data", "pv-2"), user).advanceTo(1);
+        scene.put(Manifest.node("node-1", "True", T0)
+                        .with("status.volumesInUse", List.of("kubernetes.io/csi/disk.example.com^" + handleInUse)))
+                .advanceTo(2);
+        if (hasOwn) {
+            scene.put(Manifest.attachment("pv-2", "node-1"));
+        }
+        assertThat(scene.findingsAt(5000)).hasSize(findings);
+    }
 }

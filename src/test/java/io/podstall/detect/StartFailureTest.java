@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.codec.Json;
 import io.podstall.model.ResourceKind;
+import io.podstall.model.Signal;
 import io.podstall.testing.Manifest;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
@@ -15,7 +16,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StartFailureTest {
     private static final String HOST_PATH =
@@ -161,5 +164,86 @@ class StartFailureTest {
         assertThat(scene.put(Manifest.node("lost", "Unknown", T0), healthy).causesAt(7200))
                 .as(healthy.name())
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"rpc error: code = DeadlineExceeded desc = context deadline exceeded", "no space left on device"
+            })
+    void whateverADeviceDriverSaysIsItsOwnFaultAndMakesNoNodeUnfit(String words) {
+        Stream.of(pod("a"), pod("b"))
+                .forEach(one -> scene.put(one, one.event("FailedPrepareDynamicResources", words, 1, 190)));
+        assertThat(scene.causesAt(200)).containsExactly("DevicePrepareFailed", "DevicePrepareFailed");
+        assertThat(scene.engine.survey().signals().nodes().get("node-1").health())
+                .isEqualTo(Signal.Health.DEGRADED);
+    }
+
+    private Manifest ofContainer(String reason, String message, long first, long last) {
+        return pod.event(reason, message, first, last).with("involvedObject.fieldPath", "spec.containers{main}");
+    }
+
+    @Test
+    void anImageVolumeThatIsPresentHidesNeitherAFailingPullNorAStall() {
+        pod.image("app:1").volume("image", "reference", "model:1");
+        scene.put(pod, pod.event("Pulled", "Container image \"model:1\" already present on machine", 1, 690));
+        assertThat(scene.causesAt(700)).containsExactly("Unknown");
+        scene.put(ofContainer("Failed", NO_IMAGE, 5, 680));
+        assertThat(scene.blameAt(701)).containsExactly("Image app:1 ×1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "Back-off pulling image \"model:1\"",
+                "failed to pull and unpack image \"docker.io/library/model:1\": manifest unknown"
+            })
+    void aVolumesImageIsBlamedForItsOwnFailureUntilItIsPulled(String status) {
+        pod.volume("image", "reference", "model:1").waiting("ErrImagePull", status);
+        scene.put(
+                pod,
+                pod.event("Failed", "Failed to pull image \"model:1\": manifest unknown", 1, 20),
+                ofContainer("Failed", "Error: ErrImagePull", 1, 20));
+        assertThat(scene.blameAt(30)).containsExactly("Image model:1 ×1");
+        assertThat(scene.put(pod.event("Pulled", "Successfully pulled image \"model:1\"", 40, 40))
+                        .causesAt(41))
+                .isEmpty();
+    }
+
+    @Test
+    void aSlowPullIsAtWorkWhetherOfTheVolumeOrBesideIt() {
+        pod.volume("image", "reference", "model:1");
+        assertThat(scene.put(pod, pod.event("Pulling", "Pulling image \"model:1\"", 1, 1))
+                        .causesAt(2000))
+                .isEmpty();
+        scene.put(
+                ofContainer("Pulling", "Pulling image", 2001, 2001),
+                pod.event("Pulled", "Pulled \"model:1\"", 2000, 2100));
+        assertThat(scene.causesAt(4000)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Always,true,1", "Always,false,0", ",true,0"})
+    void onlyASidecarThatHasStartedLeavesNothingAtWork(String policy, boolean started, int findings) {
+        pod.waiting("PodInitializing", "")
+                .with("spec.initContainers", List.of(Json.object("name", "proxy", "restartPolicy", policy)))
+                .with(
+                        "status.initContainerStatuses",
+                        List.of(Map.of("name", "proxy", "started", started, "state", Map.of("running", Map.of()))));
+        assertThat(scene.put(pod).findingsAt(600)).hasSize(findings);
+    }
+
+    @Test
+    void thePodsOwnReasonAndMessageAreShown() {
+        pod.with("status", Map.of("phase", "Pending", "reason", "ProviderFailed", "message", "quota exceeded"));
+        assertThat(scene.put(pod).findingsAt(600).get(0).evidence())
+                .contains("Seen: its status says ProviderFailed: quota exceeded");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Terminated,0", "Evicted,0", "DeadlineExceeded,1"})
+    void aPodThatItsNodeEndedDidNotFailToStart(String reason, int findings) {
+        scene.put(pod.phase("Failed").with("status.reason", reason), pod.event("FailedMount", HOST_PATH, 5, 50));
+        assertThat(scene.findingsAt(60)).hasSize(findings);
     }
 }

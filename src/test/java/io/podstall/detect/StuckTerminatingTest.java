@@ -11,6 +11,7 @@ import io.podstall.testing.Manifest;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -91,5 +92,21 @@ class StuckTerminatingTest {
         assertThat(scene.engine.recentlyResolved())
                 .extracting(Finding::resolvedAt)
                 .containsExactly(at(300));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Running,true,DeviceTeardown",
+        "Failed,true,VolumeTeardown",
+        "Running,false,Unknown",
+        "Failed,false,VolumeTeardown"
+    })
+    void volumesComeOnlyAfterTheSandboxAndTheDevices(String phase, boolean claimsDevices, String cause) {
+        pod.exited(0, 90)
+                .phase(phase)
+                .with("status.conditions", List.of(Map.of("type", "PodReadyToStartContainers", "status", "False")))
+                .with("spec.resourceClaims", claimsDevices ? List.of(Map.of("name", "gpu")) : null);
+        assertThat(scene.put(pod).causesAt(300)).containsExactly(cause);
+        assertThat(scene.blameAt(300)).containsExactly("Node node-1 ×1");
     }
 }

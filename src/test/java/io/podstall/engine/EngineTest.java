@@ -2,18 +2,27 @@ package io.podstall.engine;
 
 import static io.podstall.testing.PodJson.pod;
 import static io.podstall.testing.Scene.T0;
+import static io.podstall.testing.Scene.at;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.codec.SavedObjects;
 import io.podstall.model.Change;
+import io.podstall.model.Finding;
+import io.podstall.model.FindingKind;
 import io.podstall.model.ResourceKind;
+import io.podstall.testing.Fledged;
+import io.podstall.testing.Manifest;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -84,5 +93,59 @@ class EngineTest {
                 Duration.between(T0, Instant.parse("2026-12-25T" + time + "Z")).toSeconds();
         assertThat(scene.causesAt(second).stream().sorted().collect(joining(" ")))
                 .isEqualTo(causes.strip());
+    }
+
+    private boolean judgeAtMost(int subjects, long second) {
+        AtomicInteger left = new AtomicInteger(subjects);
+        return scene.engine.advanceTo(at(second), () -> left.getAndDecrement() > 0);
+    }
+
+    @Test
+    void aFloodOfChangesStarvesNeitherADeadlineNorAnotherKind() {
+        scene.list(ResourceKind.NODE, Manifest.node("node-1", "True", at(-900)))
+                .put(stuck)
+                .advanceTo(100);
+        IntStream.range(0, 100).forEach(i -> scene.put(pod("busy-" + i)));
+        scene.put(Manifest.attachment("pv-1", "gone").with("metadata.deletionTimestamp", at(-900)));
+
+        assertThat(List.of(judgeAtMost(3, 120), judgeAtMost(3, 121))).containsOnly(false);
+
+        assertThat(scene.engine.survey().assessment().findings())
+                .extracting(Finding::kind)
+                .containsExactlyInAnyOrder(FindingKind.STUCK_TERMINATING, FindingKind.ORPHANED_VOLUME);
+        assertThat(scene.engine.judgedUntil()).isEqualTo(at(100));
+        assertThat(scene.advanceTo(122).engine.judgedUntil()).isEqualTo(at(122));
+    }
+
+    @Test
+    void aStaleKindFreezesOnlyWhatRestsOnItAndIsNamed() {
+        Manifest failed = Fledged.cache("shop", "base", Map.of(), Fledged.IMAGE)
+                .with("status", Fledged.status("Aborted", "", T0, T0));
+        Manifest running = Fledged.cache("shop", "other", Map.of(), Fledged.IMAGE)
+                .with("status", Fledged.status("Processing", "Create", T0, null));
+        assertThat(scene.put(failed, running, stuck).repairsAt(10)).hasSize(1);
+
+        scene.engine.setStale(Map.of(ResourceKind.IMAGE_CACHE, "500"));
+
+        assertThat(scene.causesAt(9000)).containsExactlyInAnyOrder("OperationFailed", "Unknown");
+        assertThat(scene.repairsAt(9000)).containsExactly("forceDeletePod BarePod");
+        assertThat(scene.assessAt(9000).notExamined())
+                .singleElement()
+                .asString()
+                .contains("ImageCaches cannot be read", "500");
+        assertThat(scene.engine.judgedUntil()).isEqualTo(at(9000));
+        scene.engine.setStale(Map.of());
+        assertThat(scene.engine.judgedUntil()).isEqualTo(at(9000));
+    }
+
+    @Test
+    void aNodeWhoseLastStateCannotBeDecodedIsGoneAllTheSame() {
+        scene.put(stuck)
+                .list(ResourceKind.NODE)
+                .engine
+                .apply(new Change.Unreadable(ResourceKind.NODE, "u", "bad", "node-1", false));
+        assertThat(scene.causesAt(200)).containsExactly("Unknown");
+        scene.engine.apply(new Change.Unreadable(ResourceKind.NODE, "u", "bad", "node-1", true));
+        assertThat(scene.causesAt(201)).containsExactly("NodeGone");
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.tomakehurst.wiremock.client.WireMock;
+import com.github.tomakehurst.wiremock.verification.LoggedRequest;
 import io.podstall.codec.Json;
 import io.podstall.model.ResourceKind;
 import io.podstall.testing.Kubeconfigs;
@@ -15,9 +16,12 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CredentialsTest {
     @TempDir
@@ -106,5 +110,106 @@ class CredentialsTest {
                 .hasMessageStartingWith("no cluster is configured");
         assertThatThrownBy(() -> Kubeconfig.find(null, null, Map.of("KUBECONFIG", directory + "/typo"), directory))
                 .hasMessageStartingWith("KUBECONFIG names no file that exists");
+    }
+
+    private Endpoint endpoint(Map<String, ?> cluster, Map<String, ?> user, Map<String, String> environment)
+            throws IOException {
+        return Kubeconfig.find(
+                Files.writeString(directory.resolve("config"), Kubeconfigs.json(cluster, user)),
+                null,
+                environment,
+                directory);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "https://api.example,,secret",
+        "http://127.0.0.1:8001,,secret",
+        "http://localhost,,secret",
+        "http://api.example,,''",
+        "http://127.0.0.1.example,,''",
+        "http://localhost,http://proxy.example,''"
+    })
+    void aTokenLeavesTheMachineOnlyInTls(String url, String proxy, String token) throws IOException {
+        assertThat(endpoint(Json.object("server", url, "proxy-url", proxy), Map.of("token", "secret"), Map.of())
+                        .credentials()
+                        .load(now)
+                        .token())
+                .isEqualTo(token);
+    }
+
+    @Test
+    void aTokenBesideAPluginWins() throws IOException {
+        Map<String, ?> user = Map.of("token", "given", "exec", Map.of("command", "false"));
+        assertThat(endpoint(Map.of("server", "api"), user, Map.of())
+                        .credentials()
+                        .load(now)
+                        .token())
+                .isEqualTo("given");
+    }
+
+    @Test
+    void allOfAnImpersonationIsSent() throws IOException {
+        Map<String, ?> user = Map.of(
+                "as",
+                "zoë",
+                "as-uid",
+                "u1",
+                "as-groups",
+                List.of("g"),
+                "as-user-extra",
+                Map.of("example.com/scopes", List.of("a", "b")));
+        server.answers(StubServer.list("1", ""));
+        new Lister(
+                        new Connection(endpoint(Map.of("server", server.url()), user, Map.of()), () -> now),
+                        Query.of(ResourceKind.POD, null))
+                .list(change -> {});
+
+        LoggedRequest request = server.requests().get(0);
+        assertThat(Stream.of("User", "Uid", "Group", "Extra-example.com%2Fscopes")
+                        .map(name ->
+                                request.header("Impersonate-" + name).values().size()))
+                .containsExactly(1, 1, 1, 2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'out,in',IfAvailable,true", "'out,in',Never,false", "out,IfAvailable,false"})
+    void aPluginIsToldOfTheTerminalAndTheCluster(String terminals, String mode, boolean interactive)
+            throws IOException {
+        Path told = directory.resolve("told");
+        Map<String, ?> cluster = Map.of(
+                "server",
+                "https://api",
+                "tls-server-name",
+                "kube",
+                "proxy-url",
+                "http://proxy",
+                "insecure-skip-tls-verify",
+                true);
+        Map<String, ?> exec = Map.of(
+                "command",
+                "sh",
+                "interactiveMode",
+                mode,
+                "provideClusterInfo",
+                true,
+                "args",
+                List.of("-c", "echo \"$KUBERNETES_EXEC_INFO\" >" + told + "; echo '{\"status\":{\"token\":\"t\"}}'"));
+
+        endpoint(cluster, Map.of("exec", exec), Map.of("PODSTALL_TERMINALS", terminals))
+                .credentials()
+                .load(now);
+
+        assertThat(Json.parse(Files.readString(told)).get("spec").value())
+                .isEqualTo(Map.of("interactive", interactive, "cluster", cluster));
+    }
+
+    @Test
+    void aPluginThatMustAskIsNotRunWithoutATerminal() throws IOException {
+        Endpoint endpoint = endpoint(
+                Map.of("server", "api"),
+                Map.of("exec", Map.of("command", "true", "interactiveMode", "Always")),
+                Map.of("PODSTALL_TERMINALS", ""));
+        assertThatThrownBy(() -> endpoint.credentials().load(now)).hasMessageContaining("needs a terminal");
     }
 }

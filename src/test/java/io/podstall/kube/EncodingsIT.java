@@ -67,6 +67,10 @@ class EncodingsIT {
             CLUSTER.create(
                     PodJson.spec(type.toLowerCase(Locale.ROOT)).in("shop").volume(type));
         }
+        CLUSTER.plant(PodJson.spec("devices")
+                .in("shop")
+                .with("spec.resourceClaims", List.of(Map.of("name", "gpu", "resourceClaimName", "gpu")))
+                .with("status", Map.of("phase", "Failed", "reason", "Evicted", "message", "low on memory")));
         CLUSTER.create(PodJson.spec("nfs").in("shop").volume("nfs", "server", "nas", "path", "/"));
         CLUSTER.create(PodJson.spec("ephemeral")
                 .in("shop")

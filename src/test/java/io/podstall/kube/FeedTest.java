@@ -6,6 +6,7 @@ import static io.podstall.testing.Waiting.until;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.github.tomakehurst.wiremock.client.ResponseDefinitionBuilder;
 import com.github.tomakehurst.wiremock.client.WireMock;
 import com.github.tomakehurst.wiremock.verification.LoggedRequest;
 import io.podstall.model.Change;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -142,5 +144,36 @@ class FeedTest {
         server.answers(WireMock.status(status));
         expectRequests("list", "list");
         assertThat(feed.blindness()).contains(message);
+    }
+
+    @Test
+    void retriesThePageThatWasThrottled() {
+        server.answers(
+                list("5", "p2", "a"), WireMock.status(429), list("5", "p3", "b"), WireMock.status(503), list("5", ""));
+        expectRequests("list", "list p2", "list p2", "list p3", "list p3", "watch 5");
+        assertThat(delivered).containsExactly("ListBegins", "a", "b", "ListEnds");
+    }
+
+    @Test
+    void givesUpATokenThatKeepsFailing() {
+        ResponseDefinitionBuilder broken = WireMock.status(500);
+        server.answers(list("5", "p2"), broken, broken, broken, broken, broken, list("8", ""));
+        expectRequests("list", "list p2", "list p2", "list p2", "list p2", "list p2", "list", "watch 8");
+    }
+
+    @Test
+    void aOneShotListOutlastsAnyNumberOfThrottledPages() throws Exception {
+        server.answers(IntStream.range(0, 9)
+                .mapToObj(i -> i % 2 == 1 ? WireMock.status(503) : list("5", i == 8 ? "" : "p" + i, "a"))
+                .toArray(ResponseDefinitionBuilder[]::new));
+        new Lister(server.connection(), Query.of(ResourceKind.POD, null)).listPatiently(this::receive);
+        assertThat(delivered).containsExactly("ListBegins", "a", "a", "a", "a", "a", "ListEnds");
+    }
+
+    @Test
+    void relistsAfterAChangeToAnObjectThatItCannotNameButNotAfterEach() {
+        byte[] nameless = Proto.pod("", "6").framed("MODIFIED");
+        server.answers(list("5", ""), protobuf(nameless), list("4", ""), protobuf(nameless));
+        expectRequests("list", "watch 5", "list", "watch 4", "watch 6");
     }
 }

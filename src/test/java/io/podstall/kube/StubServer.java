@@ -9,7 +9,6 @@ import com.github.tomakehurst.wiremock.stubbing.Scenario;
 import com.github.tomakehurst.wiremock.verification.LoggedRequest;
 import io.podstall.codec.Wire;
 import io.podstall.testing.Proto;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.stream.Stream;
@@ -51,13 +50,15 @@ final class StubServer implements AutoCloseable {
 
     Connection connection(Credential.Source credentials, InstantSource clock) {
         return new Connection(
-                new Endpoint(
-                        "http://127.0.0.1:" + server.port(), "", true, "", null, credentials, List.of(), "default"),
-                clock);
+                new Endpoint(url(), Material.NONE, true, "", null, credentials, List.of(), "default"), clock);
+    }
+
+    String url() {
+        return "http://127.0.0.1:" + server.port();
     }
 
     Connection connection() {
-        return connection(now -> new Credential("", "", "", Instant.MAX), InstantSource.system());
+        return connection(now -> Credential.NONE, InstantSource.system());
     }
 
     /** Oldest first. */

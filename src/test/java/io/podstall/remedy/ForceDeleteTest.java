@@ -4,15 +4,18 @@ import static io.podstall.testing.Scene.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.codec.Json;
+import io.podstall.model.Change;
 import io.podstall.model.ResourceKind;
 import io.podstall.testing.Manifest;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ForceDeleteTest {
     private final Scene scene = new Scene().list(ResourceKind.NODE, Manifest.node("node-1", "True", at(-900)));
@@ -71,5 +74,44 @@ class ForceDeleteTest {
                 List.of(Json.object("name", "debug", "state", Map.of("running", Map.of()))));
 
         assertThat(scene.put(pod).repairsAt(600)).containsExactly("forceDeletePod MayStillRun");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"spec.resourceClaims", "status.extendedResourceClaimStatus"})
+    void aResourceClaimForbidsIt(String field) {
+        Object claim = Map.of("name", "gpu");
+        assertThat(scene.put(pod.with(field, field.startsWith("spec") ? List.of(claim) : claim))
+                        .repairsAt(600))
+                .containsExactly("forceDeletePod ResourceClaim");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "failed to destroy network for sandbox",
+                "KillContainerError|failed to destroy network",
+                "words that nobody has seen"
+            })
+    void anyKillThatStillFailsForbidsItWhicheverCauseIsNamed(String messages) {
+        scene.put(pod);
+        Stream.of(messages.split("\\|")).forEach(message -> scene.put(pod.event("FailedKillPod", message, 500, 590)));
+        assertThat(scene.repairsAt(600)).containsExactly("forceDeletePod MayStillRun");
+    }
+
+    @Test
+    void withItsEventsExpiredOnlyATerminalPhaseShowsThatThePodWasTornDown() {
+        assertThat(scene.put(pod.phase("Running")).repairsAt(600)).containsExactly("forceDeletePod TeardownIncomplete");
+        assertThat(scene.put(pod.phase("Failed")).repairsAt(601)).containsExactly("forceDeletePod Eligible");
+    }
+
+    @Test
+    void aNodeThatCannotBeDecodedHoldsUpOnlyItsOwnPods() {
+        scene.put(Manifest.node("node-2", "True", at(-900)), pod)
+                .engine
+                .apply(new Change.Unreadable(ResourceKind.NODE, "u", "bad", "node-2", false));
+        assertThat(scene.repairsAt(600)).containsExactly("forceDeletePod Eligible");
+        assertThat(scene.put(pod.on("node-2")).repairsAt(601)).containsExactly("forceDeletePod NodesUnknown");
+        assertThat(scene.put(Manifest.node("node-2", "True", at(-900))).repairsAt(602))
+                .containsExactly("forceDeletePod Eligible");
     }
 }

@@ -213,6 +213,35 @@ class DoorTest {
     }
 
     @Test
+    void anEmptiedLedgerRefillsNoBudgetEvenAfterARestart() {
+        start(ENFORCE, 8);
+        world.run(100, replica);
+        String spent = world.ledger;
+        world.ledger = "";
+        world.run(20, replica);
+        world.run(100, world.replica());
+
+        assertThat(world.writes).hasSize(3);
+        assertThat(world.ledger).isEqualTo(spent);
+    }
+
+    @Test
+    void aDryRunRemembersAnEmptiedLedgerButDoesNotWriteIt() {
+        start(ENFORCE, 8);
+        world.run(100, replica);
+        String spent = world.ledger;
+        start(ENFORCE.replace("enforce", "dry-run"), 0);
+        world.put(stuck("another"));
+        world.ledger = spent;
+        world.run(5, replica);
+        world.ledger = "";
+        world.run(100, replica);
+
+        assertThat(replica.told).containsExactly("forceDeletePod BudgetSpent");
+        assertThat(world.ledger).isEmpty();
+    }
+
+    @Test
     void theFirstFormOfTheLedgerOpensWhole() {
         String stored = """
                 {"version":1,"spends":[{"action":"forceDeletePod","node":"node-0","minute":"2026-01-05T09:30:00Z","count":3}],\

@@ -19,6 +19,7 @@ import io.podstall.model.Pod;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Text;
 import io.podstall.remedy.Write;
+import io.podstall.testing.Cluster;
 import io.podstall.testing.ControlPlane;
 import io.podstall.testing.Manifest;
 import io.podstall.testing.Need;
@@ -37,6 +38,9 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Needs(Need.CONTROL_PLANE)
 class RemediationIT {
@@ -247,6 +251,82 @@ class RemediationIT {
                             .containsExactly("", "NotLeader"));
                 }
             }
+        }
+    }
+
+    @Test
+    void deletingAPausedLedgerLiftsNoPause() {
+        Manifest ledger =
+                new Manifest("v1", "ConfigMap", "podstall-ledger").in(namespace).annotation(Names.PAUSED, "true");
+        CLUSTER.create(ledger);
+        CLUSTER.stick(pod("stuck"));
+        try (Podstall watch = watch(ENFORCE).ready()) {
+            until(() -> !watch.actions("reason=Paused").isEmpty());
+            CLUSTER.delete(ledger, 0);
+            watch.awaitLog("deleted or emptied.*stay paused");
+
+            until(() -> CLUSTER.has(ledger));
+            assertThat(CLUSTER.get(ledger).text("metadata", "annotations", Names.PAUSED))
+                    .isEqualTo("true");
+            assertThat(podsLeft()).isEqualTo(1);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"misspelt,does not exist", "going,is being deleted"})
+    void aLedgerWithNoNamespaceToLiveInIsNamed(String stateNamespace, String why) {
+        if (stateNamespace.equals("going")) {
+            CLUSTER.createNamespace("going");
+            CLUSTER.delete(new Manifest("v1", "Namespace", "going"), 0);
+        }
+        CLUSTER.stick(pod("stuck"));
+        try (Podstall watch = Podstall.start(CLUSTER, ENFORCE, "watch", "--state-namespace", stateNamespace)
+                .ready()) {
+            eventually(() -> assertThat(watch.actions("outcome=Failed&reason=LedgerUnavailable"))
+                    .singleElement()
+                    .asString()
+                    .contains(stateNamespace + " " + why, "--state-namespace"));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Forbidden", "Invalid"})
+    void anAdmissionDenialIsNoMissingPermission(String reason) {
+        String api = "admissionregistration.k8s.io/v1";
+        Object deletes = Map.of(
+                "apiGroups",
+                List.of(""),
+                "apiVersions",
+                List.of("v1"),
+                "operations",
+                List.of("DELETE"),
+                "resources",
+                List.of("pods"));
+        Manifest binding = new Manifest(api, "ValidatingAdmissionPolicyBinding", namespace)
+                .with("spec", Map.of("policyName", namespace, "validationActions", List.of("Deny")));
+        String delete = Cluster.pathOf(CLUSTER.stick(pod("stuck"))) + "?dryRun=All";
+        CLUSTER.call(
+                        "POST",
+                        "/apis/" + api + "/validatingadmissionpolicies",
+                        new Manifest(api, "ValidatingAdmissionPolicy", namespace)
+                                .with("spec.matchConstraints.resourceRules", List.of(deletes))
+                                .with(
+                                        "spec.validations",
+                                        List.of(Map.of(
+                                                "expression", "false", "message", "change freeze", "reason", reason)))
+                                .json())
+                .ok();
+        CLUSTER.create(binding);
+        until(() -> CLUSTER.call("DELETE", delete, "").code() >= 400);
+        try (Podstall watch = watch(ENFORCE).ready()) {
+            eventually(() -> assertThat(watch.actions("reason=Denied"))
+                    .singleElement()
+                    .asString()
+                    .contains("admission control denies it", "change freeze")
+                    .doesNotContain("permission"));
+        } finally {
+            CLUSTER.delete(binding, 0);
+            until(() -> CLUSTER.call("DELETE", delete, "").code() == 200);
         }
     }
 }

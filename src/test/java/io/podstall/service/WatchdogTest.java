@@ -5,6 +5,7 @@ import static io.podstall.testing.Waiting.until;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.podstall.codec.Json;
 import io.podstall.codec.Tree;
 import io.podstall.config.Configuration;
 import io.podstall.model.Change;
@@ -12,12 +13,18 @@ import io.podstall.publish.Address;
 import io.podstall.publish.Blindness;
 import io.podstall.publish.Meters;
 import io.podstall.testing.Answer;
+import io.podstall.testing.Manifest;
 import io.podstall.testing.PodJson;
+import io.podstall.testing.Scene;
+import io.podstall.testing.Shipped;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -129,6 +136,38 @@ class WatchdogTest {
         assertThat(metrics.metric("podstall_incident_subjects")).isEqualTo(1000);
         assertThat(metrics.metric("podstall_series_dropped{metric=\"podstall_incident_subjects\"}"))
                 .isEqualTo(100);
+    }
+
+    @Test
+    void everyKindHasItsOwnCapAndASeriesStaysWhileItsFaultLasts() {
+        deliverStuckPods(1100, 1100);
+        regainSight();
+        String series = "(?m)^podstall_incident_subjects\\{blame=\"(node-\\d+)";
+        Set<String> shown = Shipped.matches(series, probe("/metrics").body());
+        IntStream.range(0, 1100)
+                .mapToObj(i -> "node-" + i)
+                .filter(node -> !shown.contains(node))
+                .forEach(node -> sink.accept(new Change.Put(PodJson.pod("second-on-" + node)
+                        .on(node)
+                        .exited(0, 1)
+                        .dueToGoAt(0, 30)
+                        .decoded())));
+        sink.accept(new Change.Put(
+                PodJson.pod("new").waiting("ErrImagePull", "manifest unknown").decoded()));
+
+        eventually(() -> assertThat(probe("/metrics").body()).containsPattern("incident_subjects.*StartFailure"));
+        assertThat(Shipped.matches(series, probe("/metrics").body())).isEqualTo(shown);
+    }
+
+    @Test
+    void findingsThatDifferOnlyByTheirNodeAreAllListed() {
+        Object orphan = Json.object("uid", "from-the-disk-image", "cause", "Leftover", "since", Scene.T0);
+        Stream.of("node-1", "node-2")
+                .forEach(node -> sink.accept(new Change.Put(new Manifest("podstall.io/v1alpha1", "NodeReport", node)
+                        .with("status.orphans", List.of(orphan))
+                        .decoded())));
+        regainSight();
+        assertThat(api("findings").ok().list("findings")).hasSize(2);
     }
 
     @ParameterizedTest

@@ -233,13 +233,17 @@ public final class World implements ClusterAccess {
     @Override
     public LedgerMap.Stored readLedger() throws KubeException {
         interference.at("readLedger");
+        return storedLedger();
+    }
+
+    private LedgerMap.Stored storedLedger() {
         return new LedgerMap.Stored(Integer.toString(ledgerVersion), paused, ledger, false);
     }
 
     @Override
     public void swapLedger(LedgerMap.Stored read, String text) throws KubeException {
         interference.at("swapLedger");
-        if (!read.equals(new LedgerMap.Stored(Integer.toString(ledgerVersion), paused, ledger, false))) {
+        if (!read.equals(storedLedger())) {
             throw failure(409);
         }
         ledger = text;

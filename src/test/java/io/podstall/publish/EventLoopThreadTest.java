@@ -1,0 +1,48 @@
+package io.podstall.publish;
+
+import static io.podstall.testing.Waiting.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.podstall.testing.Answer;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class EventLoopThreadTest {
+    @AutoClose
+    private final EventLoopThread loop = new EventLoopThread();
+
+    /** The command line's handler of uncaught exceptions is what exits. */
+    private final List<Throwable> uncaught = new CopyOnWriteArrayList<>();
+
+    private final Error error = new OutOfMemoryError();
+
+    @BeforeEach
+    void catchUncaught() {
+        loop.context()
+                .runOnContext(
+                        ignored -> Thread.currentThread().setUncaughtExceptionHandler((thread, e) -> uncaught.add(e)));
+    }
+
+    @Test
+    void anErrorInATaskIsUncaughtAndAnExceptionIsNot() {
+        loop.context().runOnContext(ignored -> {
+            throw new IllegalStateException();
+        });
+        loop.context().runOnContext(ignored -> {
+            throw error;
+        });
+        eventually(() -> assertThat(uncaught).containsExactly(error));
+    }
+
+    @Test
+    void soIsOneInARequest() {
+        Address server = loop.await(() -> Http.listen(loop.context().owner(), new Address("127.0.0.1", 0), request -> {
+            throw error;
+        }));
+        Answer.get("http://" + server);
+        assertThat(uncaught).containsExactly(error);
+    }
+}
