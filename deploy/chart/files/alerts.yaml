@@ -47,7 +47,7 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: An image cache has failed or is stuck.
+          summary: An image cache has failed or is stuck, or its controller does not answer.
           description: '{{ $labels.cause }}, blamed on {{ $labels.blame_kind }} {{ $labels.blame }}.'
           runbook_url: 'http://localhost:9811/runbooks/PodstallCacheFault.md#{{ $labels.cause | toLower }}'
       - alert: PodstallCacheFault

@@ -85,6 +85,7 @@ final class ImageCacheDraft extends Draft {
                 optedOut,
                 Set.copyOf(triggers),
                 List.copyOf(groups),
-                new ImageCache.Operation(status, reason, message, startedAt, completedAt, List.copyOf(failures)));
+                new ImageCache.Operation(status, reason, message, startedAt, completedAt, List.copyOf(failures)),
+                createdAt);
     }
 }

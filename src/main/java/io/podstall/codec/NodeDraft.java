@@ -9,12 +9,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 final class NodeDraft extends Draft {
     /** By default a kubelet lists no more images than this, and never more names for one image. */
     private static final int MAX_IMAGES = 50;
 
     private static final int MAX_NAMES = 5;
+
+    private static final Pattern SANDBOX_IMAGE = Pattern.compile("[/-]pause(-\\w+)?[:@]");
 
     private static final Shape<List<String>> IMAGE =
             new Shape<List<String>>().repeated(1, "names", (names, value) -> names.add(value.text()));
@@ -60,8 +63,12 @@ final class NodeDraft extends Draft {
     @Override
     Node build() {
         String detail = ready.message.isEmpty() ? ready.reason : ready.message;
-        // Every node that runs a pod has the sandbox's image, so an empty list means that reporting is off.
-        boolean whole = images > 0 && images < MAX_IMAGES && !namesCut;
+        // The limit can be set lower. A kubelet lists the largest first, so only a list that has the sandbox's tiny
+        // image is whole.
+        boolean whole = images < MAX_IMAGES
+                && !namesCut
+                && imageNames.stream()
+                        .anyMatch(image -> SANDBOX_IMAGE.matcher(image).find());
         return new Node(
                 subject(ResourceKind.NODE),
                 version,

@@ -54,13 +54,15 @@ public record Configuration(
     public static Configuration parse(String file, String text) {
         Section root = Section.parse(file, text).allowing("detect", "remediate", "cache", "publish");
         Section detect = root.get("detect");
-        Section deadline = root.get("cache").allowing("pullDeadline").get("pullDeadline");
+        Section cache = root.get("cache").allowing("pullDeadline", "refreshFrequency");
         Section publish = root.get("publish").allowing("events", "webhooks");
         return new Configuration(
                 detect(detect),
                 CatalogueReader.read(detect.get("catalogue")),
                 RemediateReader.read(root.get("remediate")),
-                new CacheSettings(deadline.or(CacheSettings.DEFAULTS.pullDeadline(), Section::duration)),
+                new CacheSettings(
+                        cache.get("pullDeadline").or(CacheSettings.DEFAULTS.pullDeadline(), Section::duration),
+                        cache.get("refreshFrequency").or(CacheSettings.DEFAULTS.refreshFrequency(), Section::duration)),
                 new PublishSettings(publish.get("events").or(false, Section::flag), webhooks(publish.get("webhooks"))));
     }
 

@@ -1,5 +1,7 @@
 package io.podstall.detect;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import com.google.re2j.Pattern;
 import java.util.List;
 import java.util.Locale;
@@ -7,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apiguardian.api.API;
 
 /** The ordered entries that map messages to causes. */
 public final class Catalogue implements Classifier {
@@ -54,6 +57,14 @@ public final class Catalogue implements Classifier {
                 .map(Entry::cause)
                 .filter(known -> known.name().equals(cause))
                 .findFirst();
+    }
+
+    @API(status = INTERNAL)
+    @Override
+    public boolean failsPulls(String cause) {
+        return entries.stream()
+                .anyMatch(entry ->
+                        entry.cause().name().equals(cause) && entry.stages().contains(Stage.IMAGE));
     }
 
     private Match firstMatch(Stage stage, String text, String lowerCase) {

@@ -1,12 +1,21 @@
 package io.podstall.detect;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.Optional;
+import org.apiguardian.api.API;
 
 /** Names the cause behind a failure. */
 public interface Classifier {
     Match classify(Stage stage, String reason, String message);
 
     Optional<Cause> named(String cause);
+
+    /** Whether the cause is one for which a pull can fail. */
+    @API(status = INTERNAL)
+    default boolean failsPulls(String cause) {
+        return false;
+    }
 
     /**
      * A cause, with the weight of the entry that gave it.

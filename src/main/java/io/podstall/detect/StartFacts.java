@@ -1,6 +1,14 @@
 package io.podstall.detect;
 
-import io.podstall.model.Fact;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
-/** @param inDriver a storage or device driver is what fails, so pods that need none can still start on the node */
-record StartFacts(boolean inDriver) implements Fact {}
+import io.podstall.model.Fact;
+import org.apiguardian.api.API;
+
+/**
+ * How a start fails.
+ *
+ * @param inDriver a storage or device driver is what fails, so pods that need none can still start on the node
+ */
+@API(status = INTERNAL)
+public record StartFacts(Stage stage, boolean permanent, boolean inDriver) implements Fact {}

@@ -144,7 +144,7 @@ record StartFailure(DetectSettings settings, Classifier classifier) implements D
                         cause.advice(),
                         Collections.unmodifiableMap(details),
                         suspects)
-                .with(new StartFacts(inDriver));
+                .with(new StartFacts(obstacle.stage(), cause.permanent(), inDriver));
     }
 
     private static String seen(Failure failure, @Nullable Container container) {

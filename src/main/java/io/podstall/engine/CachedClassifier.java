@@ -33,4 +33,9 @@ final class CachedClassifier implements Classifier {
     public Optional<Cause> named(String cause) {
         return classifier.named(cause);
     }
+
+    @Override
+    public boolean failsPulls(String cause) {
+        return classifier.failsPulls(cause);
+    }
 }

@@ -39,6 +39,7 @@ final class PodDocket extends Docket<TrackedPod> {
                 reconsiderAll(pods.sentTo(requireNonNullElse(before, after).hostname()));
             }
         });
+        remedies.onSiblingsChanged(cache -> reconsiderAll(pods.serving(cache)));
         cluster.caches.onChange((before, after) -> reconsiderAll(
                 pods.serving(requireNonNullElse(before, after).subject().qualifiedName())));
         cluster.reports.onChange((before, after) ->

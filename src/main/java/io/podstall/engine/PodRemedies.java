@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Chooses the remedies for a pod that has been judged. */
 final class PodRemedies {
@@ -28,6 +29,11 @@ final class PodRemedies {
         this.caches = caches;
         this.startFailure = Detector.startFailure(
                 shared.settings().detect(), shared.settings().classifier());
+    }
+
+    /** The listener is given the cache whose pods must all be judged again. */
+    void onSiblingsChanged(Consumer<String> listener) {
+        caches.onHopeChanged(listener);
     }
 
     List<Remedy> of(PodView view, List<Suspicion> suspicions) {
@@ -59,7 +65,8 @@ final class PodRemedies {
                 view.history().everSucceeded() || caches.hasSucceeded(job));
         caches.diagnosed(cachePod, suspicions);
         List<Remedy> remedies = new ArrayList<>(1);
-        FailCachePod.of(cachePod, startFailure, now).ifPresent(remedies::add);
+        FailCachePod.of(cachePod, startFailure, now)
+                .ifPresent(fail -> remedies.add(fail.waiting(caches.reasonToWait(cachePod))));
         delete.ifPresent(plain -> remedies.add(new DeleteCachePod(cachePod, plain)));
         return remedies;
     }

@@ -1,5 +1,7 @@
 package io.podstall.imagecache;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.detect.Evidence;
 import io.podstall.detect.Suspicion;
 import io.podstall.model.Action;
@@ -17,6 +19,7 @@ import io.podstall.model.Workload;
 import io.podstall.remedy.Mode;
 import io.podstall.remedy.Remedy;
 import io.podstall.remedy.RemedySettings;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,6 +32,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 
 /** The findings, remedies and signal of one cache. */
 public record CacheFaults(CacheView view, CacheSettings settings) {
@@ -36,12 +40,15 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
     static final String OPERATION_FAILED = "OperationFailed";
     static final String IMAGE_MISSING = "ImageMissing";
 
+    static final String CONTROLLER_UNRESPONSIVE = "ControllerUnresponsive";
+    static final String PURGE_LOST = "PurgeLost";
+
     private static final int MAX_LINES = 5;
     private static final int MAX_NAMES = 5;
     private static final int MAX_BLOCKED_NAMED = 100;
 
     public List<Suspicion> suspicions() {
-        return Stream.of(wedged(), operationFailed(), imageMissing())
+        return Stream.of(wedged(), operationFailed(), imageMissing(), unresponsive(), purgeLost())
                 .flatMap(Optional::stream)
                 .toList();
     }
@@ -63,6 +70,10 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
             blocked.add(fault.failure().hostname());
             causes.add(fault.diagnosis().cause());
         }
+        Stream.of(unresponsive(), purgeLost())
+                .flatMap(Optional::stream)
+                .filter(suspicion -> suspicion.holdsAt(now))
+                .forEach(suspicion -> causes.add(suspicion.finding().cause()));
         return new Signal.OfCache(
                 view.cache().subject().qualifiedName(),
                 state(now),
@@ -77,6 +88,9 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
         if (operation.isProcessing()) {
             return isWedged(now) ? Signal.State.WEDGED : Signal.State.PROCESSING;
         }
+        if (purgeLost().filter(suspicion -> suspicion.holdsAt(now)).isPresent()) {
+            return Signal.State.FAILED;
+        }
         if (!operation.hasSucceeded()) {
             return operation.hasFailed() ? Signal.State.FAILED : Signal.State.PENDING;
         }
@@ -86,7 +100,8 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
         return view.spread().coverage().missing() > 0 ? Signal.State.INCOMPLETE : Signal.State.READY;
     }
 
-    private boolean isWedged(Instant now) {
+    @API(status = INTERNAL)
+    public boolean isWedged(Instant now) {
         return wedged().filter(suspicion -> suspicion.holdsAt(now)).isPresent();
     }
 
@@ -99,7 +114,7 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
         List<String> evidence = new ArrayList<>(List.of(
                 Evidence.seen(operation.reason() + " has been Processing since " + Times.format(operation.startedAt())),
                 Evidence.inferred("its deadline of " + Times.format(settings.pullDeadline())
-                        + " has passed, and periodic refresh skips it")));
+                        + " has passed, the controller is at work on no cache, and periodic refresh skips it")));
         wedge.surplusPods().stream()
                 .limit(MAX_LINES)
                 .forEach(pod -> evidence.add(Evidence.seen(
@@ -108,6 +123,79 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
                 + "controller's flag. Delete any second pod of a job, then remove and add the operation's annotation again.";
         return Optional.of(
                 new Suspicion(finding(WEDGED, wedge.overdueAt(), evidence, advice, Map.of()), wedge.dueAt()));
+    }
+
+    private Optional<Suspicion> unresponsive() {
+        ImageCache.Operation operation = view.cache().operation();
+        Requests requests = view.memory().requests();
+        ControllerView controller = view.memory().controller();
+        if (operation.status().isEmpty()) {
+            return unanswered(
+                    Times.orElse(view.cache().createdAt(), view.memory().firstSeenAt()),
+                    Instant.MAX,
+                    "it has had no status since it was created");
+        }
+        if (Times.isKnown(requests.unansweredSince())) {
+            Instant until = Times.isKnown(requests.withdrawnAt())
+                    ? requests.withdrawnAt().plus(Requests.SETTLE)
+                    : Instant.MAX;
+            return unanswered(
+                    requests.unansweredSince(), until, "no operation has begun since it was annotated or edited");
+        }
+        // A controller that restarts refreshes at once, so if this was the last operation, the next refresh is still
+        // due.
+        boolean periodic = operation.isRefresh()
+                && operation.isOver()
+                && Duration.between(controller.refreshedAt(), operation.startedAt())
+                                .abs()
+                                .compareTo(ControllerHistory.SAME_REFRESH)
+                        <= 0;
+        return periodic && controller.refreshesOnTime(settings)
+                ? unanswered(
+                        controller.refreshFrom(
+                                operation
+                                        .endedAt()
+                                        .plus(ControllerHistory.SAME_REFRESH)
+                                        .plusSeconds(1),
+                                settings),
+                        Instant.MAX,
+                        "the periodic refresh has not come")
+                : Optional.empty();
+    }
+
+    private Optional<Suspicion> unanswered(Instant since, Instant until, String seen) {
+        List<String> evidence = List.of(
+                Evidence.seen(seen),
+                Evidence.inferred("kube-fledged's controller is down, or cannot write to the cache"));
+        String advice =
+                "Check that the controller and its webhook run, and read the controller's log. It overlooks an annotation that was added while it was down: remove that and add it again.";
+        return Times.isKnown(since)
+                ? Optional.of(new Suspicion(
+                        finding(CONTROLLER_UNRESPONSIVE, since, evidence, advice, Map.of()),
+                        since.plus(Requests.PICK_UP),
+                        until))
+                : Optional.empty();
+    }
+
+    private Optional<Suspicion> purgeLost() {
+        ImageCache.Operation operation = view.cache().operation();
+        String advice = "To purge it, remove the annotation " + Names.PURGE_CACHE
+                + " if it is there, and add it again. To keep its images, only remove it: until then podstall refreshes nothing, and warms no new node.";
+        if (view.hasOvertakenPurge()) {
+            List<String> evidence = List.of(
+                    Evidence.seen("its purge began while images were being pulled"),
+                    Evidence.inferred("some pulls may have ended after the deletions"));
+            return Optional.of(new Suspicion(
+                    finding(PURGE_LOST, operation.endedAt(), evidence, advice, Map.of()),
+                    operation.endedAt().plus(CacheHistory.IMAGE_LIST_LAG)));
+        }
+        List<String> evidence = List.of(
+                Evidence.seen("it is annotated for a purge, but its latest operation is " + operation.reason()),
+                Evidence.inferred("the controller was down or restarted, and it keeps the images"));
+        return view.hasUnservedPurge()
+                ? Optional.of(new Suspicion(
+                        finding(PURGE_LOST, operation.startedAt(), evidence, advice, Map.of()), Instant.MIN))
+                : Optional.empty();
     }
 
     private Optional<Suspicion> operationFailed() {
@@ -120,7 +208,7 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
         Map<String, List<CacheView.Fault>> byCause = view.faults().stream()
                 .collect(Collectors.groupingBy(fault -> fault.diagnosis().cause(), TreeMap::new, Collectors.toList()));
         byCause.values().stream().limit(MAX_LINES).forEach(faults -> evidence.add(Evidence.seen(describe(faults))));
-        String advice = "Mend the causes named, then annotate the cache "
+        String advice = "Fix the causes named, then annotate the cache "
                 + (view.lastWasPurge() ? Names.PURGE_CACHE : Names.REFRESH_CACHE)
                 + " to run it again. If that annotation is there already, remove it first.";
         Map<String, String> details = Map.of("operation", last.reason(), "causes", String.join(",", byCause.keySet()));

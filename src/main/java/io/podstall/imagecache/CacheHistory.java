@@ -1,6 +1,7 @@
 package io.podstall.imagecache;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.detect.Classifier;
 import io.podstall.detect.Suspicion;
@@ -8,7 +9,6 @@ import io.podstall.model.CacheJob;
 import io.podstall.model.ImageCache;
 import io.podstall.model.Node;
 import io.podstall.model.NodeImages;
-import io.podstall.model.Phase;
 import io.podstall.model.Pod;
 import io.podstall.model.Times;
 import io.podstall.model.Truth;
@@ -21,55 +21,42 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
-/** What watching one cache has shown. kube-fledged deletes its jobs when an operation ends, and their causes with them. */
+/** What watching one cache has shown. */
 public final class CacheHistory {
     /** A kubelet takes up to 40 s to report an image that it has pulled. */
-    private static final Duration IMAGE_LIST_LAG = Duration.ofMinutes(2);
+    static final Duration IMAGE_LIST_LAG = Duration.ofMinutes(2);
 
-    private static final int MAX_JOBS_REMEMBERED = 20_000;
-
-    private record Work(String image, String hostname) {}
-
-    /** What was seen of the newest pod for one piece of work. */
-    private static final class Seen {
-        final String uid;
-        final String job;
-        final Instant createdAt;
-        final boolean alwaysPulls;
-
-        @Nullable
-        Diagnosis diagnosis;
-
-        boolean succeeded;
-
-        Seen(Pod pod, CacheJob job) {
-            this.uid = pod.uid();
-            this.job = job.job().name();
-            this.createdAt = pod.createdAt();
-            this.alwaysPulls = job.alwaysPulls();
-        }
-    }
-
-    private final Map<Work, Seen> jobs = new HashMap<>();
+    private final ControllerHistory controller;
+    private final JobHistory jobs = new JobHistory();
     private final Map<String, Instant> selectedAt = new HashMap<>();
     private ImageCache cache;
     private ImageCache.@Nullable Operation last;
     private ImageCache.@Nullable Operation beforeLast;
     private List<CacheView.Fault> faults = List.of();
     private Instant changedAt = Times.UNKNOWN;
-    private Instant triggeredAt = Times.UNKNOWN;
+    private Requests requests;
+    private int pairs;
+    private Instant firstSeenAt = Instant.MAX;
+    private Instant workedAt = Times.UNKNOWN;
     private Instant specChangedAt = Times.UNKNOWN;
-    private Instant newestPodAt = Times.UNKNOWN;
-    private Instant flippedPodAt = Times.UNKNOWN;
+
     private Instant failingSince = Times.UNKNOWN;
     private Instant succeededAt = Times.UNKNOWN;
     private Instant wholeAt = Times.UNKNOWN;
     private Instant purgeStartedAt = Times.UNKNOWN;
 
     public CacheHistory(ImageCache cache) {
+        this(cache, new ControllerHistory());
+    }
+
+    @API(status = INTERNAL)
+    public CacheHistory(ImageCache cache, ControllerHistory controller) {
         this.cache = cache;
+        this.controller = controller;
+        this.requests = Requests.first(cache);
     }
 
     public void cacheChanged(ImageCache next, Instant now) {
@@ -80,13 +67,16 @@ public final class CacheHistory {
         if (!next.version().equals(cache.version())) {
             changedAt = now;
         }
-        if (!operation.startedAt().equals(cache.operation().startedAt())) {
-            triggeredAt = Times.UNKNOWN;
-        } else if (!cache.triggers().containsAll(next.triggers())) {
-            triggeredAt = now;
+        firstSeenAt = Times.earliest(firstSeenAt, now);
+        requests = requests.after(cache, next, now);
+        if (Requests.begins(cache, next)
+                && operation.isRefresh()
+                && operation.isProcessing()
+                && !requests.annotated()) {
+            controller.refreshedUnasked(operation.startedAt());
         }
         cache = next;
-        jobs.values().removeIf(seen -> seen.createdAt.isBefore(operation.startedAt()));
+        jobs.operationBegan(operation.startedAt());
         if (operation.isPurge()) {
             purgeStartedAt = operation.startedAt();
         }
@@ -109,46 +99,44 @@ public final class CacheHistory {
     }
 
     public void podChanged(CacheJob job, @Nullable Pod before, Pod after) {
-        newestPodAt = Times.latest(newestPodAt, after.createdAt());
-        Phase from = before == null ? Phase.UNREPORTED : before.phase();
-        if (from == Phase.FAILED && after.phase() == Phase.SUCCEEDED && !seen(after, job).succeeded) {
-            flippedPodAt = Times.latest(flippedPodAt, after.createdAt());
-        }
-        seen(after, job).succeeded |= from == Phase.SUCCEEDED || after.phase() == Phase.SUCCEEDED;
+        jobs.podChanged(job, before, after);
     }
 
-    /** A pod that has finished or is being deleted shows less than it did, so only a live one can clear its diagnosis. */
+    /** The deletion of its Jobs shows as that of their pods. */
+    @API(status = INTERNAL)
+    public void podDeleted(Pod pod, Instant now) {
+        jobs.podGone(pod);
+        workedAt = now;
+    }
+
     public void diagnosed(CachePod pod, List<Suspicion> suspicions) {
-        Optional<Diagnosis> known =
-                Diagnosis.of(pod, suspicions).filter(found -> found.nature() != Diagnosis.Nature.UNKNOWN);
-        if (known.isPresent() || (!pod.pod().phase().isTerminal() && pod.pod().deletion() == null)) {
-            seen(pod.pod(), pod.job()).diagnosis = known.orElse(null);
-        }
+        jobs.diagnosed(pod, suspicions);
     }
 
-    /** The controller keeps one result for each Job's name, so a second pod's failure would overwrite the first's success. */
     public boolean hasSucceeded(CacheJob job) {
-        Seen held = jobs.get(new Work(job.image(), job.hostname()));
-        return held != null && held.succeeded && held.job.equals(job.job().name());
+        return jobs.hasSucceeded(job);
     }
 
-    /** What is noted of a pod that is not kept goes nowhere. */
-    private Seen seen(Pod pod, CacheJob job) {
-        Work work = new Work(job.image(), job.hostname());
-        Seen held = jobs.get(work);
-        if (held != null && held.uid.equals(pod.uid())) {
-            return held;
+    @API(status = INTERNAL)
+    public boolean anyJobMaySucceed() {
+        return jobs.anyHopeful();
+    }
+
+    /** Why a job whose doom may lift should be given its whole deadline, if it should. */
+    @API(status = INTERNAL)
+    public Optional<String> reasonToWait(CachePod pod) {
+        if (jobs.anyHopeful()) {
+            return Optional.of("the operation waits for other jobs anyway");
         }
-        Seen fresh = new Seen(pod, job);
-        boolean newest = !pod.createdAt()
-                .isBefore(held != null ? held.createdAt : cache.operation().startedAt());
-        if (newest
-                && !hasSucceeded(job)
-                && !job.job().name().isEmpty()
-                && (held != null || jobs.size() < MAX_JOBS_REMEMBERED)) {
-            jobs.put(work, fresh);
+        if (requests.editDropped() || pod.node().isLost()) {
+            return Optional.empty();
         }
-        return fresh;
+        if (faults.stream()
+                .anyMatch(fault -> fault.failure().image().equals(pod.job().image()))) {
+            return Optional.of("the last operation has named this failure, so this one gets its whole deadline");
+        }
+        boolean large = Backlog.cost(pairs, jobs.all().size()).compareTo(Backlog.SMALL) > 0;
+        return large ? Optional.of("an operation this large would take too long to repeat") : Optional.empty();
     }
 
     public CacheView view(
@@ -167,20 +155,29 @@ public final class CacheHistory {
         if (spread.coverage().missing() == 0 && spread.coverage().present() > 0) {
             wholeAt = now;
         }
+        pairs = spread.pairs();
+        Instant newestPodAt = pods.stream().map(Pod::createdAt).reduce(jobs.newestPodAt(), Times::latest);
+        Instant lastWorkAt =
+                Times.latest(workedAt, newestPodAt, cache.operation().endedAt());
+        String name = cache.subject().qualifiedName();
+        controller.set(name, backlog(pods, lastWorkAt));
         CacheView.Memory memory = new CacheView.Memory(
+                firstSeenAt,
                 changedAt,
-                triggeredAt,
-                pods.stream().map(Pod::createdAt).reduce(newestPodAt, Times::latest),
+                requests,
+                newestPodAt,
+                lastWorkAt,
                 failingSince,
                 succeededAt,
                 wholeAt,
-                Times.isKnown(flippedPodAt)
-                        && !flippedPodAt.isBefore(cache.operation().startedAt()),
+                jobs.anyFlipped(),
                 last != null && last.isAborted() && last.startedAt().equals(purgeStartedAt),
-                jobs.values().stream()
+                jobs.all().stream()
                         .filter(seen -> seen.succeeded)
                         .map(seen -> seen.uid)
-                        .collect(Collectors.toSet()));
+                        .collect(Collectors.toSet()),
+                jobs.all().stream().filter(seen -> seen.job.alwaysPulls()).count(),
+                controller.viewFor(name, cache.operation().startedAt()));
         return new CacheView(
                 cache,
                 last,
@@ -191,6 +188,17 @@ public final class CacheHistory {
                 namesakes,
                 memory,
                 now.isBefore(listedAt) ? listedAt : Instant.MAX);
+    }
+
+    private Backlog backlog(List<Pod> pods, Instant lastWorkAt) {
+        ImageCache.Operation operation = cache.operation();
+        int requestsLeft = pods.stream()
+                .filter(pod -> pod.deletion() == null && !pod.createdAt().isBefore(operation.startedAt()))
+                .mapToInt(pod -> pod.phase().isTerminal() ? 1 : 2)
+                .sum();
+        return operation.isProcessing()
+                ? new Backlog(operation.startedAt(), pairs, requestsLeft, lastWorkAt)
+                : new Backlog(Times.UNKNOWN, 0, 0, lastWorkAt);
     }
 
     private Instant arrivalOf(Node node) {
@@ -226,31 +234,39 @@ public final class CacheHistory {
             nodes.forEach(node -> byHostname.put(node.hostname(), node));
         }
         return failures.stream()
+                .filter(failure -> !failure.foundImageGone())
                 .map(failure -> {
-                    Seen seen = jobs.get(new Work(failure.image(), failure.hostname()));
+                    JobHistory.Seen seen = jobs.of(failure.image(), failure.hostname());
                     Node node = byHostname.get(failure.hostname());
                     // kube-fledged makes no job for an image that the node lists, unless its tag can move.
                     boolean pulledAnyway = node != null
                             && !cache.operation().isPurge()
                             && node.images().has(failure.image()) == Truth.TRUE
                             && !NodeImages.normalise(failure.image()).endsWith(":latest")
-                            && (seen == null || !seen.alwaysPulls);
+                            && (seen == null || !seen.job.alwaysPulls());
+                    boolean deletes = cache.operation().isPurge()
+                            || (seen != null
+                                    ? seen.job.deletes()
+                                    : cache.operation().isUpdate() && !cache.lists(failure.image()));
                     // An image that a purge left on a node stays there, whether or not the cache still selects the
                     // node.
-                    boolean moot = node == null
-                            ? nodesListed
-                            : pulledAnyway
-                                    || (!cache.selects(node)
-                                            && !cache.operation().isPurge());
-                    return new CacheView.Fault(failure, diagnose(failure, seen, node, classifier), node, moot);
+                    boolean moot = (!deletes && !cache.lists(failure.image()))
+                            || (node == null ? nodesListed : !deletes && (pulledAnyway || !cache.selects(node)));
+                    return new CacheView.Fault(
+                            failure,
+                            diagnose(failure, seen, node, classifier),
+                            node,
+                            moot,
+                            deletes,
+                            Diagnosis.wasFailedFast(failure, classifier));
                 })
                 .toList();
     }
 
     private Diagnosis diagnose(
-            ImageCache.Failure failure, @Nullable Seen seen, @Nullable Node node, Classifier classifier) {
+            ImageCache.Failure failure, JobHistory.@Nullable Seen seen, @Nullable Node node, Classifier classifier) {
         if (seen != null && seen.succeeded) {
-            return Diagnosis.SUCCESS_OVERWRITTEN;
+            return seen.regressed ? Diagnosis.SUCCESS_OVERWRITTEN : Diagnosis.RESULT_MISSED;
         }
         boolean stayedReady = node != null
                 && node.ready() == Truth.TRUE
@@ -260,9 +276,9 @@ public final class CacheHistory {
 
     private Map<String, List<Diagnosis>> troubles() {
         Map<String, List<Diagnosis>> troubles = new HashMap<>();
-        jobs.forEach((work, seen) -> {
+        jobs.all().forEach(seen -> {
             if (cache.operation().isProcessing() && seen.diagnosis != null && !seen.succeeded) {
-                troubles.computeIfAbsent(work.hostname(), absent -> new ArrayList<>())
+                troubles.computeIfAbsent(seen.job.hostname(), absent -> new ArrayList<>())
                         .add(seen.diagnosis);
             }
         });

@@ -42,18 +42,18 @@ public record CachePod(
         return view.pod();
     }
 
-    /** Anyone can copy labels, so the pod must have the form, the owner and the name of a real one. */
+    /** Anyone can copy labels, so the pod must have the form, the owner and the name of a real one. Only one that is being deleted may have outlived its cache. */
     Optional<Plan> objection() {
         String prefix = job.cache() + "-";
         String flaw = "";
         if (job.job().name().isEmpty()) {
             flaw = "no Job controls it";
-        } else if (cache == null) {
+        } else if (cache == null && pod().deletion() == null) {
             flaw = "no ImageCache " + job.qualifiedCache() + " is known";
         } else if (job.image().isEmpty()) {
             flaw = "it has the form of neither a pull job nor a delete job";
         } else if (owner == Owner.FOREIGN
-                || (owner == Owner.GONE
+                || ((owner == Owner.GONE || cache == null)
                         && !job.job().name().startsWith(prefix.substring(0, Math.min(prefix.length(), MAX_PREFIX))))) {
             flaw = "its Job " + job.job().name() + " does not belong to that cache";
         }
@@ -68,6 +68,10 @@ public record CachePod(
         return cache != null
                 && cache.operation().isProcessing()
                 && !pod().createdAt().isBefore(cache.operation().startedAt());
+    }
+
+    boolean hasRun() {
+        return mainHasRun() || pod().hasRunningContainer();
     }
 
     boolean mainHasRun() {

@@ -1,9 +1,11 @@
 package io.podstall.imagecache;
 
 import io.podstall.model.ImageCache;
+import io.podstall.model.Names;
 import io.podstall.model.Node;
 import io.podstall.model.Pod;
 import io.podstall.model.Reason;
+import io.podstall.model.Times;
 import io.podstall.remedy.Fresh;
 import io.podstall.remedy.Lookup;
 import io.podstall.remedy.Plan;
@@ -38,35 +40,63 @@ public record CacheView(
      *
      * @param node null if it has gone, or nodes are not known
      * @param moot a retry need not succeed there
+     * @param deletes the job was to delete the image
+     * @param failedFast podstall failed its pod
      */
     record Fault(
             ImageCache.Failure failure,
             Diagnosis diagnosis,
             @Nullable Node node,
-            boolean moot) {}
+            boolean moot,
+            boolean deletes,
+            boolean failedFast) {}
 
     /**
      * What only watching has shown. Each time is unknown if it was not seen.
      *
-     * @param triggeredAt when an annotation appeared that has not yet begun an operation
+     * @param workedAt the last sign of work on this cache
      * @param wholeAt when every node last had every image
      * @param flipped a pod of the last operation went from Failed to Succeeded
      * @param abortedPurge the last operation was a purge, which an Aborted status no longer says
      * @param succeededPods the UIDs of those that were ever seen Succeeded
+     * @param alwaysPulled how many of its jobs every refresh makes again
      */
     record Memory(
+            Instant firstSeenAt,
             Instant changedAt,
-            Instant triggeredAt,
+            Requests requests,
             Instant newestPodAt,
+            Instant workedAt,
             Instant failingSince,
             Instant succeededAt,
             Instant wholeAt,
             boolean flipped,
             boolean abortedPurge,
-            Set<String> succeededPods) {}
+            Set<String> succeededPods,
+            long alwaysPulled,
+            ControllerView controller) {}
 
     boolean lastWasPurge() {
         return last != null && (last.isPurge() || memory.abortedPurge());
+    }
+
+    /** The controller has begun something else, or nothing, since the purge that the annotation asks for. */
+    boolean hasUnservedPurge() {
+        return cache.triggers().contains(Names.PURGE_CACHE)
+                && Times.isKnown(cache.operation().startedAt())
+                && !cache.operation().isPurge()
+                && !(memory.abortedPurge() && cache.operation().isAborted())
+                && !Times.isKnown(memory.requests().unansweredSince());
+    }
+
+    /** Pulls were still running when the purge began, and nodes are not known to be rid of the images. */
+    boolean hasOvertakenPurge() {
+        Requests requests = memory.requests();
+        return cache.operation().isPurge()
+                && cache.operation().hasSucceeded()
+                && requests.overlapped()
+                && !requests.repeatsPurge()
+                && spread.coverage().present() + spread.coverage().unknown() > 0;
     }
 
     List<Lookup> lookups() {

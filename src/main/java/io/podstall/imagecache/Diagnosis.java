@@ -6,6 +6,8 @@ import io.podstall.detect.Cause;
 import io.podstall.detect.Classifier;
 import io.podstall.detect.Evidence;
 import io.podstall.detect.Messages;
+import io.podstall.detect.Stage;
+import io.podstall.detect.StartFacts;
 import io.podstall.detect.Suspicion;
 import io.podstall.detect.TerminationCause;
 import io.podstall.model.FindingKind;
@@ -19,11 +21,18 @@ public record Diagnosis(String cause, Nature nature, String evidence) {
     static final Diagnosis SUCCESS_OVERWRITTEN = new Diagnosis(
             "SuccessOverwritten", Nature.TRANSIENT, "its pod was seen Succeeded, and then regressed and failed");
 
+    static final Diagnosis RESULT_MISSED = new Diagnosis(
+            "ResultMissed",
+            Nature.TRANSIENT,
+            "its pod succeeded, but the controller was too busy to record that in time");
+
     private static final String UNREACHABLE = TerminationCause.NODE_UNREACHABLE.toString();
     private static final String GONE = TerminationCause.NODE_GONE.toString();
 
     enum Nature {
         PERMANENT,
+        /** The registry refuses, and will until someone pushes the image or grants access. The kubelet keeps asking. */
+        PULL_REFUSED,
         TRANSIENT,
         NODE_LOST,
         UNKNOWN
@@ -46,9 +55,10 @@ public record Diagnosis(String cause, Nature nature, String evidence) {
                 .findFirst()
                 .map(finding -> new Diagnosis(
                         finding.cause(),
-                        natureOf(
-                                finding.cause(),
-                                "permanent".equals(finding.details().get("nature"))),
+                        finding.fact(StartFacts.class)
+                                .map(start ->
+                                        natureOf(finding.cause(), start.permanent(), start.stage() == Stage.IMAGE))
+                                .orElse(Nature.UNKNOWN),
                         Evidence.fact(finding.evidence().get(0))));
     }
 
@@ -76,11 +86,30 @@ public record Diagnosis(String cause, Nature nature, String evidence) {
         Cause cause = own.orElseGet(() -> Messages.causeOfContainerState(classifier, reason, failure.message()));
         return new Diagnosis(
                 cause.name(),
-                natureOf(cause.name(), cause.permanent()),
+                natureOf(cause.name(), cause.permanent(), classifier.failsPulls(cause.name())),
                 own.isPresent() ? failure.message() : evidence);
     }
 
-    private static Nature natureOf(String cause, boolean permanent) {
-        return cause.equals(Cause.UNKNOWN.name()) ? Nature.UNKNOWN : permanent ? Nature.PERMANENT : Nature.TRANSIENT;
+    /** Whether the failure is one that podstall wrote, in place of waiting. */
+    static boolean wasFailedFast(ImageCache.Failure failure, Classifier classifier) {
+        return failure.reason().equals(UNREACHABLE)
+                || classifier.named(failure.reason()).isPresent();
+    }
+
+    /** Nothing that the kubelet does can make the job succeed. */
+    boolean isDoom() {
+        return nature == Nature.PERMANENT || nature == Nature.PULL_REFUSED || nature == Nature.NODE_LOST;
+    }
+
+    /** It is a doom that can lift before the deadline, so that waiting would have paid. */
+    boolean mayLift() {
+        return nature == Nature.PULL_REFUSED || cause.equals(UNREACHABLE);
+    }
+
+    private static Nature natureOf(String cause, boolean permanent, boolean ofPull) {
+        if (cause.equals(Cause.UNKNOWN.name())) {
+            return Nature.UNKNOWN;
+        }
+        return !permanent ? Nature.TRANSIENT : ofPull ? Nature.PULL_REFUSED : Nature.PERMANENT;
     }
 }

@@ -1,5 +1,7 @@
 package io.podstall.imagecache;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.detect.Detector;
 import io.podstall.detect.Suspicion;
 import io.podstall.model.Action;
@@ -16,11 +18,26 @@ import io.podstall.remedy.Write;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
-/** Fails a doomed job pod at once, so that kube-fledged records the true cause and does not wait out its deadline. */
-public record FailCachePod(CachePod target, Diagnosis doom, Detector startFailure, Instant judgedAt) implements Remedy {
+/** Fails a doomed job pod at once, so that kube-fledged records the true cause and does not wait out its deadline.
+ *
+ * @param reasonToWait why it is left its whole deadline if its doom may lift, or empty
+ */
+public record FailCachePod(
+        CachePod target, Diagnosis doom, Detector startFailure, Instant judgedAt, String reasonToWait)
+        implements Remedy {
     private static final int MAX_MESSAGE = 700;
+
+    public FailCachePod(CachePod target, Diagnosis doom, Detector startFailure, Instant judgedAt) {
+        this(target, doom, startFailure, judgedAt, "");
+    }
+
+    @API(status = INTERNAL)
+    public FailCachePod waiting(String reason) {
+        return new FailCachePod(target, doom, startFailure, judgedAt, reason);
+    }
 
     /** Empty if the pod has finished, or nothing is known to be wrong with it. */
     public static Optional<FailCachePod> of(CachePod target, Detector startFailure, Instant now) {
@@ -60,14 +77,22 @@ public record FailCachePod(CachePod target, Diagnosis doom, Detector startFailur
                 return new Plan.Decline(
                         Reason.HAS_RUN, "its job was seen Succeeded, and failing it would overwrite that result");
             }
-            if (target.mainHasRun() || pod.hasRunningContainer()) {
+            if (target.hasRun()) {
                 return new Plan.Decline(Reason.HAS_RUN, "a container runs, or the main one has run");
             }
-            if (doom.nature() != Diagnosis.Nature.PERMANENT && doom.nature() != Diagnosis.Nature.NODE_LOST) {
+            if (!doom.isDoom()) {
                 return new Plan.Decline(Reason.MAY_PASS, doom.cause() + " may pass, so it is left to the kubelet");
             }
+            boolean mayCost = doom.mayLift() && target.isAwaited();
+            if (mayCost && !reasonToWait.isEmpty()) {
+                return new Plan.Decline(
+                        Reason.MAY_PASS, doom.cause() + " may pass before the deadline, and " + reasonToWait);
+            }
+            // The retry that makes up for a refused pull would be held back by the breaker.
+            boolean heedsBreaker = mayCost && doom.nature() == Diagnosis.Nature.PULL_REFUSED;
             Write write = new Write.FailPod(pod, doom.cause(), Text.clip(doom.evidence(), MAX_MESSAGE), now);
-            return new Plan.Act("fail the pod with reason " + doom.cause(), doom.cause(), List.of(write), false, null);
+            return new Plan.Act(
+                    "fail the pod with reason " + doom.cause(), doom.cause(), List.of(write), heedsBreaker, null);
         });
     }
 
@@ -78,6 +103,8 @@ public record FailCachePod(CachePod target, Diagnosis doom, Detector startFailur
 
     @Override
     public Optional<FailCachePod> given(Fresh fresh) {
-        return target.given(fresh).flatMap(read -> of(read, startFailure, judgedAt));
+        return target.given(fresh)
+                .flatMap(read -> of(read, startFailure, judgedAt))
+                .map(again -> again.waiting(reasonToWait));
     }
 }

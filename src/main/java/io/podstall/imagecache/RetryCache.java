@@ -1,5 +1,7 @@
 package io.podstall.imagecache;
 
+import static java.util.Objects.requireNonNull;
+
 import io.podstall.model.Action;
 import io.podstall.model.Finding;
 import io.podstall.model.FindingKind;
@@ -28,46 +30,86 @@ import org.jspecify.annotations.Nullable;
 /** Has kube-fledged run an operation again, by one of its annotations. */
 record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, CacheSettings controller)
         implements Remedy {
-    /** The controller removes its annotation just after it writes a result, and takes a moment to see a new one. */
-    private static final Duration SETTLE = Duration.ofSeconds(3);
-
-    /** An annotation that the controller has not taken up may still be in its queue. */
-    private static final Duration PICK_UP = Duration.ofMinutes(1);
-
     private static final Duration WARM_EVERY = Duration.ofMinutes(10);
     private static final int MAX_NODES_NAMED = 3;
 
     enum Purpose {
         AFTER_FAILURE,
+        /** To give back what an operation would have brought, had it not been cut short or had another not been in its way. */
+        MAKE_UP,
         AFTER_FALSE_SUCCESS,
+        AFTER_LOST_PURGE,
         WARM_NODES
     }
 
+    /** At most one for each finding, and one for none. */
     static List<RetryCache> allFor(CacheView view, RemedySettings settings, CacheSettings controller) {
         ImageCache.Operation last = view.last();
         if (last == null) {
             return List.of();
         }
+        boolean purgeLost = view.hasUnservedPurge() || view.hasOvertakenPurge();
+        boolean owed = shortfall(view, controller).isPresent();
         return Stream.of(Purpose.values())
                 .filter(purpose -> switch (purpose) {
-                    case AFTER_FAILURE -> last.hasFailed();
+                    case AFTER_FAILURE -> last.hasFailed() && !owed;
+                    case MAKE_UP -> owed;
                     case AFTER_FALSE_SUCCESS ->
                         !view.spread().overdue().isEmpty() || (view.memory().flipped() && last.hasSucceeded());
-                    case WARM_NODES -> !view.spread().cold().isEmpty() && !view.lastWasPurge();
+                    case AFTER_LOST_PURGE -> purgeLost;
+                    case WARM_NODES ->
+                        !view.spread().cold().isEmpty() && !view.lastWasPurge() && !(owed && last.hasSucceeded());
                 })
                 .map(purpose -> new RetryCache(view, purpose, settings, controller))
                 .toList();
     }
 
+    /** What the last operation left undone that the controller, left alone, would have done. */
+    private static Optional<String> shortfall(CacheView view, CacheSettings controller) {
+        ImageCache.Operation operation = view.cache().operation();
+        Requests requests = view.memory().requests();
+        if (requests.editDropped()) {
+            return Optional.of("the controller dropped an edit of its spec");
+        }
+        if (!operation.isOver()) {
+            return Optional.empty();
+        }
+        if (view.faults().stream().anyMatch(RetryCache::mayHavePassed)) {
+            return Optional.of("jobs that were failed early may succeed by now");
+        }
+        if (view.lastWasPurge() || !requests.annotated()) {
+            return Optional.empty();
+        }
+        if (requests.overlapped()) {
+            return Optional.of("its last result mixes two operations");
+        }
+        boolean displaced = view.memory()
+                .controller()
+                .refreshFrom(operation.startedAt(), controller)
+                .isBefore(operation.endedAt());
+        return displaced && operation.hasFailed() ? Optional.of("the periodic refresh skipped it") : Optional.empty();
+    }
+
+    private static boolean mayHavePassed(CacheView.Fault fault) {
+        Node node = fault.node();
+        return fault.failedFast()
+                && fault.diagnosis().mayLift()
+                && !fault.moot()
+                && node != null
+                && node.ready() == Truth.TRUE;
+    }
+
     @Override
     public Case about() {
         Subject cache = view.cache().subject();
-        Finding.Key finding = purpose == Purpose.WARM_NODES
-                ? null
-                : new Finding.Key(
-                        FindingKind.CACHE_FAULT,
-                        cache.uid(),
-                        purpose == Purpose.AFTER_FAILURE ? CacheFaults.OPERATION_FAILED : CacheFaults.IMAGE_MISSING);
+        String cause = switch (purpose) {
+            case AFTER_FAILURE -> CacheFaults.OPERATION_FAILED;
+            case MAKE_UP -> requireNonNull(view.last()).hasFailed() ? CacheFaults.OPERATION_FAILED : null;
+            case AFTER_FALSE_SUCCESS -> CacheFaults.IMAGE_MISSING;
+            case AFTER_LOST_PURGE -> CacheFaults.PURGE_LOST;
+            case WARM_NODES -> null;
+        };
+        Finding.Key finding = cause == null ? null : new Finding.Key(FindingKind.CACHE_FAULT, cache.uid(), cause);
         return new Case(
                 Action.RETRY_CACHE,
                 cache,
@@ -84,47 +126,67 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
     @Override
     public Plan plan(Instant now) {
         ImageCache cache = view.cache();
-        ImageCache.Operation operation = cache.operation();
-        if (!operation.isOver()) {
-            return new Plan.Decline(
-                    Reason.OPERATION_IN_PROGRESS, "a second operation would hide the failures of the one that runs");
-        }
-        Instant arrival = purpose == Purpose.WARM_NODES ? view.spread().lastArrival() : Times.UNKNOWN;
-        Instant settled = Times.latest(
-                        view.memory().changedAt(),
-                        operation.endedAt(),
-                        arrival,
-                        view.memory().triggeredAt().plus(PICK_UP))
-                .plus(SETTLE);
-        if (now.isBefore(settled)) {
-            return Plan.Decline.until(settled, "when the controller has settled");
-        }
-        boolean purges = purpose == Purpose.AFTER_FAILURE && view.lastWasPurge();
-        if (!purges && (view.lastWasPurge() || cache.triggers().contains(Names.PURGE_CACHE))) {
-            return new Plan.Decline(
-                    Reason.PURGED,
-                    "the cache was purged or is annotated for it, and a refresh would pull its images back");
-        }
+        boolean purges = purges();
         Write write = new Write.Trigger(cache, purges ? Names.PURGE_CACHE : Names.REFRESH_CACHE);
-        String occasion = operation.startedAt().toString();
         Plan act = new Plan.Act(
-                (purges ? "purge the cache " : "refresh the cache ") + why(), occasion, List.of(write), true, pace());
-        Optional<Plan> objection = purpose == Purpose.AFTER_FAILURE ? objectionToRetry(purges) : Optional.empty();
-        return objection.or(() -> view.clashWithNamesake(now, controller)).orElse(act);
+                (purges ? "purge the cache " : "refresh the cache ") + why(),
+                cache.operation().startedAt().toString(),
+                List.of(write),
+                true,
+                pace());
+        RetryTiming timing = new RetryTiming(view, controller);
+        return timing.objectionToOverlap(
+                        purpose == Purpose.WARM_NODES ? view.spread().lastArrival() : Times.UNKNOWN, now)
+                .or(() -> objectionToPurge(purges))
+                .or(() -> purpose == Purpose.AFTER_FAILURE ? objectionToRetry(purges) : objectionToSkippingNode(purges))
+                .or(() -> view.clashWithNamesake(now, controller))
+                .or(() -> timing.objectionToLoad(purges, now))
+                .orElse(act);
+    }
+
+    private boolean purges() {
+        return switch (purpose) {
+            case AFTER_FAILURE, MAKE_UP ->
+                view.lastWasPurge() && !view.memory().requests().editDropped();
+            case AFTER_LOST_PURGE -> true;
+            case AFTER_FALSE_SUCCESS, WARM_NODES -> false;
+        };
+    }
+
+    private Optional<Plan> objectionToPurge(boolean purges) {
+        Requests requests = view.memory().requests();
+        if (purges) {
+            return requests.purgeWanted()
+                    ? Optional.empty()
+                    : decline(
+                            Reason.CAUSE_UNKNOWN,
+                            "the purge was not seen to be the last thing that was asked for, so it may not be wanted any more");
+        }
+        boolean superseded = requests.editDropped() && !requests.purgeWanted();
+        return !superseded && (view.lastWasPurge() || view.cache().triggers().contains(Names.PURGE_CACHE))
+                ? decline(
+                        Reason.PURGED,
+                        "the cache was purged or is annotated for it, and a refresh would pull its images back")
+                : Optional.empty();
     }
 
     private String why() {
         return switch (purpose) {
             case AFTER_FAILURE ->
                 "again, as its last operation ended " + view.cache().operation().status();
+            case MAKE_UP -> "again, as " + shortfall(view, controller).orElseThrow();
             case AFTER_FALSE_SUCCESS -> "once, as its success was false";
+            case AFTER_LOST_PURGE -> "again, as its purge was lost";
             case WARM_NODES -> "to warm " + Text.some(view.spread().cold(), MAX_NODES_NAMED);
         };
     }
 
     private Pace pace() {
         String uid = view.cache().subject().uid();
-        Instant ended = view.cache().operation().endedAt();
+        ImageCache.Operation operation = view.cache().operation();
+        Instant ended = operation.endedAt();
+        // The pause leaves a fast failure on show. An edit has no reason to wait.
+        Duration pause = view.memory().requests().editDropped() ? Requests.SETTLE : settings.retryAfter();
         return switch (purpose) {
             case AFTER_FAILURE ->
                 new Pace(
@@ -133,9 +195,12 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
                         settings.retryAfter(),
                         ended,
                         view.memory().succeededAt());
+            case MAKE_UP -> new Pace("makeup/" + uid, settings.retryAttempts(), pause, ended, ended);
             case AFTER_FALSE_SUCCESS ->
                 new Pace(
                         "recheck/" + uid, 1, Duration.ZERO, ended, view.memory().wholeAt());
+            case AFTER_LOST_PURGE ->
+                new Pace("repurge/" + uid, settings.retryAttempts(), settings.retryAfter(), ended, Times.UNKNOWN);
             case WARM_NODES -> Pace.atMostEvery("warm/" + uid, WARM_EVERY);
         };
     }
@@ -143,39 +208,51 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
     private Optional<Plan> objectionToRetry(boolean purges) {
         ImageCache.Operation operation = view.cache().operation();
         if (view.faults().isEmpty() && !operation.isAborted()) {
-            return Optional.of(new Plan.Decline(
-                    Reason.CAUSE_UNKNOWN, "the operation failed before any job: " + operation.reason()));
+            return decline(Reason.CAUSE_UNKNOWN, "the operation failed before any job: " + operation.reason());
         }
         return view.faults().stream()
                 .flatMap(fault -> objectionTo(fault, purges).stream())
-                .findFirst();
+                .findFirst()
+                .or(() -> objectionToSkippingNode(purges));
     }
 
     private Optional<Plan> objectionTo(CacheView.Fault fault, boolean purges) {
         String where = fault.failure().image() + " on " + fault.failure().hostname();
         Diagnosis.Nature nature = fault.diagnosis().nature();
         Node node = fault.node();
-        Plan objection = null;
-        if (!purges && !view.cache().lists(fault.failure().image())) {
-            objection = new Plan.Decline(
-                    Reason.DELETE_NOT_REPEATABLE, "no operation repeats the deletion of " + where + " alone");
-        } else if (fault.moot()) {
+        if (fault.moot()) {
             return Optional.empty();
-        } else if (nature == Diagnosis.Nature.PERMANENT) {
-            objection =
-                    new Plan.Decline(Reason.PERMANENT_CAUSE, fault.diagnosis().cause() + " would recur for " + where);
-        } else if (node != null && node.ready() != Truth.TRUE) {
-            objection = new Plan.Decline(
-                    Reason.NODE_UNREACHABLE, "node " + node.name() + " is not Ready, and would be sent a job again");
-        } else if (node != null && !view.cache().selects(node)) {
-            objection = new Plan.Decline(
-                    Reason.DELETE_NOT_REPEATABLE,
-                    "the cache no longer selects " + node.name() + ", so a purge would skip it and hide the failure");
-        } else if (nature == Diagnosis.Nature.UNKNOWN && purges) {
-            // A pull that shows no cause was most likely slow, but a deletion has nothing to be slow about.
-            objection = new Plan.Decline(Reason.CAUSE_UNKNOWN, "nothing says why the deletion of " + where + " failed");
         }
-        return Optional.ofNullable(objection);
+        if (!purges && fault.deletes()) {
+            return decline(Reason.DELETE_NOT_REPEATABLE, "no operation repeats the deletion of " + where + " alone");
+        }
+        if (nature == Diagnosis.Nature.PERMANENT || nature == Diagnosis.Nature.PULL_REFUSED) {
+            return decline(Reason.PERMANENT_CAUSE, fault.diagnosis().cause() + " would recur for " + where);
+        }
+        if (node != null && node.ready() != Truth.TRUE) {
+            return decline(
+                    Reason.NODE_UNREACHABLE, "node " + node.name() + " is not Ready, and would be sent a job again");
+        }
+        // A pull that shows no cause was most likely slow, but a deletion has nothing to be slow about.
+        return nature == Diagnosis.Nature.UNKNOWN && purges
+                ? decline(Reason.CAUSE_UNKNOWN, "nothing says why the deletion of " + where + " failed")
+                : Optional.empty();
+    }
+
+    private Optional<Plan> objectionToSkippingNode(boolean purges) {
+        return view.faults().stream()
+                .filter(fault -> purges && fault.deletes())
+                .flatMap(fault -> Stream.ofNullable(fault.node()))
+                .filter(node -> !view.cache().selects(node))
+                .findFirst()
+                .flatMap(node -> decline(
+                        Reason.DELETE_NOT_REPEATABLE,
+                        "the cache no longer selects " + node.name()
+                                + ", so a purge would skip it and hide the failure"));
+    }
+
+    private static Optional<Plan> decline(Reason reason, String detail) {
+        return Optional.of(new Plan.Decline(reason, detail));
     }
 
     @Override

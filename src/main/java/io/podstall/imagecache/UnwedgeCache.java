@@ -49,9 +49,6 @@ record UnwedgeCache(
         implements Remedy {
     private static final Duration MAX_MARGIN = Duration.ofMinutes(1);
 
-    /** The controller's queue takes ten pairs of an image and a node a second, and its deadline begins after the last. */
-    private static final Duration QUEUE_TIME_PER_PAIR = Duration.ofMillis(100);
-
     private static final int ATTEMPTS = 3;
     private static final int MAX_PODS_CUT = 50;
 
@@ -60,17 +57,23 @@ record UnwedgeCache(
                 view, settings, mayForce, view.pods(), view.memory().newestPodAt(), null);
     }
 
-    /** When a sound controller would have written its result. */
+    /** When the controller's deadline has passed. That begins only once the last of its jobs has left the queue. */
     Instant overdueAt() {
-        Instant queued = view.cache()
-                .operation()
-                .startedAt()
-                .plus(QUEUE_TIME_PER_PAIR.multipliedBy(view.spread().pairs()));
-        return Times.latest(queued, newestJobAt).plus(settings.pullDeadline());
+        return Times.latest(view.memory().controller().queuedUntil(), newestJobAt)
+                .plus(settings.pullDeadline());
     }
 
+    /** When a sound controller would have written its result, or shown some work on the way to it. */
     Instant dueAt() {
-        return overdueAt().plus(Collections.min(List.of(MAX_MARGIN, settings.pullDeadline())));
+        ControllerView controller = view.memory().controller();
+        Instant watchedSince = view.memory().firstSeenAt();
+        // One look cannot see jobs being deleted, so it allows for as many as there can have been.
+        long requests = Times.isKnown(watchedSince)
+                ? Math.max(controller.requests(), jobs == null ? 0 : jobs.size())
+                : 2L * controller.pairs();
+        Instant quiet = Times.latest(overdueAt(), controller.workedAt())
+                .plus(Collections.min(List.of(MAX_MARGIN, settings.pullDeadline())));
+        return Times.latest(quiet, watchedSince).plus(Backlog.timeFor(requests));
     }
 
     /** Of a job's unfinished pods, all but the one that is most likely to finish. */
@@ -121,7 +124,12 @@ record UnwedgeCache(
     public Plan plan(Instant now) {
         ImageCache cache = view.cache();
         if (now.isBefore(dueAt())) {
-            return Plan.Decline.until(dueAt(), "when its newest Job is overdue");
+            return Plan.Decline.until(dueAt(), "when the controller will have been idle for too long");
+        }
+        Instant pickedUp =
+                view.memory().requests().triggeredAt().plus(Requests.PICK_UP).plus(Requests.SETTLE);
+        if (now.isBefore(pickedUp)) {
+            return Plan.Decline.until(pickedUp, "as the controller may yet take up its annotation");
         }
         boolean purges = cache.operation().isPurge();
         if (!purges && cache.triggers().contains(Names.PURGE_CACHE)) {

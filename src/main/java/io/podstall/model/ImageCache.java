@@ -1,9 +1,13 @@
 package io.podstall.model;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.apiguardian.api.API;
 
 /**
  * A kube-fledged ImageCache.
@@ -16,8 +20,20 @@ public record ImageCache(
         boolean optedOut,
         Set<String> triggers,
         List<Group> groups,
-        Operation operation)
+        Operation operation,
+        Instant createdAt)
         implements Resource {
+
+    public ImageCache(
+            Subject subject,
+            String version,
+            boolean optedOut,
+            Set<String> triggers,
+            List<Group> groups,
+            Operation operation) {
+        this(subject, version, optedOut, triggers, groups, operation, Times.UNKNOWN);
+    }
+
     /** Images that belong on the nodes with these labels. */
     public record Group(List<String> images, Map<String, String> selector) {
         public boolean selects(Node node) {
@@ -46,11 +62,17 @@ public record ImageCache(
         }
 
         public boolean hasFailed() {
-            return status.equals("Failed") || isAborted();
+            return (status.equals("Failed") && !failedOnlyInName()) || isAborted();
         }
 
         public boolean hasSucceeded() {
-            return status.equals("Succeeded") || status.equals("NoImagesPulledOrDeleted");
+            return status.equals("Succeeded") || status.equals("NoImagesPulledOrDeleted") || failedOnlyInName();
+        }
+
+        private boolean failedOnlyInName() {
+            return status.equals("Failed")
+                    && !failures.isEmpty()
+                    && failures.stream().allMatch(Failure::foundImageGone);
         }
 
         public boolean isOver() {
@@ -61,12 +83,29 @@ public record ImageCache(
             return reason.equals("ImageCachePurge");
         }
 
+        @API(status = INTERNAL)
+        public boolean isRefresh() {
+            return reason.equals("ImageCacheRefresh");
+        }
+
+        @API(status = INTERNAL)
+        public boolean isUpdate() {
+            return reason.equals("ImageCacheUpdate");
+        }
+
         public Instant endedAt() {
             return Times.latest(startedAt, completedAt);
         }
     }
 
-    public record Failure(String image, String hostname, String reason, String message) {}
+    public record Failure(String image, String hostname, String reason, String message) {
+        /** A delete job that ran and found nothing to delete, which has reached its goal. Only the tool's words show that. */
+        @API(status = INTERNAL)
+        public boolean foundImageGone() {
+            String words = message.toLowerCase(Locale.ROOT);
+            return reason.equals("Error") && (words.contains("no such image") || words.contains("image not known"));
+        }
+    }
 
     @Override
     public ResourceKind kind() {
@@ -83,6 +122,6 @@ public record ImageCache(
 
     @Override
     public Instant latestTime() {
-        return operation.endedAt();
+        return Times.latest(createdAt, operation.endedAt());
     }
 }

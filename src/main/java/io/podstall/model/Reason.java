@@ -47,6 +47,9 @@ public enum Reason {
     MAY_PASS,
     RESULT_NOT_RECORDED,
     OPERATION_IN_PROGRESS,
+    CONTROLLER_BUSY,
+    NOT_TAKEN_UP_YET,
+    CONTROLLER_UNRESPONSIVE,
     PURGED,
     PERMANENT_CAUSE,
     CAUSE_UNKNOWN,
@@ -67,8 +70,10 @@ public enum Reason {
 
     public Verdict.Outcome outcome() {
         return switch (this) {
-            case TOO_EARLY, OPERATION_IN_PROGRESS, RESULT_NOT_RECORDED, MAY_PASS -> Verdict.Outcome.WAITING;
-            case FORBIDDEN, DENIED, LEDGER_UNAVAILABLE, API_ERROR, DISK_ERROR -> Verdict.Outcome.FAILED;
+            case TOO_EARLY, OPERATION_IN_PROGRESS, CONTROLLER_BUSY, NOT_TAKEN_UP_YET, RESULT_NOT_RECORDED, MAY_PASS ->
+                Verdict.Outcome.WAITING;
+            case FORBIDDEN, DENIED, LEDGER_UNAVAILABLE, API_ERROR, CONTROLLER_UNRESPONSIVE, DISK_ERROR ->
+                Verdict.Outcome.FAILED;
             default -> Verdict.Outcome.REFUSED;
         };
     }

@@ -1,8 +1,10 @@
 package io.podstall.remedy;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.model.Action;
+import io.podstall.model.Pod;
 import io.podstall.model.Reason;
 import io.podstall.model.Text;
 import io.podstall.model.Times;
@@ -18,6 +20,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +63,20 @@ public record Ledger(List<Spend> spends, List<Claim> claims, Map<String, Mark> m
                     : Text.sha256(about.action() + "/" + about.subject().uid() + "/" + act.occasion())
                             .substring(0, 16);
             return new Request(about.action(), node, rule, claim, act.pace());
+        }
+
+        /** For a force deletion that is a step of another repair, whose mode it has. */
+        @API(status = INTERNAL)
+        public static Request toForce(Pod pod, Mode mode, RemedySettings settings) {
+            Remedy.Case about =
+                    new Remedy.Case(Action.FORCE_DELETE_POD, pod.subject(), pod.node(), null, Times.UNKNOWN);
+            Request own = of(about, new Plan.Act("", "", List.of(), true, null), settings);
+            return new Request(
+                    own.action,
+                    own.node,
+                    new RemedySettings.Rule(mode, own.rule.perHour(), own.rule.perNodePerHour()),
+                    own.claim,
+                    null);
         }
 
         private boolean isBudgeted() {

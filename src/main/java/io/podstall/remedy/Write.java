@@ -1,5 +1,7 @@
 package io.podstall.remedy;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.ImageCache;
 import io.podstall.model.Names;
 import io.podstall.model.Node;
@@ -7,6 +9,7 @@ import io.podstall.model.Phase;
 import io.podstall.model.Pod;
 import io.podstall.model.Resource;
 import java.time.Instant;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A change to one object, on condition that it is still as it was read. These are all that podstall can do. */
@@ -36,10 +39,13 @@ public sealed interface Write {
         public boolean showsIn(@Nullable Resource now) {
             return now instanceof ImageCache cache
                     && !cache.version().equals(target.version())
-                    && (cache.triggers().contains(annotation)
-                            || cache.operation()
-                                    .startedAt()
-                                    .isAfter(target.operation().startedAt()));
+                    && (cache.triggers().contains(annotation) || isTakenUpIn(cache));
+        }
+
+        /** Whether the controller has begun an operation since. */
+        @API(status = INTERNAL)
+        public boolean isTakenUpIn(ImageCache now) {
+            return now.operation().startedAt().isAfter(target.operation().startedAt());
         }
     }
 

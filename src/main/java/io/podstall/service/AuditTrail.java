@@ -47,7 +47,6 @@ final class AuditTrail {
             List<Series> all = new ArrayList<>(List.of(
                     new Series(action, Verdict.Outcome.DONE, null), new Series(action, Verdict.Outcome.DRY_RUN, null)));
             EnumSet.range(Reason.DISABLED, Reason.TOO_MANY_UNFIT).stream()
-                    .filter(reason -> reason.outcome() != Verdict.Outcome.WAITING)
                     .forEach(reason -> all.add(new Series(action, reason.outcome(), reason)));
             all.forEach(series -> counters.put(
                     series,

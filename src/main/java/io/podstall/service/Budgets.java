@@ -1,5 +1,7 @@
 package io.podstall.service;
 
+import static java.util.Objects.requireNonNull;
+
 import io.podstall.codec.MalformedException;
 import io.podstall.kube.KubeException;
 import io.podstall.kube.LedgerMap;
@@ -13,6 +15,8 @@ import io.podstall.remedy.Plan;
 import io.podstall.remedy.RemedySettings;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -40,7 +44,7 @@ final class Budgets {
     /** What dry runs would have spent. It is never stored. */
     private volatile Ledger pretended = Ledger.EMPTY;
 
-    private Reading beforeLastReservation = reading;
+    private final Map<Action, Reading> beforeLastReservation = new EnumMap<>(Action.class);
     /** The stored ledger has been deleted or emptied, and the one that is remembered stands in. */
     private boolean lost;
 
@@ -86,7 +90,7 @@ final class Budgets {
                 return Optional.empty();
             }
             try {
-                beforeLastReservation = reading;
+                beforeLastReservation.put(request.action(), reading);
                 swap(stored, reading.ledger().reserve(request, now), now);
                 return Optional.empty();
             } catch (KubeException e) {
@@ -97,15 +101,13 @@ final class Budgets {
         }
     }
 
-    /** Takes back the last reservation, whose write is known not to have been made. */
+    /** Takes back the action's last reservation, whose write is known not to have been made. */
     void release(Ledger.Request request, Instant now) throws KubeException {
         if (request.needsRecord()) {
             LedgerMap.Stored stored = read(now);
+            Reading before = requireNonNull(beforeLastReservation.get(request.action()));
             if (reading.halt() == null) {
-                swap(
-                        stored,
-                        reading.ledger().release(request, beforeLastReservation.ledger(), beforeLastReservation.at()),
-                        now);
+                swap(stored, reading.ledger().release(request, before.ledger(), before.at()), now);
             }
         }
     }

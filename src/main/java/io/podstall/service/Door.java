@@ -4,6 +4,8 @@ import io.podstall.engine.Survey;
 import io.podstall.kube.KubeException;
 import io.podstall.model.Action;
 import io.podstall.model.Backoff;
+import io.podstall.model.Reason;
+import io.podstall.model.Times;
 import io.podstall.model.Verdict;
 import io.podstall.remedy.Guards;
 import io.podstall.remedy.Ledger;
@@ -39,6 +41,9 @@ public final class Door {
     /** Long enough for the watch to show a repair, so that it is not taken for one still to be made. */
     private static final Duration AFTER_DONE = Duration.ofSeconds(30);
 
+    /** A repair that waits for this long is logged, unless a finding shows that it waits. */
+    private static final Duration NOTABLE_WAIT = Duration.ofSeconds(5);
+
     private static final int MAX_ATTEMPTS_PER_PASS = 20;
 
     /** Where one case stands. It is dropped with the case, which bounds them. */
@@ -55,6 +60,7 @@ public final class Door {
         Backoff backoff;
 
         Instant triedAt = Instant.MIN;
+        Instant waitingSince = Instant.MAX;
         long seenInPass;
     }
 
@@ -72,6 +78,7 @@ public final class Door {
     private final BiConsumer<Remedy.Case, Verdict> trail;
     private final Budgets budgets;
     private final Passage passage;
+    private final PendingTriggers triggers;
     private final Backoff serverBackoff = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(30));
     private Instant serverRestsUntil = Instant.MIN;
     private long passes;
@@ -92,7 +99,8 @@ public final class Door {
         this.clock = clock;
         this.trail = trail;
         this.budgets = new Budgets(cluster);
-        this.passage = new Passage(cluster, budgets, this::guards, clock, trail);
+        this.triggers = new PendingTriggers(cluster, this::triggerEnded);
+        this.passage = new Passage(cluster, budgets, triggers, this::guards, clock, trail);
     }
 
     /** May be called from any thread. */
@@ -109,6 +117,7 @@ public final class Door {
         Instant now = clock.instant();
         Guards guards = guards();
         passes++;
+        triggers.look(now);
         List<Candidate> candidates = new ArrayList<>();
         for (Remedy remedy : survey.get().remedies()) {
             Remedy.Case about = remedy.about();
@@ -166,6 +175,7 @@ public final class Door {
             restIfStrained(e);
             verdict = Verdict.because(candidate.remedy().about().action(), e.reason(), e.getMessage());
         }
+        standing.waitingSince = Instant.MAX;
         if (standing.backoff == null) {
             standing.backoff = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
         }
@@ -174,6 +184,11 @@ public final class Door {
         standing.heldUntil = switch (verdict.outcome()) {
             case DRY_RUN -> Instant.MAX;
             case DONE -> standing.triedAt.plus(AFTER_DONE);
+            case WAITING ->
+                standing.triedAt.plus(
+                        verdict.reason() == Reason.NOT_TAKEN_UP_YET
+                                ? AFTER_DONE
+                                : standing.backoff.next(Duration.ZERO));
             default -> standing.triedAt.plus(standing.backoff.next(Duration.ZERO));
         };
         return verdict;
@@ -201,13 +216,27 @@ public final class Door {
 
     private void conclude(Remedy.Case about, Standing standing, Verdict verdict) {
         show(about, verdict);
+        boolean waits = verdict.outcome() == Verdict.Outcome.WAITING;
+        Instant now = clock.instant();
+        standing.waitingSince = waits ? Times.earliest(standing.waitingSince, now) : Instant.MAX;
+        boolean notable =
+                !waits || (about.finding() == null && !now.minus(NOTABLE_WAIT).isBefore(standing.waitingSince));
         if (verdict.reason() == null) {
             standing.told.clear();
             trail.accept(about, verdict);
-        } else if (verdict.outcome() != Verdict.Outcome.WAITING
-                && standing.told.add(verdict.reason().name())) {
+        } else if (notable && standing.told.add(verdict.reason().name())) {
             trail.accept(about, verdict);
         }
+    }
+
+    /** Its case may have gone by now, as when the operation has succeeded. */
+    private void triggerEnded(Remedy.Case about, Verdict verdict) {
+        Standing standing = standings.get(about.key());
+        if (standing != null) {
+            standing.told.clear();
+            standing.held = verdict;
+        }
+        trail.accept(about, verdict);
     }
 
     private void show(Remedy.Case about, @Nullable Verdict verdict) {

@@ -27,6 +27,7 @@ import java.util.function.Supplier;
 record Passage(
         ClusterAccess cluster,
         Budgets budgets,
+        PendingTriggers triggers,
         Supplier<Guards> guards,
         InstantSource clock,
         BiConsumer<Remedy.Case, Verdict> trail) {
@@ -46,22 +47,39 @@ record Passage(
         }
         RemedySettings settings = guards.get().settings();
         Ledger.Request request = Ledger.Request.of(about, act, settings);
-        Optional<Plan.Decline> unpaid = budgets.reserve(request, clock.instant());
+        // Asked first, so that an attempt is not used up on a repair that cannot begin.
+        Optional<Plan.Decline> unpaid = act.writes().stream()
+                .flatMap(write -> forcing(action, write, settings).stream())
+                .findFirst()
+                .flatMap(first -> budgets.objection(first, clock.instant()));
+        if (unpaid.isEmpty()) {
+            unpaid = budgets.reserve(request, clock.instant());
+        }
         if (unpaid.isPresent()) {
             return unpaid.get().verdict(action);
         }
-        if (settings.mode(action) != Mode.ENFORCE) {
-            return Verdict.of(action, Verdict.Outcome.DRY_RUN, "would " + act.description());
-        }
-        Runnable refund = () -> release(request);
-        for (Iterator<Write> writes = act.writes().iterator(); writes.hasNext(); refund = () -> {}) {
-            // A Lease fences nothing, and the steps before took time.
-            if (guards.get().screen(confirmed, clock.instant()) instanceof Plan.Decline decline) {
-                refund.run();
-                return decline.verdict(action);
-            }
+        boolean enforced = settings.mode(action) == Mode.ENFORCE;
+        List<Ledger.Request> refundable = new ArrayList<>(enforced ? List.of(request) : List.of());
+        for (Iterator<Write> writes = act.writes().iterator(); writes.hasNext(); refundable.clear()) {
             Write write = writes.next();
-            write(write, refund);
+            Optional<Plan.Decline> objection = payForForcing(action, write, settings, refundable);
+            // A Lease fences nothing, and the steps before took time.
+            if (objection.isEmpty()
+                    && enforced
+                    && guards.get().screen(confirmed, clock.instant()) instanceof Plan.Decline decline) {
+                objection = Optional.of(decline);
+            }
+            if (objection.isPresent()) {
+                refundable.forEach(this::release);
+                return objection.get().verdict(action);
+            }
+            if (!enforced) {
+                continue;
+            }
+            write(write, () -> refundable.forEach(this::release));
+            if (write instanceof Write.Trigger trigger) {
+                return triggers.add(about, trigger, act.description(), clock.instant());
+            }
             // A later write may fail, and what was done by then must be on record.
             if (writes.hasNext()) {
                 trail.accept(
@@ -73,7 +91,26 @@ record Passage(
                                         + write.target().subject().name() + ", to " + act.description()));
             }
         }
-        return Verdict.of(action, Verdict.Outcome.DONE, act.description());
+        return enforced
+                ? Verdict.of(action, Verdict.Outcome.DONE, act.description())
+                : Verdict.of(action, Verdict.Outcome.DRY_RUN, "would " + act.description());
+    }
+
+    private Optional<Plan.Decline> payForForcing(
+            Action action, Write write, RemedySettings settings, List<Ledger.Request> refundable) throws KubeException {
+        Ledger.Request request = forcing(action, write, settings).orElse(null);
+        Optional<Plan.Decline> unpaid = request == null ? Optional.empty() : budgets.reserve(request, clock.instant());
+        if (request != null && unpaid.isEmpty() && request.rule().mode() == Mode.ENFORCE) {
+            refundable.add(request);
+        }
+        return unpaid;
+    }
+
+    /** A force deletion counts against forceDeletePod's budget, whichever repair makes it. */
+    private static Optional<Ledger.Request> forcing(Action action, Write write, RemedySettings settings) {
+        return action != Action.FORCE_DELETE_POD && write instanceof Write.DeletePod delete && delete.force()
+                ? Optional.of(Ledger.Request.toForce(delete.target(), settings.mode(action), settings))
+                : Optional.empty();
     }
 
     private Fresh read(Remedy remedy) throws KubeException {

@@ -8,11 +8,13 @@ import io.podstall.kube.EventWriter;
 import io.podstall.kube.LedgerMap;
 import io.podstall.kube.Repeater;
 import io.podstall.kube.ServerClock;
+import io.podstall.model.Action;
 import io.podstall.model.Attempt;
 import io.podstall.model.Reason;
 import io.podstall.model.Verdict;
 import io.podstall.publish.Meters;
 import io.podstall.remedy.Guards;
+import io.podstall.remedy.Mode;
 import io.podstall.remedy.Remedy;
 import io.podstall.remedy.RemedySettings;
 import java.time.Duration;
@@ -21,9 +23,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The part of the service that may write: the door, leadership and Events, each on a thread of its own. */
 public final class Steward implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Steward.class);
+
     /** Without {@code electsLeader}, this replica takes itself for the leader. */
     public record Setup(Api api, String stateNamespace, boolean electsLeader) {}
 
@@ -109,6 +115,13 @@ public final class Steward implements AutoCloseable {
                         action.toString());
             }
         });
+        RemedySettings settings = loop.published().guards().settings();
+        if (settings.mode(Action.UNWEDGE_CACHE) == Mode.ENFORCE
+                && settings.mode(Action.FORCE_DELETE_POD) == Mode.DRY_RUN) {
+            LOG.warn(
+                    "unwedgeCache is enforced, and force-deletes surplus job pods although forceDeletePod is a dry run. "
+                            + "They count against its budget; set its mode to disabled to stop them");
+        }
         writers.forEach(Repeater::start);
     }
 

@@ -32,6 +32,8 @@ class AlertRulesIT {
             OrphanedVolume info      | incident_subjects{kind="OrphanedVolume",cause="Leftover"} 1 | agent_orphans{} 0
             CacheFault warning       | incident_subjects{kind="CacheFault",cause="Wedged"} 1 | incident_subjects{kind="CacheFault"} 1x3_stale
             CacheFault info          | incident_subjects{kind="CacheFault",cause="ImageMissing"} 1 | cache_coverage_ratio{} 0.5
+            CacheFault warning       | incident_subjects{kind="CacheFault",cause="ControllerUnresponsive"} 1 | incident_subjects{kind="CacheFault",cause="ControllerUnresponsive"} 1x3_stale
+            CacheFault warning       | incident_subjects{kind="CacheFault",cause="PurgeLost"} 1 | cache_state{state="purged"} 1
             Absent critical          | ready{} 1_stale | ready{} 1
             Blind critical           | ready{} 0 | ready{} 0x2_1x30
             PartlyBlind warning      | watch_synced{resource="nodereports"} 0 | watch_synced{resource="pods"} 0x5_1x30

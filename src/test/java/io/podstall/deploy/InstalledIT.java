@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -63,7 +64,8 @@ class InstalledIT {
 
         CLUSTER.createNamespace("cache");
         CLUSTER.startDoomedPurge("cache");
-        CLUSTER.create(Fledged.cache("cache", "tools", Map.of(), PodJson.IMAGE));
+        CLUSTER.create(Fledged.cache("cache", "tools", Map.of(), PodJson.IMAGE)
+                .with("status", Fledged.status("Succeeded", "Create", Instant.now(), Instant.now())));
         CLUSTER.plantOrphan("gone", "volumes/kubernetes.io~csi/pvc-x", NodeCluster.WRITE_VOL_DATA);
         CLUSTER.create(PodJson.spec("missing-user").in("default").image(CLUSTER.imageWithUnknownUser()));
         CLUSTER.deleteWhileBusy(PodJson.spec("busy").in("default"));

@@ -53,7 +53,8 @@ class RunbooksTest {
                         Stream.of("Unknown"));
             case ORPHANED_VOLUME ->
                 Stream.concat(Stream.of(OrphanCause.values()), Stream.of(StaleAttachment.CAUSE, "Unknown"));
-            case CACHE_FAULT -> Stream.of("Wedged", "OperationFailed", "ImageMissing");
+            case CACHE_FAULT ->
+                Stream.of("Wedged", "OperationFailed", "ImageMissing", "ControllerUnresponsive", "PurgeLost");
         };
         List<String> names = causes.map(Object::toString).toList();
 

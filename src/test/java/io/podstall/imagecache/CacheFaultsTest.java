@@ -58,7 +58,7 @@ class CacheFaultsTest {
 
     @Test
     void aFalseSuccessIsFoundOnceNodesCanHaveReportedAndStaysThroughLaterRefreshes() {
-        scene.put(node.listing(Fledged.IMAGE + ".5"), status("Succeeded", "Create", 0, 10));
+        scene.put(node.listing(Fledged.IMAGE + ".5", "registry.k8s.io/pause:3"), status("Succeeded", "Create", 0, 10));
         assertThat(scene.causesAt(129)).isEmpty();
         assertThat(scene.causesAt(130)).containsExactly("ImageMissing");
         assertThat(scene.repairsAt(130)).containsExactly("retryCache Eligible");
@@ -73,7 +73,7 @@ class CacheFaultsTest {
     @Test
     void aCutListAPurgeOrALateNodeIsNoMissingImage() {
         Manifest full = Manifest.node("node-1", "True", at(-900))
-                .listing(IntStream.range(0, 50).mapToObj(i -> "img:" + i).toArray(String[]::new));
+                .listing(IntStream.range(0, 50).mapToObj(i -> "pause:" + i).toArray(String[]::new));
         assertThat(scene.put(full, status("Succeeded", "Create", 0, 10)).causesAt(500))
                 .isEmpty();
         assertThat(scene.engine.survey().signals().caches().get("shop/base").coverage())
@@ -109,7 +109,8 @@ class CacheFaultsTest {
     @CsvSource({
         "Create,  ErrImagePull,         i/o timeout,      Eligible",
         "Create,  PodInitializing,      '',               Eligible",
-        "Create,  ImageNotFound,        '',               PermanentCause",
+        "Create,  ImageNotFound,        '',               Eligible",
+        "Create,  CommandNotFound,      '',               PermanentCause",
         "Refresh, ErrImagePull,         manifest unknown, PermanentCause",
         "Purge,   ContainerCreating,    '',               CauseUnknown",
         "Purge,   No pods matched job j, '',              Eligible"
@@ -131,7 +132,8 @@ class CacheFaultsTest {
     @Test
     void anAbortedPurgeIsPurgedAgainOnlyIfItWasSeenToBeOne() {
         cache.annotation(Names.PURGE_CACHE, "");
-        assertThat(scene.put(status("Aborted", "", 0, 10)).repairsAt(60)).containsExactly("retryCache Purged");
+        assertThat(scene.put(status("Aborted", "", 0, 10)).repairsAt(60))
+                .containsExactlyInAnyOrder("retryCache Purged", "retryCache CauseUnknown");
 
         scene.put(status("Processing", "Purge", 70, 0)).put(status("Aborted", "", 70, 80));
         assertThat(scene.findingsAt(90).get(0).remedy().detail()).startsWith("would purge");
@@ -211,5 +213,29 @@ class CacheFaultsTest {
                 pod().with("metadata.uid", "uid-2").waiting("ErrImagePull", "manifest unknown"));
 
         assertThat(scene.repairsAt(60)).containsExactly("failCachePod HasRun");
+    }
+
+    @Test
+    void aShortListThatLacksTheSandboxImageWasCutByALowerLimit() {
+        assertThat(scene.put(node.listing("big:1", "big:2"), status("Succeeded", "Create", 0, 10))
+                        .causesAt(500))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-900,Unknown", "5,NodeUnreachable"})
+    void theControllersGuessAtALostNodeHoldsOnlyIfItWasLost(long readySince, String cause) {
+        scene.put(
+                Manifest.node("node-1", "True", at(readySince)), failed("Create", "Pending", "Check if node is ready"));
+        assertThat(scene.findingsAt(20).get(0).details()).containsEntry("causes", cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"base-1,Eligible", "other-1,NotACacheJob"})
+    void aStuckPodMayOutliveItsCache(String job, String verdict) {
+        scene.put(
+                Manifest.node("node-1", "Unknown", T0),
+                pod().ownedBy("Job", job).phase("Pending").dueToGoAt(0, 30));
+        assertThat(scene.repairsAt(600)).containsExactly("forceDeletePod " + verdict);
     }
 }

@@ -67,10 +67,10 @@ class CacheRepairsIT {
     }
 
     /** A cache, its namespace and its pool of nodes, all of one name. */
-    private static FledgedDouble start(String name, String operation, int nodes, String... images) {
+    private static ScriptedCache start(String name, String operation, int nodes, String... images) {
         CLUSTER.createNamespace(name);
         IntStream.range(0, nodes).forEach(i -> addNode(name, i));
-        FledgedDouble controller = new FledgedDouble(CLUSTER, Fledged.cache(name, name, Map.of("pool", name), images));
+        ScriptedCache controller = new ScriptedCache(CLUSTER, Fledged.cache(name, name, Map.of("pool", name), images));
         controller.begin(operation);
         return controller;
     }
@@ -79,17 +79,17 @@ class CacheRepairsIT {
         eventually(() -> assertThat(watch.actions(query)).as(query).isNotEmpty());
     }
 
-    private static void awaitRefusedRetry(FledgedDouble controller, String namespace, Reason reason) {
+    private static void awaitRefusedRetry(ScriptedCache controller, String namespace, Reason reason) {
         awaitAction("action=retryCache&namespace=" + namespace + "&reason=" + reason);
         assertThat(controller.lookForAnnotation()).isEqualTo(1);
     }
 
-    private static void awaitOperations(FledgedDouble controller, String... operations) {
+    private static void awaitOperations(ScriptedCache controller, String... operations) {
         until(() -> controller.lookForAnnotation() == operations.length);
         assertThat(controller.operations).containsExactly(operations);
     }
 
-    private static Tree finishOnceFailed(FledgedDouble controller) {
+    private static Tree finishOnceFailed(ScriptedCache controller) {
         until(controller::collect);
         controller.finish();
         return controller.stored().list("status", "failures", Fledged.IMAGE).get(0);
@@ -117,7 +117,7 @@ class CacheRepairsIT {
 
     @Test
     void aSocketThatCannotBeMountedFailsFastAndIsNotRetried() {
-        FledgedDouble controller = start("socket", "Purge", 1, Fledged.IMAGE);
+        ScriptedCache controller = start("socket", "Purge", 1, Fledged.IMAGE);
         failMount(controller.pods().get(0));
 
         Tree failure = finishOnceFailed(controller);
@@ -129,7 +129,7 @@ class CacheRepairsIT {
 
     @Test
     void anImageThatWasPulledButCannotRunIsRefreshedOnceItsNodeListsIt() {
-        FledgedDouble controller = start("user", "Create", 1, Fledged.IMAGE);
+        ScriptedCache controller = start("user", "Create", 1, Fledged.IMAGE);
         CLUSTER.report(controller.pods().get(0).waiting("CreateContainerError", NO_USER));
         assertThat(finishOnceFailed(controller).text("reason")).isEqualTo("ImageUserMissing");
         awaitRefusedRetry(controller, "user", Reason.PERMANENT_CAUSE);
@@ -142,7 +142,7 @@ class CacheRepairsIT {
 
     @Test
     void aTransientFailureIsLeftToTheKubeletAndRetriedOnlyOnceTheOperationIsOver() {
-        FledgedDouble controller = start("busy", "Create", 1, Fledged.IMAGE);
+        ScriptedCache controller = start("busy", "Create", 1, Fledged.IMAGE);
         PodJson pod = controller.pods().get(0).waiting("ErrImagePull", "429 Too Many Requests");
         CLUSTER.report(pod);
         eventually(() -> assertThat(watch.findings("namespace=busy"))
@@ -158,13 +158,13 @@ class CacheRepairsIT {
                     assertThat(finding.text("details", "causes")).isEqualTo("ImageRateLimited");
                     assertThat(finding.text("remedy", "reason")).isEqualTo("OperationInProgress");
                 }));
-        assertThat(watch.actions("namespace=busy&action=retryCache&outcome=Done"))
-                .hasSize(1);
+        eventually(() -> assertThat(watch.actions("namespace=busy&action=retryCache&outcome=Done"))
+                .hasSize(1));
     }
 
     @Test
     void eighteenDoomedJobsOnEightNodesAreOneIncidentAndNoNodesFault() {
-        FledgedDouble controller = start("typo", "Create", 8, Fledged.IMAGE, "registry.example/other:1");
+        ScriptedCache controller = start("typo", "Create", 8, Fledged.IMAGE, "registry.example/other:1");
         controller.send(controller.stored(), "Create", "registry.example/third:1", "typo-0");
         controller.send(controller.stored(), "Create", "registry.example/third:1", "typo-1");
         for (PodJson pod : controller.pods()) {
@@ -184,14 +184,12 @@ class CacheRepairsIT {
                         .body())
                 .doesNotContain("typo-");
         assertThat(finishOnceFailed(controller).text("reason")).isEqualTo("ImageNotFound");
-        eventually(() -> assertThat(watch.actions("action=retryCache&namespace=typo&outcome=Refused"))
-                .isNotEmpty());
-        assertThat(controller.lookForAnnotation()).isEqualTo(1);
+        awaitOperations(controller, "Create", "Refresh");
     }
 
     @Test
     void aFailedDeleteOfAnUpdateIsOnlyReported() {
-        FledgedDouble controller = start("update", "Update", 0, "registry.example/new:1");
+        ScriptedCache controller = start("update", "Update", 0, "registry.example/new:1");
         addNode("elsewhere", 0);
         controller.send(controller.stored(), "Purge", Fledged.IMAGE, "elsewhere-0");
         CLUSTER.report(controller.pods().get(0).exited(1, 1));
@@ -202,7 +200,7 @@ class CacheRepairsIT {
 
     @Test
     void aPodStuckTerminatingGoesOnlyOnceItsResultIsRecordedAndNeverPastAFinalizer() {
-        FledgedDouble controller = start("stuck", "Create", 2, Fledged.IMAGE);
+        ScriptedCache controller = start("stuck", "Create", 2, Fledged.IMAGE);
         PodJson plain = controller.pods().get(0);
         PodJson held = controller.pods().get(1);
         CLUSTER.patch(held, "", Json.object("metadata", Json.object("finalizers", List.of("example.com/hold"))));
@@ -219,7 +217,7 @@ class CacheRepairsIT {
 
     @Test
     void aPodThatWasSeenSucceededIsNeverFailedAndItsOverwrittenResultIsRefreshed() {
-        FledgedDouble controller = start("regress", "Create", 1, Fledged.IMAGE);
+        ScriptedCache controller = start("regress", "Create", 1, Fledged.IMAGE);
         PodJson pod = controller.pods().get(0);
         CLUSTER.report(pod.phase("Succeeded"));
         controller.collect();
@@ -235,7 +233,7 @@ class CacheRepairsIT {
 
     @Test
     void aFailureThatFlipsToSuccessGetsARefresh() {
-        FledgedDouble controller = start("flip", "Create", 1, Fledged.IMAGE);
+        ScriptedCache controller = start("flip", "Create", 1, Fledged.IMAGE);
         PodJson pod = controller.pods().get(0);
         CLUSTER.report(pod.phase("Failed"));
         CLUSTER.report(pod.phase("Succeeded"));
@@ -246,7 +244,7 @@ class CacheRepairsIT {
 
     @Test
     void aLostNodeFailsFastIsLabelledAndIsRefreshedOnRecovery() {
-        FledgedDouble controller = start("lost", "Create", 1, Fledged.IMAGE);
+        ScriptedCache controller = start("lost", "Create", 1, Fledged.IMAGE);
         setReady("lost-0", "Unknown");
         assertThat(finishOnceFailed(controller).text("reason")).isEqualTo("NodeUnreachable");
         awaitLabel("lost-0", "false");
@@ -262,7 +260,7 @@ class CacheRepairsIT {
 
     @Test
     void aWedgedCacheHasItsSecondPodCutAndIsRunAgain() {
-        FledgedDouble controller = start("wedge", "Create", 1, Fledged.IMAGE);
+        ScriptedCache controller = start("wedge", "Create", 1, Fledged.IMAGE);
         PodJson first = controller.pods().get(0);
         CLUSTER.delete(first, 1);
         PodJson second = Fledged.pullPod("wedge", "wedge-0", "wedge-0", Fledged.IMAGE)
@@ -279,7 +277,7 @@ class CacheRepairsIT {
 
     @Test
     void aFailedPurgeIsPurgedAgainAndThenNeverRefreshed() {
-        FledgedDouble controller = start("purge", "Purge", 1, Fledged.IMAGE);
+        ScriptedCache controller = start("purge", "Purge", 1, Fledged.IMAGE);
         CLUSTER.delete(controller.pods().get(0), 0);
         controller.finish();
         awaitOperations(controller, "Purge", "Purge");
@@ -295,7 +293,7 @@ class CacheRepairsIT {
 
     @Test
     void aNewNodeIsWarmedOnce() {
-        FledgedDouble controller = start("warm", "Create", 0, Fledged.IMAGE);
+        ScriptedCache controller = start("warm", "Create", 0, Fledged.IMAGE);
         controller.finish();
         Manifest node = Manifest.node("warm-0", "True", T0);
         CLUSTER.plant(node);
@@ -309,12 +307,15 @@ class CacheRepairsIT {
         eventually(() -> assertThat(
                         watch.api("/api/v1/signals/caches?name=warm/warm").body())
                 .contains("\"state\":\"ready\""));
-        assertThat(watch.actions("namespace=warm")).singleElement().asString().contains("to warm warm-0");
+        eventually(() -> assertThat(watch.actions("namespace=warm&outcome=Done"))
+                .singleElement()
+                .asString()
+                .contains("to warm warm-0"));
     }
 
     @Test
     void aMalformedCacheAndAnImpostorAreNamedAndNeverWrittenTo() {
-        FledgedDouble controller = start("fake", "Create", 0, Fledged.IMAGE);
+        ScriptedCache controller = start("fake", "Create", 0, Fledged.IMAGE);
         controller.finish();
         CLUSTER.create(Fledged.cache("fake", "broken", Map.of()).with("spec.cacheSpec", "oops"));
         PodJson impostor = Fledged.pullPod("fake", "fake-1", "spare-0", Fledged.IMAGE)

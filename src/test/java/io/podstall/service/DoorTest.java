@@ -314,6 +314,23 @@ class DoorTest {
     }
 
     @Test
+    void whatUnwedgingForcesCountsAgainstTheBudgetOfForceDeletion() {
+        start("unwedgeCache: {mode: enforce}, forceDeletePod: {perNodePerHour: 2}", 0);
+        Manifest cache = Fledged.cache("shop", "base", Map.of(), Fledged.IMAGE)
+                .with("metadata.uid", "uid-base")
+                .with("status", Fledged.status("Processing", "Create", at(-900), null));
+        PodJson pod = Fledged.pullPod("base", "base-1", "node-0", Fledged.IMAGE).in("shop");
+        Stream.of(cache, Fledged.jobOf(pod, cache.tree()), pod).forEach(world::put);
+        IntStream.range(0, 3)
+                .forEach(i -> world.put(pod.with("metadata.name", "old-" + i).dueToGoAt(-60, 30)));
+        world.run(30, replica);
+
+        assertThat(world.writes).hasSize(2);
+        assertThat(replica.told).endsWith("unwedgeCache NodeBudgetSpent");
+        assertThat(world.ledger).containsPattern("forceDeletePod[^}]*node-0[^}]*\"count\":2");
+    }
+
+    @Test
     void aPodThatWasCutStaysOnRecordThoughTheRestOfTheUnwedgingFails() {
         start("unwedgeCache: {mode: enforce}", 0);
         Manifest cache = Fledged.cache("shop", "base", Map.of(), Fledged.IMAGE)

@@ -215,7 +215,9 @@ final class Histories {
 
     private void doomedCacheJob() {
         String name = "cache" + serial++;
-        Manifest cache = Fledged.cache("shop", name, Map.of(), Fledged.IMAGE).with("metadata.uid", name);
+        Manifest cache = Fledged.cache("shop", name, Map.of(), Fledged.IMAGE)
+                .with("metadata.uid", name)
+                .with("status", Fledged.status("Succeeded", "Create", at(-60), at(-60)));
         boolean genuine = random.nextBoolean();
         PodJson pod = Fledged.pullPod(name, (genuine ? "failable-" : "never-") + name, "node-0", Fledged.IMAGE)
                 .in("shop")

@@ -304,7 +304,7 @@ class RemediationIT {
                 List.of("pods"));
         Manifest binding = new Manifest(api, "ValidatingAdmissionPolicyBinding", namespace)
                 .with("spec", Map.of("policyName", namespace, "validationActions", List.of("Deny")));
-        String delete = Cluster.pathOf(CLUSTER.stick(pod("stuck"))) + "?dryRun=All";
+        String delete = Cluster.pathOf(CLUSTER.stick(pod("stuck"))) + "?dryRun=All&gracePeriodSeconds=0";
         CLUSTER.call(
                         "POST",
                         "/apis/" + api + "/validatingadmissionpolicies",
@@ -327,6 +327,14 @@ class RemediationIT {
         } finally {
             CLUSTER.delete(binding, 0);
             until(() -> CLUSTER.call("DELETE", delete, "").code() == 200);
+        }
+    }
+
+    @Test
+    void itSaysAtStartUpThatUnwedgingForcesDeletions() {
+        try (Podstall watch =
+                watch("remediate: {unwedgeCache: {mode: enforce}}").ready()) {
+            assertThat(watch.log()).contains("force-deletes surplus job pods although forceDeletePod is a dry run");
         }
     }
 }

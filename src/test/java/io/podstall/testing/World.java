@@ -26,8 +26,10 @@ import io.podstall.service.Door;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -40,7 +42,7 @@ public final class World implements ClusterAccess {
     private record Stored(Manifest manifest, Resource decoded) {}
 
     private final Configuration configuration;
-    private final Map<String, Stored> objects = new TreeMap<>();
+    private final NavigableMap<String, Stored> objects = new TreeMap<>();
     private final List<Change> log = new ArrayList<>();
     private int version;
     private int ledgerVersion;
@@ -86,6 +88,17 @@ public final class World implements ClusterAccess {
         if (stored != null) {
             log.add(new Change.Remove(stored.decoded()));
         }
+    }
+
+    /** The stored object, or null. */
+    public Resource get(ResourceKind kind, String qualifiedName) {
+        Stored stored = objects.get(kind + "/" + qualifiedName);
+        return stored == null ? null : stored.decoded();
+    }
+
+    /** All that has happened, as a watch would give it. */
+    public List<Change> changes() {
+        return Collections.unmodifiableList(log);
     }
 
     public <T extends Resource> Stream<T> all(Class<T> type) {
@@ -187,9 +200,10 @@ public final class World implements ClusterAccess {
     @Override
     public List<Resource> read(Lookup lookup) throws KubeException {
         interference.at("read");
-        return objects.values().stream()
-                .filter(stored -> stored.decoded().kind() == lookup.kind()
-                        && stored.decoded().subject().namespace().equals(lookup.namespace()))
+        String prefix =
+                lookup.kind() + "/" + (lookup.namespace().isEmpty() ? "" : lookup.namespace() + "/") + lookup.name();
+        return objects.subMap(prefix, prefix + "~").values().stream()
+                .filter(stored -> stored.decoded().subject().namespace().equals(lookup.namespace()))
                 .filter(stored -> lookup.labels().isEmpty()
                         ? stored.decoded().subject().name().equals(lookup.name())
                         : Stream.of(lookup.labels().split(","))
@@ -210,20 +224,30 @@ public final class World implements ClusterAccess {
         if (stored == null || !stored.decoded().equals(target)) {
             throw failure(stored == null ? 404 : 409);
         }
-        Node node = all(Node.class)
-                .filter(one -> target instanceof Pod pod && one.name().equals(pod.node()))
-                .findAny()
-                .orElse(null);
+        Node node = target instanceof Pod pod ? (Node) get(ResourceKind.NODE, pod.node()) : null;
         writes.add(new Made(now, write, stored.decoded(), NodeState.of(node, true)));
         if (write instanceof Write.LabelNode label) {
             put(stored.manifest().label(Names.CACHE_READY, Boolean.toString(label.ready())));
         } else if (write instanceof Write.Trigger trigger) {
+            if (trigger.target().triggers().contains(trigger.annotation())) {
+                put(stored.manifest().annotation(trigger.annotation(), null));
+            }
             put(stored.manifest().annotation(trigger.annotation(), ""));
         } else if (write instanceof Write.FailPod fail) {
-            Object ended = Json.object("exitCode", 1, "reason", fail.reason(), "finishedAt", fail.at());
+            Object ended = Json.object(
+                    "exitCode", 1, "reason", fail.reason(), "message", fail.message(), "finishedAt", fail.at());
             put(stored.manifest()
                     .with("status.phase", "Failed")
-                    .with("status.containerStatuses.0.state", Map.of("terminated", ended)));
+                    .with(
+                            "status.containerStatuses",
+                            List.of(Map.of(
+                                    "name",
+                                    fail.target()
+                                            .containers()
+                                            .get(fail.target().containers().size() - 1)
+                                            .name(),
+                                    "state",
+                                    Map.of("terminated", ended)))));
         } else {
             remove(target);
         }

@@ -1,0 +1,100 @@
+package io.podstall.imagecache;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import io.podstall.model.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.apiguardian.api.API;
+
+/** What watching all caches has shown of the one controller that serves them. */
+@API(status = INTERNAL)
+public final class ControllerHistory {
+    /** The caches of one periodic refresh begin within this of each other. */
+    static final Duration SAME_REFRESH = Duration.ofSeconds(10);
+
+    private final Map<String, Backlog> backlogs = new HashMap<>();
+    private final Set<String> wedged = new HashSet<>();
+    private Instant workedAt = Times.UNKNOWN;
+    private Instant refreshedAt = Times.UNKNOWN;
+    private Duration refreshGap = Duration.ZERO;
+    private long revision;
+
+    /** Grows whenever what one cache is told of the others may have changed. */
+    public long revision() {
+        return revision;
+    }
+
+    public void worked(Instant at) {
+        workedAt = Times.latest(workedAt, at);
+    }
+
+    public void forget(String cache) {
+        wedged.remove(cache);
+        revision += backlogs.remove(cache) == null ? 0 : 1;
+    }
+
+    /** A wedged cache gives the controller nothing to do. */
+    public void setWedged(String cache, boolean isWedged) {
+        revision += (isWedged ? wedged.add(cache) : wedged.remove(cache)) ? 1 : 0;
+    }
+
+    void set(String cache, Backlog backlog) {
+        worked(backlog.workedAt());
+        revision += backlog.equals(backlogs.put(cache, backlog)) ? 0 : 1;
+    }
+
+    /** An operation that nobody asked for is the periodic refresh, which also comes at once after a restart. */
+    void refreshedUnasked(Instant at) {
+        if (at.isAfter(refreshedAt.plus(SAME_REFRESH))) {
+            refreshGap = Duration.between(refreshedAt, at);
+            refreshedAt = at;
+            revision++;
+        }
+    }
+
+    ControllerView viewFor(String cache, Instant startedAt) {
+        Instant queuedUntil = Times.UNKNOWN;
+        Instant aheadWorkedAt = Times.UNKNOWN;
+        Instant othersQueuedUntil = Times.UNKNOWN;
+        int requests = 0;
+        int othersRequests = 0;
+        int pairs = 0;
+        boolean othersRun = false;
+        Instant queue = Times.UNKNOWN;
+        for (Map.Entry<String, Backlog> entry : backlogs.entrySet().stream()
+                .sorted(Comparator.comparing(one -> one.getValue().startedAt()))
+                .toList()) {
+            Backlog backlog = entry.getValue();
+            if (!backlog.isOpen()) {
+                continue;
+            }
+            queue = Times.latest(queue, backlog.startedAt()).plus(Backlog.timeInQueue(backlog.pairs()));
+            requests += backlog.requests();
+            pairs += backlog.pairs();
+            boolean own = entry.getKey().equals(cache);
+            if (!backlog.startedAt().isAfter(startedAt)) {
+                queuedUntil = queue;
+                aheadWorkedAt = own ? aheadWorkedAt : Times.latest(aheadWorkedAt, backlog.workedAt());
+            }
+            if (!own && !wedged.contains(entry.getKey())) {
+                othersRun = true;
+                othersRequests += backlog.requests();
+                othersQueuedUntil = queue;
+            }
+        }
+        return new ControllerView(
+                Times.latest(queuedUntil, aheadWorkedAt),
+                workedAt,
+                requests,
+                pairs,
+                new ControllerView.Others(othersRun, othersRequests, othersQueuedUntil),
+                refreshedAt,
+                refreshGap);
+    }
+}

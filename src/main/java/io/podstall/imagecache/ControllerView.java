@@ -1,0 +1,48 @@
+package io.podstall.imagecache;
+
+import io.podstall.model.Times;
+import java.time.Duration;
+import java.time.Instant;
+
+/**
+ * The controller as one cache meets it.
+ *
+ * @param queuedUntil until when the cache's operation may have waited in the queue, behind those that began no later
+ * @param workedAt the last sign of work on any cache
+ * @param requests those left to make for all operations, whose pairs of an image and a node are {@code pairs}
+ * @param refreshedAt the last periodic refresh that was seen, {@code refreshGap} after the one before
+ */
+record ControllerView(
+        Instant queuedUntil,
+        Instant workedAt,
+        int requests,
+        int pairs,
+        Others others,
+        Instant refreshedAt,
+        Duration refreshGap) {
+    /** The operations of other caches that are not wedged. */
+    record Others(boolean run, int requests, Instant queuedUntil) {}
+
+    /** Whether work of this cost would wait long for theirs, or hold theirs up. */
+    boolean isTooBusyFor(Duration cost, Instant now) {
+        Duration theirs =
+                Duration.between(now, Times.latest(now, others.queuedUntil)).plus(Backlog.timeFor(others.requests));
+        return others.run && (theirs.compareTo(Backlog.SMALL) > 0 || cost.compareTo(Backlog.SMALL) > 0);
+    }
+
+    /** The first periodic refresh from then on, or {@link Instant#MAX} if none has been seen. */
+    Instant refreshFrom(Instant from, CacheSettings settings) {
+        long period = settings.refreshFrequency().toSeconds();
+        if (period == 0 || !Times.isKnown(refreshedAt)) {
+            return Instant.MAX;
+        }
+        return refreshedAt.plusSeconds(
+                -Math.floorDiv(Duration.between(from, refreshedAt).toSeconds(), period) * period);
+    }
+
+    /** Two refreshes were seen as far apart as the setting says, so a third can be counted on. */
+    boolean refreshesOnTime(CacheSettings settings) {
+        return !settings.refreshFrequency().isZero()
+                && refreshGap.minus(settings.refreshFrequency()).abs().compareTo(ControllerHistory.SAME_REFRESH) <= 0;
+    }
+}

@@ -1,0 +1,145 @@
+package io.podstall.imagecache;
+
+import static java.util.Objects.requireNonNull;
+
+import io.podstall.detect.Suspicion;
+import io.podstall.model.CacheJob;
+import io.podstall.model.Phase;
+import io.podstall.model.Pod;
+import io.podstall.model.Times;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What was seen of the pods of a cache's latest operation. kube-fledged deletes them when it ends, and their causes with them. */
+final class JobHistory {
+    private static final int MAX_JOBS_REMEMBERED = 20_000;
+
+    private record Work(String image, String hostname) {}
+
+    /** What was seen of the newest pod for one piece of work. */
+    static final class Seen {
+        final String uid;
+        final CacheJob job;
+        final Instant createdAt;
+
+        @Nullable
+        Diagnosis diagnosis;
+
+        boolean succeeded;
+        /** It left the phase Succeeded, or another pod of its job came after it. */
+        boolean regressed;
+
+        Seen(Pod pod, CacheJob job) {
+            this.uid = pod.uid();
+            this.job = job;
+            this.createdAt = pod.createdAt();
+        }
+    }
+
+    private final Map<Work, Seen> jobs = new HashMap<>();
+    /** The pods that may yet succeed, and for which the operation is worth its wait. */
+    private final Set<String> hopeful = new HashSet<>();
+
+    private Instant startedAt = Times.UNKNOWN;
+    private Instant newestPodAt = Times.UNKNOWN;
+    private Instant flippedPodAt = Times.UNKNOWN;
+
+    void operationBegan(Instant at) {
+        if (!at.equals(startedAt)) {
+            startedAt = at;
+            jobs.values().removeIf(seen -> seen.createdAt.isBefore(at));
+            hopeful.retainAll(jobs.values().stream().map(seen -> seen.uid).collect(Collectors.toSet()));
+        }
+    }
+
+    void podChanged(CacheJob job, @Nullable Pod before, Pod after) {
+        newestPodAt = Times.latest(newestPodAt, after.createdAt());
+        Phase from = before == null ? Phase.UNREPORTED : before.phase();
+        Seen seen = seen(after, job);
+        if (from == Phase.FAILED && after.phase() == Phase.SUCCEEDED && !seen.succeeded) {
+            flippedPodAt = Times.latest(flippedPodAt, after.createdAt());
+        }
+        seen.succeeded |= from == Phase.SUCCEEDED || after.phase() == Phase.SUCCEEDED;
+        if (hasSucceeded(job) && after.phase() != Phase.SUCCEEDED) {
+            requireNonNull(of(job.image(), job.hostname())).regressed = true;
+        }
+        if (after.phase().isTerminal()) {
+            hopeful.remove(after.uid());
+        }
+    }
+
+    void podGone(Pod pod) {
+        hopeful.remove(pod.uid());
+    }
+
+    /** A pod that has finished or is being deleted shows less than it did, so only a live one can clear its diagnosis. */
+    void diagnosed(CachePod pod, List<Suspicion> suspicions) {
+        Optional<Diagnosis> known =
+                Diagnosis.of(pod, suspicions).filter(found -> found.nature() != Diagnosis.Nature.UNKNOWN);
+        boolean live = !pod.pod().phase().isTerminal() && pod.pod().deletion() == null;
+        if (known.isPresent() || live) {
+            seen(pod.pod(), pod.job()).diagnosis = known.orElse(null);
+        }
+        if (live && pod.isAwaited() && (known.filter(Diagnosis::isDoom).isEmpty() || pod.hasRun())) {
+            hopeful.add(pod.pod().uid());
+        } else {
+            hopeful.remove(pod.pod().uid());
+        }
+    }
+
+    boolean anyHopeful() {
+        return !hopeful.isEmpty();
+    }
+
+    /** The controller keeps one result for each Job's name, so a second pod's failure would overwrite the first's success. */
+    boolean hasSucceeded(CacheJob job) {
+        Seen held = of(job.image(), job.hostname());
+        return held != null
+                && held.succeeded
+                && held.job.job().name().equals(job.job().name());
+    }
+
+    @Nullable
+    Seen of(String image, String hostname) {
+        return jobs.get(new Work(image, hostname));
+    }
+
+    Collection<Seen> all() {
+        return jobs.values();
+    }
+
+    Instant newestPodAt() {
+        return newestPodAt;
+    }
+
+    /** A pod of the operation went from Failed to Succeeded. */
+    boolean anyFlipped() {
+        return Times.isKnown(flippedPodAt) && !flippedPodAt.isBefore(startedAt);
+    }
+
+    /** What is noted of a pod that is not kept goes nowhere. */
+    private Seen seen(Pod pod, CacheJob job) {
+        Work work = new Work(job.image(), job.hostname());
+        Seen held = jobs.get(work);
+        if (held != null && held.uid.equals(pod.uid())) {
+            return held;
+        }
+        Seen fresh = new Seen(pod, job);
+        boolean newest = !pod.createdAt().isBefore(held != null ? held.createdAt : startedAt);
+        if (newest
+                && !hasSucceeded(job)
+                && !job.job().name().isEmpty()
+                && (held != null || jobs.size() < MAX_JOBS_REMEMBERED)) {
+            jobs.put(work, fresh);
+        }
+        return fresh;
+    }
+}

@@ -1,0 +1,139 @@
+package io.podstall.imagecache;
+
+import io.podstall.model.ImageCache;
+import io.podstall.model.Names;
+import io.podstall.model.Times;
+import java.time.Duration;
+import java.time.Instant;
+
+/**
+ * What has been asked of the controller for one cache, and what became of it. Only watching shows this.
+ *
+ * @param triggeredAt when an annotation last appeared that has not begun an operation
+ * @param unansweredSince when it was first asked for something that it has not begun
+ * @param withdrawnAt when the annotation of that request was removed, as it is just before it is added again
+ * @param annotated the latest operation was asked for by an annotation
+ * @param overlapped it began while another was Processing, which spoils the results of both
+ * @param editDropped the spec was edited while it was Processing, which the controller ignores
+ * @param purgeWanted the last thing that was asked for is a purge
+ * @param repeatsPurge a purge that runs now is not the first for that request
+ */
+record Requests(
+        Instant triggeredAt,
+        Instant unansweredSince,
+        Instant withdrawnAt,
+        boolean annotated,
+        boolean overlapped,
+        boolean editDropped,
+        boolean purgeWanted,
+        boolean repeatsPurge) {
+    /** The controller begins an operation at once, however full its queue, so this is ample. */
+    static final Duration PICK_UP = Duration.ofMinutes(1);
+
+    /** The controller removes its annotation just after it writes a result, and takes a moment to see a new one. */
+    static final Duration SETTLE = Duration.ofSeconds(3);
+
+    static Requests first(ImageCache cache) {
+        return new Requests(
+                Times.UNKNOWN,
+                Times.UNKNOWN,
+                Times.UNKNOWN,
+                false,
+                false,
+                false,
+                cache.operation().isPurge(),
+                false);
+    }
+
+    static boolean begins(ImageCache before, ImageCache after) {
+        return !after.operation().startedAt().equals(before.operation().startedAt())
+                || (after.operation().isProcessing()
+                        && !after.operation().reason().equals(before.operation().reason()));
+    }
+
+    Requests after(ImageCache before, ImageCache after, Instant now) {
+        Requests asked = edited(before, after, now).annotated(before, after, now);
+        return begins(before, after) ? asked.begun(before, after, now) : asked;
+    }
+
+    private Requests edited(ImageCache before, ImageCache after, Instant now) {
+        ImageCache.Operation operation = before.operation();
+        if (after.groups().equals(before.groups())) {
+            return this;
+        }
+        if (!operation.isProcessing()) {
+            return new Requests(
+                    now,
+                    Times.orElse(unansweredSince, now),
+                    Times.UNKNOWN,
+                    annotated,
+                    overlapped,
+                    false,
+                    false,
+                    repeatsPurge);
+        }
+        // A first purge is the user's own, and stands. A repeat may be podstall's, and without it the edit would have
+        // counted.
+        boolean counts = !operation.isPurge() || repeatsPurge;
+        return new Requests(
+                triggeredAt,
+                unansweredSince,
+                withdrawnAt,
+                annotated,
+                overlapped,
+                counts,
+                purgeWanted && !counts,
+                repeatsPurge);
+    }
+
+    private Requests annotated(ImageCache before, ImageCache after, Instant now) {
+        boolean purges = appears(Names.PURGE_CACHE, before, after);
+        if (purges || appears(Names.REFRESH_CACHE, before, after)) {
+            boolean stands = Times.isKnown(unansweredSince)
+                    && (!Times.isKnown(withdrawnAt) || now.isBefore(withdrawnAt.plus(SETTLE)));
+            return new Requests(
+                    now,
+                    stands ? unansweredSince : now,
+                    Times.UNKNOWN,
+                    annotated,
+                    overlapped,
+                    editDropped,
+                    purges,
+                    repeatsPurge);
+        }
+        if (!after.triggers().containsAll(before.triggers())) {
+            boolean cancelled = appears(Names.PURGE_CACHE, after, before)
+                    && !after.operation().isPurge();
+            return new Requests(
+                    triggeredAt,
+                    unansweredSince,
+                    now,
+                    annotated,
+                    overlapped,
+                    editDropped,
+                    purgeWanted && !cancelled,
+                    repeatsPurge);
+        }
+        return this;
+    }
+
+    private Requests begun(ImageCache before, ImageCache after, Instant now) {
+        ImageCache.Operation operation = after.operation();
+        // A controller that has been away refreshes unasked, whatever annotations it finds.
+        boolean asked = now.isBefore(triggeredAt.plus(SETTLE.multipliedBy(3)))
+                && after.triggers().contains(operation.isPurge() ? Names.PURGE_CACHE : Names.REFRESH_CACHE);
+        return new Requests(
+                Times.UNKNOWN,
+                Times.UNKNOWN,
+                Times.UNKNOWN,
+                asked,
+                before.operation().isProcessing() && operation.isProcessing(),
+                false,
+                operation.isPurge() || (purgeWanted && !operation.isUpdate()),
+                operation.isPurge() ? repeatsPurge || before.operation().isPurge() : purgeWanted);
+    }
+
+    private static boolean appears(String annotation, ImageCache before, ImageCache after) {
+        return after.triggers().contains(annotation) && !before.triggers().contains(annotation);
+    }
+}

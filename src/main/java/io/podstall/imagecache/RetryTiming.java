@@ -1,0 +1,80 @@
+package io.podstall.imagecache;
+
+import io.podstall.model.ImageCache;
+import io.podstall.model.Pod;
+import io.podstall.model.Reason;
+import io.podstall.model.Times;
+import io.podstall.remedy.Plan;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** When the controller can be given another operation for a cache. Its status alone does not say. */
+record RetryTiming(CacheView view, CacheSettings settings) {
+    /** Two operations of one cache count each other's jobs, and the result of either can replace the other's. */
+    Optional<Plan> objectionToOverlap(Instant notBefore, Instant now) {
+        ImageCache.Operation operation = view.cache().operation();
+        CacheView.Memory memory = view.memory();
+        if (!operation.isOver()) {
+            return waitFor(
+                    Reason.OPERATION_IN_PROGRESS, "a second operation would hide the failures of the one that runs");
+        }
+        Instant settled = Times.latest(
+                        memory.changedAt(),
+                        memory.workedAt(),
+                        notBefore,
+                        memory.requests().triggeredAt().plus(Requests.PICK_UP))
+                .plus(Requests.SETTLE);
+        if (now.isBefore(settled)) {
+            return Optional.of(Plan.Decline.until(settled, "when the controller has settled"));
+        }
+        return now.isBefore(unseenUntil())
+                ? waitFor(Reason.OPERATION_IN_PROGRESS, "an operation may still run that its status does not show")
+                : Optional.empty();
+    }
+
+    private Instant unseenUntil() {
+        ImageCache.Operation operation = view.cache().operation();
+        ControllerView controller = view.memory().controller();
+        // The controller deletes an operation's Jobs before it writes the result, unless it is set to keep them.
+        Instant newestJob = view.pods().stream()
+                .filter(pod -> pod.deletion() == null && pod.createdAt().isAfter(operation.endedAt()))
+                .map(Pod::createdAt)
+                .reduce(Times.UNKNOWN, Times::latest);
+        Instant jobsEnd = newestJob
+                .plus(settings.pullDeadline())
+                .plus(Backlog.timeFor(2L * view.pods().size()))
+                .plus(Requests.PICK_UP);
+        if (!view.memory().requests().overlapped() || operation.isAborted()) {
+            return jobsEnd;
+        }
+        // The later of the two may wait in the queue yet, with no job to show for it.
+        Instant queued = Times.latest(operation.endedAt(), controller.others().queuedUntil())
+                .plus(Backlog.timeInQueue(view.spread().pairs()));
+        return Times.latest(jobsEnd, Times.latest(queued, controller.workedAt()).plus(ControllerHistory.SAME_REFRESH));
+    }
+
+    Optional<Plan> objectionToLoad(boolean purges, Instant now) {
+        ControllerView controller = view.memory().controller();
+        Spread spread = view.spread();
+        long jobs = purges
+                ? spread.pairs()
+                : Math.max(view.faults().size(), spread.coverage().missing())
+                        + view.memory().alwaysPulled();
+        Duration cost = Backlog.cost(spread.pairs(), jobs);
+        if (controller.isTooBusyFor(cost, now)) {
+            return waitFor(Reason.CONTROLLER_BUSY, "the controller is at work on other caches, which share its queue");
+        }
+        // The periodic refresh looks at the status only before it queues a cache, so the two could both begin.
+        Instant refresh = controller.refreshFrom(now.minus(ControllerHistory.SAME_REFRESH), settings);
+        return !purges
+                        && refresh.isBefore(now.plus(cost).plus(ControllerHistory.SAME_REFRESH))
+                        && refresh.isAfter(view.cache().operation().endedAt())
+                ? Optional.of(Plan.Decline.until(refresh, "when the periodic refresh does the same"))
+                : Optional.empty();
+    }
+
+    private static Optional<Plan> waitFor(Reason reason, String detail) {
+        return Optional.of(new Plan.Decline(reason, detail));
+    }
+}
