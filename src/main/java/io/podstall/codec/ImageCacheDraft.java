@@ -18,7 +18,13 @@ final class ImageCacheDraft extends Draft {
 
     private static final Shape<ImageCacheDraft> ANNOTATIONS = Draft.<ImageCacheDraft>annotations()
             .key(Names.REFRESH_CACHE, (cache, value) -> cache.triggers.add(Names.REFRESH_CACHE))
-            .key(Names.PURGE_CACHE, (cache, value) -> cache.triggers.add(Names.PURGE_CACHE));
+            .key(Names.PURGE_CACHE, (cache, value) -> {
+                cache.triggers.add(Names.PURGE_CACHE);
+                cache.purgedByPodstall = value.text().equals(Names.REPORTER);
+            })
+            .key(
+                    Names.PURGE_PENDING,
+                    (cache, value) -> cache.triggers.addAll(List.of(Names.PURGE_CACHE, Names.PURGE_PENDING)));
     private static final Shape<GroupFields> GROUP = new Shape<GroupFields>()
             .list("images", (group, value) -> group.images.add(value.symbol()))
             .key("nodeSelector", (group, value) -> value.readSymbols(group.selector));
@@ -37,6 +43,7 @@ final class ImageCacheDraft extends Draft {
     private final Set<String> triggers = new HashSet<>();
     private final List<ImageCache.Group> groups = new ArrayList<>();
     private final List<ImageCache.Failure> failures = new ArrayList<>();
+    private boolean purgedByPodstall;
     private String status = "";
     private String reason = "";
     private String message = "";
@@ -86,6 +93,7 @@ final class ImageCacheDraft extends Draft {
                 Set.copyOf(triggers),
                 List.copyOf(groups),
                 new ImageCache.Operation(status, reason, message, startedAt, completedAt, List.copyOf(failures)),
-                createdAt);
+                createdAt,
+                purgedByPodstall);
     }
 }

@@ -81,7 +81,11 @@ final class CacheDocket extends Docket<String> {
 
     private void jobsChanged(String name, CacheHistory history) {
         gather(name);
-        if (history.anyJobMaySucceed() ? hopeful.add(name) : hopeful.remove(name)) {
+        noteHope(name, history);
+    }
+
+    private void noteHope(String name, CacheHistory history) {
+        if (history.isWorthWaitingFor() ? hopeful.add(name) : hopeful.remove(name)) {
             onHopeChanged.accept(name);
         }
     }
@@ -178,6 +182,7 @@ final class CacheDocket extends Docket<String> {
         signal(name, faults.signal(time.now));
         List<Remedy> remedies = faults.remedies(shared.settings().remedy(), time.now);
         shared.proposals().set(name, remedies);
+        noteHope(name, history);
         controller.setWedged(name, faults.isWedged(time.now));
         tellOthers(name, view.cache().operation().isProcessing() || !remedies.isEmpty());
         return faults.suspicions();

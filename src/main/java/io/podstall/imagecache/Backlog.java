@@ -18,6 +18,9 @@ record Backlog(Instant startedAt, int pairs, int requests, Instant workedAt) {
     /** Work of this length holds no other cache up for longer than a retry's usual backoff. */
     static final Duration SMALL = Duration.ofSeconds(30);
 
+    /** The queue lets its first hundred items through at once. */
+    static final Duration BURST = Duration.ofSeconds(10);
+
     private static final Duration PER_PAIR = Duration.ofMillis(100);
     private static final Duration PER_REQUEST = Duration.ofMillis(200);
 

@@ -114,7 +114,7 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
         List<String> evidence = new ArrayList<>(List.of(
                 Evidence.seen(operation.reason() + " has been Processing since " + Times.format(operation.startedAt())),
                 Evidence.inferred("its deadline of " + Times.format(settings.pullDeadline())
-                        + " has passed, the controller is at work on no cache, and periodic refresh skips it")));
+                        + " has passed, the controller has had time to finish, and periodic refresh skips it")));
         wedge.surplusPods().stream()
                 .limit(MAX_LINES)
                 .forEach(pod -> evidence.add(Evidence.seen(

@@ -20,7 +20,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,9 @@ public final class CacheHistory {
     private Instant changedAt = Times.UNKNOWN;
     private Requests requests;
     private int pairs;
+    /** The operation cannot end soon, however its jobs do. */
+    private boolean heldUp;
+
     private Instant firstSeenAt = Instant.MAX;
     private Instant workedAt = Times.UNKNOWN;
     private Instant specChangedAt = Times.UNKNOWN;
@@ -118,14 +123,14 @@ public final class CacheHistory {
     }
 
     @API(status = INTERNAL)
-    public boolean anyJobMaySucceed() {
-        return jobs.anyHopeful();
+    public boolean isWorthWaitingFor() {
+        return jobs.anyHopeful() || heldUp;
     }
 
     /** Why a job whose doom may lift should be given its whole deadline, if it should. */
     @API(status = INTERNAL)
     public Optional<String> reasonToWait(CachePod pod) {
-        if (jobs.anyHopeful()) {
+        if (isWorthWaitingFor()) {
             return Optional.of("the operation waits for other jobs anyway");
         }
         if (requests.editDropped() || pod.node().isLost()) {
@@ -161,6 +166,12 @@ public final class CacheHistory {
                 Times.latest(workedAt, newestPodAt, cache.operation().endedAt());
         String name = cache.subject().qualifiedName();
         controller.set(name, backlog(pods, lastWorkAt));
+        ControllerView queue = controller.viewFor(name, cache.operation().startedAt());
+        Instant dequeuedAt = queue.queuedUntil().minus(Backlog.BURST);
+        heldUp = cache.operation().isProcessing()
+                && (now.isBefore(dequeuedAt) || queue.isTooBusyFor(Duration.ZERO, now));
+        Instant recheckAt =
+                Stream.of(listedAt, dequeuedAt).filter(now::isBefore).reduce(Instant.MAX, Times::earliest);
         CacheView.Memory memory = new CacheView.Memory(
                 firstSeenAt,
                 changedAt,
@@ -177,17 +188,23 @@ public final class CacheHistory {
                         .map(seen -> seen.uid)
                         .collect(Collectors.toSet()),
                 jobs.all().stream().filter(seen -> seen.job.alwaysPulls()).count(),
-                controller.viewFor(name, cache.operation().startedAt()));
-        return new CacheView(
-                cache,
-                last,
-                faults,
-                troubles(),
-                spread,
-                pods,
-                namesakes,
-                memory,
-                now.isBefore(listedAt) ? listedAt : Instant.MAX);
+                reachableHosts(pods, nodes, nodesListed),
+                queue);
+        return new CacheView(cache, last, faults, troubles(), spread, pods, namesakes, memory, recheckAt);
+    }
+
+    private static Set<String> reachableHosts(List<Pod> pods, Collection<Node> nodes, boolean nodesListed) {
+        Set<String> hosts = pods.stream()
+                .filter(pod -> pod.deletion() != null)
+                .map(pod -> requireNonNull(pod.traits().cacheJob()).hostname())
+                .collect(Collectors.toSet());
+        return hosts.isEmpty() || !nodesListed
+                ? hosts
+                : nodes.stream()
+                        .filter(node -> node.ready() != Truth.UNKNOWN)
+                        .map(Node::hostname)
+                        .filter(hosts::contains)
+                        .collect(Collectors.toSet());
     }
 
     private Backlog backlog(List<Pod> pods, Instant lastWorkAt) {
@@ -198,7 +215,7 @@ public final class CacheHistory {
                 .sum();
         return operation.isProcessing()
                 ? new Backlog(operation.startedAt(), pairs, requestsLeft, lastWorkAt)
-                : new Backlog(Times.UNKNOWN, 0, 0, lastWorkAt);
+                : new Backlog(Times.UNKNOWN, pairs, 0, lastWorkAt);
     }
 
     private Instant arrivalOf(Node node) {

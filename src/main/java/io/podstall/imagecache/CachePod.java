@@ -2,6 +2,7 @@ package io.podstall.imagecache;
 
 import io.podstall.detect.PodView;
 import io.podstall.model.CacheJob;
+import io.podstall.model.ContainerState;
 import io.podstall.model.ImageCache;
 import io.podstall.model.Job;
 import io.podstall.model.Names;
@@ -10,6 +11,7 @@ import io.podstall.model.NodeState;
 import io.podstall.model.Pod;
 import io.podstall.model.Reason;
 import io.podstall.model.ResourceKind;
+import io.podstall.model.Times;
 import io.podstall.remedy.Fresh;
 import io.podstall.remedy.Lookup;
 import io.podstall.remedy.Plan;
@@ -68,6 +70,13 @@ public record CachePod(
         return cache != null
                 && cache.operation().isProcessing()
                 && !pod().createdAt().isBefore(cache.operation().startedAt());
+    }
+
+    /** No kubelet has taken it up, so it has no sandbox. */
+    static boolean isUntouched(Pod pod) {
+        return !Times.isKnown(pod.status().takenUpAt())
+                && pod.containers().stream()
+                        .allMatch(container -> container.state().equals(ContainerState.UNREPORTED));
     }
 
     boolean hasRun() {

@@ -60,6 +60,7 @@ public record CacheView(
      * @param abortedPurge the last operation was a purge, which an Aborted status no longer says
      * @param succeededPods the UIDs of those that were ever seen Succeeded
      * @param alwaysPulled how many of its jobs every refresh makes again
+     * @param reachableHosts of those with a pod of it that is being deleted, the ones whose kubelet may still report
      */
     record Memory(
             Instant firstSeenAt,
@@ -74,6 +75,7 @@ public record CacheView(
             boolean abortedPurge,
             Set<String> succeededPods,
             long alwaysPulled,
+            Set<String> reachableHosts,
             ControllerView controller) {}
 
     boolean lastWasPurge() {
@@ -95,7 +97,7 @@ public record CacheView(
         return cache.operation().isPurge()
                 && cache.operation().hasSucceeded()
                 && requests.overlapped()
-                && !requests.repeatsPurge()
+                && !requests.ownPurge()
                 && spread.coverage().present() + spread.coverage().unknown() > 0;
     }
 

@@ -71,12 +71,12 @@ public final class ControllerHistory {
                 .sorted(Comparator.comparing(one -> one.getValue().startedAt()))
                 .toList()) {
             Backlog backlog = entry.getValue();
+            pairs += backlog.pairs();
             if (!backlog.isOpen()) {
                 continue;
             }
             queue = Times.latest(queue, backlog.startedAt()).plus(Backlog.timeInQueue(backlog.pairs()));
             requests += backlog.requests();
-            pairs += backlog.pairs();
             boolean own = entry.getKey().equals(cache);
             if (!backlog.startedAt().isAfter(startedAt)) {
                 queuedUntil = queue;

@@ -9,7 +9,8 @@ import java.time.Instant;
  *
  * @param queuedUntil until when the cache's operation may have waited in the queue, behind those that began no later
  * @param workedAt the last sign of work on any cache
- * @param requests those left to make for all operations, whose pairs of an image and a node are {@code pairs}
+ * @param requests those left to make for all operations
+ * @param pairs of an image and a node, in all caches
  * @param refreshedAt the last periodic refresh that was seen, {@code refreshGap} after the one before
  */
 record ControllerView(

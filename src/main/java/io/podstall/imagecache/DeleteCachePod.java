@@ -46,8 +46,9 @@ public record DeleteCachePod(CachePod target, ForceDelete plain) implements Reme
         if (pod.hasRunningContainer() || (target.mainHasRun() && !pod.hasStopped())) {
             return Optional.of(new Plan.Decline(Reason.MAY_STILL_RUN, "its containers are not known to have stopped"));
         }
-        // A kubelet that is away will never report the teardown.
-        return target.node() == NodeState.UNREACHABLE && !plain.killFailed()
+        // A kubelet that is away will never report the teardown, and one that never took the pod up has none to make.
+
+        return (CachePod.isUntouched(pod) || target.node() == NodeState.UNREACHABLE) && !plain.killFailed()
                 ? Optional.empty()
                 : plain.objectionToTeardown();
     }

@@ -16,7 +16,7 @@ import java.time.Instant;
  * @param overlapped it began while another was Processing, which spoils the results of both
  * @param editDropped the spec was edited while it was Processing, which the controller ignores
  * @param purgeWanted the last thing that was asked for is a purge
- * @param repeatsPurge a purge that runs now is not the first for that request
+ * @param ownPurge it is a purge that podstall asked for
  */
 record Requests(
         Instant triggeredAt,
@@ -26,7 +26,7 @@ record Requests(
         boolean overlapped,
         boolean editDropped,
         boolean purgeWanted,
-        boolean repeatsPurge) {
+        boolean ownPurge) {
     /** The controller begins an operation at once, however full its queue, so this is ample. */
     static final Duration PICK_UP = Duration.ofMinutes(1);
 
@@ -70,11 +70,10 @@ record Requests(
                     overlapped,
                     false,
                     false,
-                    repeatsPurge);
+                    ownPurge);
         }
-        // A first purge is the user's own, and stands. A repeat may be podstall's, and without it the edit would have
-        // counted.
-        boolean counts = !operation.isPurge() || repeatsPurge;
+        // The user's purge stands. Without podstall's, the edit would have counted.
+        boolean counts = !operation.isPurge() || ownPurge;
         return new Requests(
                 triggeredAt,
                 unansweredSince,
@@ -83,11 +82,13 @@ record Requests(
                 overlapped,
                 counts,
                 purgeWanted && !counts,
-                repeatsPurge);
+                ownPurge);
     }
 
     private Requests annotated(ImageCache before, ImageCache after, Instant now) {
-        boolean purges = appears(Names.PURGE_CACHE, before, after);
+        boolean purges = appears(Names.PURGE_CACHE, before, after)
+                || (appears(Names.PURGE_PENDING, after, before)
+                        && after.triggers().contains(Names.PURGE_CACHE));
         if (purges || appears(Names.REFRESH_CACHE, before, after)) {
             boolean stands = Times.isKnown(unansweredSince)
                     && (!Times.isKnown(withdrawnAt) || now.isBefore(withdrawnAt.plus(SETTLE)));
@@ -99,7 +100,7 @@ record Requests(
                     overlapped,
                     editDropped,
                     purges,
-                    repeatsPurge);
+                    ownPurge);
         }
         if (!after.triggers().containsAll(before.triggers())) {
             boolean cancelled = appears(Names.PURGE_CACHE, after, before)
@@ -112,7 +113,7 @@ record Requests(
                     overlapped,
                     editDropped,
                     purgeWanted && !cancelled,
-                    repeatsPurge);
+                    ownPurge);
         }
         return this;
     }
@@ -130,7 +131,7 @@ record Requests(
                 before.operation().isProcessing() && operation.isProcessing(),
                 false,
                 operation.isPurge() || (purgeWanted && !operation.isUpdate()),
-                operation.isPurge() ? repeatsPurge || before.operation().isPurge() : purgeWanted);
+                operation.isPurge() && after.purgedByPodstall());
     }
 
     private static boolean appears(String annotation, ImageCache before, ImageCache after) {

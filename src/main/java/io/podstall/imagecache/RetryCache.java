@@ -42,6 +42,20 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
         WARM_NODES
     }
 
+    /** What the last operation left undone that the controller, left alone, would have done. */
+    private enum Shortfall {
+        EDIT_DROPPED("the controller dropped an edit of its spec"),
+        FAILED_EARLY("jobs that were failed early may succeed by now"),
+        OVERLAPPED("its last result mixes two operations"),
+        REFRESH_SKIPPED("the periodic refresh skipped it");
+
+        final String why;
+
+        Shortfall(String why) {
+            this.why = why;
+        }
+    }
+
     /** At most one for each finding, and one for none. */
     static List<RetryCache> allFor(CacheView view, RemedySettings settings, CacheSettings controller) {
         ImageCache.Operation last = view.last();
@@ -64,30 +78,29 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
                 .toList();
     }
 
-    /** What the last operation left undone that the controller, left alone, would have done. */
-    private static Optional<String> shortfall(CacheView view, CacheSettings controller) {
+    private static Optional<Shortfall> shortfall(CacheView view, CacheSettings controller) {
         ImageCache.Operation operation = view.cache().operation();
         Requests requests = view.memory().requests();
         if (requests.editDropped()) {
-            return Optional.of("the controller dropped an edit of its spec");
+            return Optional.of(Shortfall.EDIT_DROPPED);
         }
         if (!operation.isOver()) {
             return Optional.empty();
         }
         if (view.faults().stream().anyMatch(RetryCache::mayHavePassed)) {
-            return Optional.of("jobs that were failed early may succeed by now");
+            return Optional.of(Shortfall.FAILED_EARLY);
         }
         if (view.lastWasPurge() || !requests.annotated()) {
             return Optional.empty();
         }
         if (requests.overlapped()) {
-            return Optional.of("its last result mixes two operations");
+            return Optional.of(Shortfall.OVERLAPPED);
         }
         boolean displaced = view.memory()
                 .controller()
                 .refreshFrom(operation.startedAt(), controller)
                 .isBefore(operation.endedAt());
-        return displaced && operation.hasFailed() ? Optional.of("the periodic refresh skipped it") : Optional.empty();
+        return displaced && operation.hasFailed() ? Optional.of(Shortfall.REFRESH_SKIPPED) : Optional.empty();
     }
 
     private static boolean mayHavePassed(CacheView.Fault fault) {
@@ -174,7 +187,7 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
         return switch (purpose) {
             case AFTER_FAILURE ->
                 "again, as its last operation ended " + view.cache().operation().status();
-            case MAKE_UP -> "again, as " + shortfall(view, controller).orElseThrow();
+            case MAKE_UP -> "again, as " + shortfall(view, controller).orElseThrow().why;
             case AFTER_FALSE_SUCCESS -> "once, as its success was false";
             case AFTER_LOST_PURGE -> "again, as its purge was lost";
             case WARM_NODES -> "to warm " + Text.some(view.spread().cold(), MAX_NODES_NAMED);
@@ -195,7 +208,16 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
                         settings.retryAfter(),
                         ended,
                         view.memory().succeededAt());
-            case MAKE_UP -> new Pace("makeup/" + uid, settings.retryAttempts(), pause, ended, ended);
+            // A retry that outlasts the refresh period always makes it skip, so these are counted until a success.
+            case MAKE_UP ->
+                shortfall(view, controller).orElseThrow() == Shortfall.REFRESH_SKIPPED
+                        ? new Pace(
+                                "skipped/" + uid,
+                                settings.retryAttempts(),
+                                pause,
+                                ended,
+                                view.memory().succeededAt())
+                        : new Pace("makeup/" + uid, settings.retryAttempts(), pause, ended, ended);
             case AFTER_FALSE_SUCCESS ->
                 new Pace(
                         "recheck/" + uid, 1, Duration.ZERO, ended, view.memory().wholeAt());

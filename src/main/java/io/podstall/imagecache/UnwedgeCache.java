@@ -1,5 +1,7 @@
 package io.podstall.imagecache;
 
+import static java.util.Objects.requireNonNull;
+
 import io.podstall.model.Action;
 import io.podstall.model.CacheJob;
 import io.podstall.model.Finding;
@@ -71,9 +73,15 @@ record UnwedgeCache(
         long requests = Times.isKnown(watchedSince)
                 ? Math.max(controller.requests(), jobs == null ? 0 : jobs.size())
                 : 2L * controller.pairs();
-        Instant quiet = Times.latest(overdueAt(), controller.workedAt())
-                .plus(Collections.min(List.of(MAX_MARGIN, settings.pullDeadline())));
-        return Times.latest(quiet, watchedSince).plus(Backlog.timeFor(requests));
+        Instant idle = Times.latest(overdueAt(), controller.workedAt()).plus(margin());
+        // Other caches can keep the controller at work for ever, but can be ahead of this one only once.
+        Instant atLatest =
+                overdueAt().plus(margin()).plus(Backlog.timeFor(Math.max(requests, 3L * controller.pairs())));
+        return Times.earliest(Times.latest(idle, watchedSince).plus(Backlog.timeFor(requests)), atLatest);
+    }
+
+    private Duration margin() {
+        return Collections.min(List.of(MAX_MARGIN, settings.pullDeadline()));
     }
 
     /** Of a job's unfinished pods, all but the one that is most likely to finish. */
@@ -123,8 +131,10 @@ record UnwedgeCache(
     @Override
     public Plan plan(Instant now) {
         ImageCache cache = view.cache();
-        if (now.isBefore(dueAt())) {
-            return Plan.Decline.until(dueAt(), "when the controller will have been idle for too long");
+        Instant due =
+                Times.latest(dueAt(), view.memory().controller().workedAt().plus(margin()));
+        if (now.isBefore(due)) {
+            return Plan.Decline.until(due, "when the controller will have been idle for too long");
         }
         Instant pickedUp =
                 view.memory().requests().triggeredAt().plus(Requests.PICK_UP).plus(Requests.SETTLE);
@@ -164,13 +174,18 @@ record UnwedgeCache(
                 pace);
     }
 
-    /** One that is terminating already would stay for as long as its node is away, so only force removes it. */
+    /** One that is terminating already would stay for as long as its node is away, so only force removes it. A kubelet that is there is left to tear its own pods down. */
     private boolean mayCut(Pod pod, Instant now) {
         Pod.Deletion deletion = pod.deletion();
         return deletion == null
                 || (mayForce
                         && deletion.deadline().isBefore(now)
                         && !pod.hasRunningContainer()
+                        && (CachePod.isUntouched(pod)
+                                || !view.memory()
+                                        .reachableHosts()
+                                        .contains(requireNonNull(pod.traits().cacheJob())
+                                                .hostname()))
                         && !pod.traits().claimsDevices()
                         && pod.traits().remoteVolume().isEmpty());
     }

@@ -13,6 +13,7 @@ import org.apiguardian.api.API;
  * A kube-fledged ImageCache.
  *
  * @param triggers those of its refresh and purge annotations that it carries
+ * @param purgedByPodstall its purge annotation is one that podstall added
  */
 public record ImageCache(
         Subject subject,
@@ -21,7 +22,8 @@ public record ImageCache(
         Set<String> triggers,
         List<Group> groups,
         Operation operation,
-        Instant createdAt)
+        Instant createdAt,
+        boolean purgedByPodstall)
         implements Resource {
 
     public ImageCache(
@@ -31,7 +33,7 @@ public record ImageCache(
             Set<String> triggers,
             List<Group> groups,
             Operation operation) {
-        this(subject, version, optedOut, triggers, groups, operation, Times.UNKNOWN);
+        this(subject, version, optedOut, triggers, groups, operation, Times.UNKNOWN, false);
     }
 
     /** Images that belong on the nodes with these labels. */

@@ -1,5 +1,9 @@
 package io.podstall.model;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import org.apiguardian.api.API;
+
 /** The labels and annotations that podstall reads or writes. */
 public final class Names {
     /** Set to "false" on an object or its namespace, it forbids every repair. */
@@ -12,6 +16,10 @@ public final class Names {
     public static final String HOSTNAME = "kubernetes.io/hostname";
     public static final String REFRESH_CACHE = "kubefledged.io/refresh-imagecache";
     public static final String PURGE_CACHE = "kubefledged.io/purge-imagecache";
+
+    /** Stands in for the purge annotation between its removal and its return, so that a failure there loses no purge. */
+    @API(status = INTERNAL)
+    public static final String PURGE_PENDING = "podstall.io/purge-pending";
 
     /** The component that podstall's own Events name. */
     public static final String REPORTER = "podstall";

@@ -39,7 +39,9 @@ public sealed interface Write {
         public boolean showsIn(@Nullable Resource now) {
             return now instanceof ImageCache cache
                     && !cache.version().equals(target.version())
-                    && (cache.triggers().contains(annotation) || isTakenUpIn(cache));
+                    && ((cache.triggers().contains(annotation)
+                                    && !cache.triggers().contains(Names.PURGE_PENDING))
+                            || isTakenUpIn(cache));
         }
 
         /** Whether the controller has begun an operation since. */

@@ -54,18 +54,35 @@ record ApiAccess(Api api, LedgerMap ledger) implements ClusterAccess {
                     Boolean.toString(label.ready()));
         } else if (write instanceof Write.Trigger trigger) {
             // The controller acts only on an annotation that was absent and now is there.
+            String pending = trigger.annotation().equals(Names.PURGE_CACHE) ? "true" : null;
             String version = trigger.target().triggers().contains(trigger.annotation())
-                    ? set(target, subject, trigger.target().version(), "annotations", trigger.annotation(), null)
+                    ? set(
+                            target,
+                            subject,
+                            trigger.target().version(),
+                            "annotations",
+                            trigger.annotation(),
+                            null,
+                            Names.PURGE_PENDING,
+                            pending)
                     : trigger.target().version();
-            set(target, subject, version, "annotations", trigger.annotation(), "");
+            set(
+                    target,
+                    subject,
+                    version,
+                    "annotations",
+                    trigger.annotation(),
+                    Names.REPORTER,
+                    Names.PURGE_PENDING,
+                    null);
         }
     }
 
     /** Returns the object's new version. */
-    private String set(Target target, Subject subject, String version, String map, String key, @Nullable String value)
+    private String set(Target target, Subject subject, String version, String map, @Nullable Object... keysAndValues)
             throws KubeException {
         Map<String, @Nullable Object> metadata = unchanged(subject, version);
-        metadata.put(map, Json.object(key, value));
+        metadata.put(map, Json.object(keysAndValues));
         return api.patch(target, "", Json.object("metadata", metadata)).text("metadata", "resourceVersion");
     }
 

@@ -55,7 +55,7 @@ final class Loop {
     private boolean current;
     private Runnable onPublished = () -> {};
     private Map<ResourceKind, String> stale = Map.of();
-    private long publishAt = System.nanoTime();
+    private volatile long publishAt = System.nanoTime();
     private volatile Survey published;
 
     Loop(Context context, InstantSource clock, Engine engine, Source source, Meters meters) {
@@ -86,7 +86,8 @@ final class Loop {
     /** May be called from any thread. */
     Readiness readiness() {
         Readiness last = vigil.readiness();
-        return last.isReady() && lag.isOverLimit() ? new Readiness(true, List.of(BEHIND)) : last;
+        boolean frozen = lag.isOverLimit() || System.nanoTime() - publishAt > Lag.LIMIT.toNanos();
+        return last.isReady() && frozen ? new Readiness(true, List.of(BEHIND)) : last;
     }
 
     /** The latest survey, which is all that readers see: however many ask, the engine does no more. May be called from any thread. */

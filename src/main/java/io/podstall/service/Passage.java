@@ -63,6 +63,10 @@ record Passage(
         for (Iterator<Write> writes = act.writes().iterator(); writes.hasNext(); refundable.clear()) {
             Write write = writes.next();
             Optional<Plan.Decline> objection = payForForcing(action, write, settings, refundable);
+            if (objection.isPresent() && enforced && refundable.isEmpty()) {
+                // What was forced is paid for, and the repair itself is still to be made.
+                refundable.add(request);
+            }
             // A Lease fences nothing, and the steps before took time.
             if (objection.isEmpty()
                     && enforced

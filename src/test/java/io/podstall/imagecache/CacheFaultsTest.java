@@ -238,4 +238,12 @@ class CacheFaultsTest {
                 pod().ownedBy("Job", job).phase("Pending").dueToGoAt(0, 30));
         assertThat(scene.repairsAt(600)).containsExactly("forceDeletePod " + verdict);
     }
+
+    @Test
+    void onALiveNodeAJobsPodIsForcedOnlyIfItCanHaveNoSandbox() {
+        scene.put(status("Succeeded", "Purge", 0, 1), pod().phase("Pending").dueToGoAt(0, 30));
+        assertThat(scene.repairsAt(600)).containsExactly("forceDeletePod Eligible");
+        scene.put(pod().waiting("PodInitializing", "").dueToGoAt(0, 30));
+        assertThat(scene.repairsAt(601)).containsExactly("forceDeletePod TeardownIncomplete");
+    }
 }

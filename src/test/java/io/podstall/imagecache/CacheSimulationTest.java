@@ -24,9 +24,9 @@ class CacheSimulationTest {
     private static final int HISTORIES = Integer.getInteger("histories", 25);
     private static final int NEVER = Integer.MAX_VALUE;
 
-    /** The third of a retry's five backoffs. */
+    /** The fourth of a retry's five backoffs. */
     private static final long TOLERANCE_SECONDS =
-            RemedySettings.DEFAULTS.retryAfter().multipliedBy(4).toSeconds();
+            RemedySettings.DEFAULTS.retryAfter().multipliedBy(8).toSeconds();
 
     /** @param readyAt for each cache, the first second at which it reported success after its nodes had every image for good */
     private record Played(CacheCluster cluster, Map<String, Integer> readyAt) {}

@@ -179,14 +179,19 @@ final class FledgedDouble {
             return;
         }
         boolean edited = !before.groups().equals(after.groups());
-        Predicate<String> appears = annotation ->
-                after.triggers().contains(annotation) && !before.triggers().contains(annotation);
+        Predicate<String> appears = annotation -> has(after, annotation) && !has(before, annotation);
         String type = appears.test(Names.PURGE_CACHE)
                 ? "Purge"
                 : appears.test(Names.REFRESH_CACHE) ? "Refresh" : edited ? "Update" : "";
         if (!type.isEmpty() && !(edited && before.operation().isProcessing())) {
             begin(type, before, after);
         }
+    }
+
+    /** podstall's record counts its stand-in as the purge annotation, which the controller does not. */
+    private static boolean has(ImageCache cache, String annotation) {
+        return cache.triggers().contains(annotation)
+                && !(annotation.equals(Names.PURGE_CACHE) && cache.triggers().contains(Names.PURGE_PENDING));
     }
 
     private void begin(String type, ImageCache before, ImageCache cache) {

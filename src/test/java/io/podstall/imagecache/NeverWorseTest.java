@@ -6,6 +6,7 @@ import io.podstall.model.Finding;
 import io.podstall.model.ImageCache;
 import io.podstall.model.Names;
 import io.podstall.model.Signal;
+import io.podstall.testing.World;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -245,5 +246,61 @@ class NeverWorseTest {
         cluster.run(60).nodes.add("first");
         cluster.run(60).nodes.add("second");
         assertThat(cluster.run(60).podstall.told).containsExactly("retryCache Done", "retryCache TooEarly");
+    }
+
+    @Test
+    void anEditDoesNotUndoAPurgeThatTheUserRepeated() {
+        start(3, APP);
+        awaitResult();
+        cluster.annotate("base", Names.PURGE_CACHE);
+        cluster.run(30).annotate("base", Names.PURGE_CACHE);
+        cluster.run(1).edit("base", List.of(APP, OTHER));
+        assertThat(cluster.run(300).operations("base")).containsExactly("Create", "Purge", "Purge");
+    }
+
+    @Test
+    void aPurgeIsNotLostBetweenTheRemovalOfItsAnnotationAndItsReturn() {
+        losePurgeInARestart();
+        cluster.world.interference = step -> {
+            if (step.equals("halfWritten")) {
+                cluster.world.interference = later -> {};
+                throw World.failure(409);
+            }
+        };
+        assertThat(cluster.run(300).copies("base")).isZero();
+        assertThat(cluster.podstall.told).contains("retryCache Changed");
+    }
+
+    @Test
+    void retriesThatAlwaysOutlastTheRefreshPeriodComeToAnEnd() {
+        cluster = new CacheCluster(CacheCluster.ENFORCE + "cache: {pullDeadline: 3m, refreshFrequency: 2m}", 3, true)
+                .run(1);
+        cluster.create("base", List.of(OTHER));
+        cluster.run(250).nodes.notPushed.add(APP);
+        cluster.edit("base", List.of(APP));
+        assertThat(cluster.run(4000).controller.operations)
+                .filteredOn(cluster::isPodstalls)
+                .hasSizeBetween(1, 6);
+    }
+
+    @Test
+    void aWedgeIsFoundThoughAnotherCacheNeverLetsTheControllerRest() {
+        cluster = new CacheCluster(CacheCluster.ENFORCE + "cache: {pullDeadline: 60s, refreshFrequency: 30s}", 3, true)
+                .run(1);
+        cluster.create("base", List.of(APP));
+        cluster.controller.losesResults = true;
+        cluster.run(20).controller.losesResults = false;
+        cluster.create("busy", List.of(OTHER));
+        assertThat(cluster.run(300).cacheFaults()).containsExactly("Wedged");
+    }
+
+    @Test
+    void aLostNodeKeepsItsChanceWhileTheQueueHoldsItsOperationUpAnyway() {
+        start(60, images(11));
+        cluster.nodes.setUp("node-0", false);
+        cluster.run(55);
+        assertThat(cluster.world.writes).isEmpty();
+        cluster.runUntil(() -> !cluster.world.writes.isEmpty());
+        assertThat(cluster.controller.jobsMade).isEqualTo(660);
     }
 }

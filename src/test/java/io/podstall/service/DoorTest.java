@@ -12,6 +12,7 @@ import io.podstall.model.Names;
 import io.podstall.model.Pod;
 import io.podstall.model.Reason;
 import io.podstall.model.Verdict;
+import io.podstall.remedy.Write;
 import io.podstall.testing.Fledged;
 import io.podstall.testing.Manifest;
 import io.podstall.testing.PodJson;
@@ -327,7 +328,22 @@ class DoorTest {
 
         assertThat(world.writes).hasSize(2);
         assertThat(replica.told).endsWith("unwedgeCache NodeBudgetSpent");
-        assertThat(world.ledger).containsPattern("forceDeletePod[^}]*node-0[^}]*\"count\":2");
+        assertThat(world.ledger).doesNotContain("unwedge").containsPattern("forceDeletePod[^}]*node-0[^}]*\"count\":2");
+    }
+
+    @Test
+    void unwedgingLeavesAPodToAKubeletThatIsStillTearingItDown() {
+        start("unwedgeCache: {mode: enforce}", 0);
+        Manifest cache = Fledged.cache("shop", "base", Map.of(), Fledged.IMAGE)
+                .with("metadata.uid", "uid-base")
+                .with("status", Fledged.status("Processing", "Create", at(-900), null));
+        PodJson pod = Fledged.pullPod("base", "base-1", "node-0", Fledged.IMAGE).in("shop");
+        Stream.of(cache, Fledged.jobOf(pod, cache.tree()), pod).forEach(world::put);
+        world.put(
+                pod.with("metadata.name", "old").waiting("PodInitializing", "").dueToGoAt(-60, 30));
+        world.run(30, replica);
+
+        assertThat(world.writes).singleElement().extracting(World.Made::write).isInstanceOf(Write.Trigger.class);
     }
 
     @Test

@@ -230,9 +230,15 @@ public final class World implements ClusterAccess {
             put(stored.manifest().label(Names.CACHE_READY, Boolean.toString(label.ready())));
         } else if (write instanceof Write.Trigger trigger) {
             if (trigger.target().triggers().contains(trigger.annotation())) {
-                put(stored.manifest().annotation(trigger.annotation(), null));
+                put(stored.manifest()
+                        .annotation(trigger.annotation(), null)
+                        .annotation(
+                                Names.PURGE_PENDING, trigger.annotation().equals(Names.PURGE_CACHE) ? "true" : null));
+                interference.at("halfWritten");
             }
-            put(stored.manifest().annotation(trigger.annotation(), ""));
+            put(stored.manifest()
+                    .annotation(trigger.annotation(), Names.REPORTER)
+                    .annotation(Names.PURGE_PENDING, null));
         } else if (write instanceof Write.FailPod fail) {
             Object ended = Json.object(
                     "exitCode", 1, "reason", fail.reason(), "message", fail.message(), "finishedAt", fail.at());
