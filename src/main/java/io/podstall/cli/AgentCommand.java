@@ -98,7 +98,7 @@ final class AgentCommand implements Callable<Integer> {
         } finally {
             Logging.stop();
         }
-        Look look = new Look(configuration, null);
+        OneShotScan look = new OneShotScan(configuration, null);
         look.accept(new Change.Put(report));
         Assessment assessment = look.assess(report.scannedAt());
         output.print(command.commandLine(), assessment, "on the disk of " + node);

@@ -50,7 +50,7 @@ final class CheckCommand implements Callable<Integer> {
         }
         Configuration configuration = Main.of(command).configuration();
         if (!input.isLive()) {
-            Look look = new Look(configuration, named);
+            OneShotScan look = new OneShotScan(configuration, named);
             return report(
                     look,
                     input.readFiles(look, command.commandLine().getErr()),
@@ -58,7 +58,7 @@ final class CheckCommand implements Callable<Integer> {
         }
         Connection connection = Main.of(command).connection();
         String namespace = allNamespaces ? null : requireNonNullElse(named, connection.defaultNamespace());
-        Look look = new Look(configuration, namespace);
+        OneShotScan look = new OneShotScan(configuration, namespace);
         new LiveInput(connection, namespace).readInto(look);
         if (namespace != null && named == null) {
             look.note("only namespace " + namespace + " was examined; -A examines all.");
@@ -69,7 +69,7 @@ final class CheckCommand implements Callable<Integer> {
                 namespace == null ? "all namespaces" : "namespace " + namespace);
     }
 
-    private int report(Look look, Instant now, String scope) {
+    private int report(OneShotScan look, Instant now, String scope) {
         Assessment assessment = look.assess(now);
         output.print(
                 command.commandLine(), assessment, "among " + Text.count(assessment.pods(), "pod") + " in " + scope);

@@ -51,7 +51,7 @@ final class InputOptions {
     }
 
     /** Reads the files, and returns the moment to judge them at. */
-    Instant readFiles(Look look, PrintWriter err) {
+    Instant readFiles(OneShotScan look, PrintWriter err) {
         new SavedInput(look, err).read(files);
         Instant clock = InstantSource.system().instant();
         if (now == null
@@ -65,7 +65,7 @@ final class InputOptions {
         return moment(look, clock);
     }
 
-    Instant moment(Look look, Instant clock) {
+    Instant moment(OneShotScan look, Instant clock) {
         return now == null ? clock : Times.orElse(now, Times.orElse(look.latest(), clock));
     }
 

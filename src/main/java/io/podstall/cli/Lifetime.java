@@ -26,7 +26,7 @@ final class Lifetime {
 
     /** Never returns. */
     static int awaitSignal() throws InterruptedException {
-        HeapKeeper heap = new HeapKeeper();
+        HeapTrimmer heap = new HeapTrimmer();
         while (true) {
             TimeUnit.SECONDS.sleep(1);
             heap.collectIfOvergrown();

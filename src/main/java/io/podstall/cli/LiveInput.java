@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists a cluster once. */
 record LiveInput(Connection connection, @Nullable String namespace) {
-    void readInto(Look look) throws KubeException, InterruptedException {
+    void readInto(OneShotScan look) throws KubeException, InterruptedException {
         list(ResourceKind.POD, look);
         list(ResourceKind.EVENT, look);
         for (ResourceKind kind : ResourceKind.optional()) {
@@ -33,7 +33,7 @@ record LiveInput(Connection connection, @Nullable String namespace) {
     }
 
     /** Reads the namespace, and where that is allowed the other pods on the named pod's node. */
-    void readAround(String name, Look look) throws KubeException, InterruptedException {
+    void readAround(String name, OneShotScan look) throws KubeException, InterruptedException {
         Pod pod = (Pod) new Api(connection)
                 .readPatiently(ResourceKind.POD, requireNonNull(namespace), name)
                 .orElseThrow(() -> new BadInputException("there is no pod " + name + " in namespace " + namespace));
@@ -52,7 +52,7 @@ record LiveInput(Connection connection, @Nullable String namespace) {
         }
     }
 
-    private void list(ResourceKind kind, Look look) throws KubeException, InterruptedException {
+    private void list(ResourceKind kind, OneShotScan look) throws KubeException, InterruptedException {
         try {
             new Lister(connection, Query.of(kind, namespace)).listPatiently(look);
         } catch (KubeException e) {

@@ -30,12 +30,12 @@ final class SavedInput {
     private static final Pattern OBJECT_FILE = Pattern.compile("(?i)[^.].*\\.(json|jsonl|ndjson|yaml|yml)(\\.gz)?");
     private static final int MAX_NAMED = 3;
 
-    private final Look look;
+    private final OneShotScan look;
     private final PrintWriter err;
     private final SavedOrder order;
     private final SavedObjects reader;
 
-    SavedInput(Look look, PrintWriter err) {
+    SavedInput(OneShotScan look, PrintWriter err) {
         this.look = look;
         this.err = err;
         this.order = new SavedOrder(look);

@@ -52,8 +52,8 @@ final class WhyCommand implements Callable<Integer> {
         if (name.isEmpty() || name.contains("/")) {
             throw new BadInputException("\"" + argument + "\" is not NAME or pod/NAME; give the namespace with -n");
         }
-        Trail trail = new Trail(name);
-        Look look = new Look(Main.of(command).configuration(), null, trail);
+        PodEventCollector trail = new PodEventCollector(name);
+        OneShotScan look = new OneShotScan(Main.of(command).configuration(), null, trail);
         String namespace = input.namespace();
         Instant now;
         if (input.isLive()) {

@@ -7,10 +7,10 @@ import java.time.Duration;
 
 /** The API server's account of a failure. */
 public record ApiStatus(int code, String message, Duration retryAfter) {
-    private static final Shape<Fields> DETAILS =
-            new Shape<Fields>().field(5, "retryAfterSeconds", (status, value) -> status.retryAfter = value.number());
+    private static final Schema<Fields> DETAILS =
+            new Schema<Fields>().field(5, "retryAfterSeconds", (status, value) -> status.retryAfter = value.number());
 
-    private static final Shape<Fields> SHAPE = new Shape<Fields>()
+    private static final Schema<Fields> SCHEMA = new Schema<Fields>()
             .field(3, "message", (status, value) -> status.message = value.message())
             .nested(5, "details", DETAILS)
             .field(6, "code", (status, value) -> status.code = value.number());
@@ -22,7 +22,7 @@ public record ApiStatus(int code, String message, Duration retryAfter) {
     }
 
     static ApiStatus read(Value value) {
-        Fields fields = value.read(SHAPE, new Fields());
+        Fields fields = value.read(SCHEMA, new Fields());
         return new ApiStatus((int) fields.code, fields.message, Duration.ofSeconds(fields.retryAfter));
     }
 

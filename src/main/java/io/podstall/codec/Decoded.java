@@ -12,16 +12,16 @@ import io.podstall.model.Subject;
  */
 public record Decoded(Change change, String version) {
     static Decoded of(ResourceKind kind, Value object, boolean deleted) {
-        Draft draft = switch (kind) {
-            case POD -> new PodDraft();
-            case EVENT -> new EventDraft();
-            case NODE -> new NodeDraft();
-            case NAMESPACE -> new NamespaceDraft();
-            case CLAIM -> new ClaimDraft();
-            case ATTACHMENT -> new AttachmentDraft();
-            case NODE_REPORT -> new NodeReportDraft();
-            case IMAGE_CACHE -> new ImageCacheDraft();
-            case JOB -> new JobDraft();
+        ObjectDecoder draft = switch (kind) {
+            case POD -> new PodDecoder();
+            case EVENT -> new EventDecoder();
+            case NODE -> new NodeDecoder();
+            case NAMESPACE -> new NamespaceDecoder();
+            case CLAIM -> new ClaimDecoder();
+            case ATTACHMENT -> new AttachmentDecoder();
+            case NODE_REPORT -> new NodeReportDecoder();
+            case IMAGE_CACHE -> new ImageCacheDecoder();
+            case JOB -> new JobDecoder();
         };
         try {
             draft.read(object);

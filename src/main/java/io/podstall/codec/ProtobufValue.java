@@ -88,9 +88,9 @@ final class ProtobufValue implements Value {
     }
 
     @Override
-    public <T> T read(Shape<T> shape, T target) {
+    public <T> T read(Schema<T> shape, T target) {
         for (int limit = enter(); end < limit; ) {
-            Shape.Field<T> field = shape.byNumber(nextField(limit));
+            Schema.Field<T> field = shape.byNumber(nextField(limit));
             if (field != null) {
                 int fieldEnd = end;
                 field.handler().read(target, this);
@@ -101,8 +101,8 @@ final class ProtobufValue implements Value {
     }
 
     @Override
-    public <T> void readEntries(Shape<T> keys, T target) {
-        Shape.Field<T> wanted = null;
+    public <T> void readEntries(Schema<T> keys, T target) {
+        Schema.Field<T> wanted = null;
         for (int limit = enter(); end < limit; ) {
             long number = nextField(limit);
             if (number == 1) {

@@ -16,9 +16,9 @@ final class ProtobufWire extends Wire {
     private static final byte[] MAGIC = {'k', '8', 's', 0};
     private static final int BUFFER_BYTES = 32 << 10;
 
-    private static final Shape<Frame> RAW_EXTENSION = new Shape<Frame>().field(1, "raw", Frame::keep);
-    private static final Shape<Frame> ENVELOPE = new Shape<Frame>().field(2, "raw", Frame::keep);
-    private static final Shape<Frame> WATCH_EVENT = new Shape<Frame>()
+    private static final Schema<Frame> RAW_EXTENSION = new Schema<Frame>().field(1, "raw", Frame::keep);
+    private static final Schema<Frame> ENVELOPE = new Schema<Frame>().field(2, "raw", Frame::keep);
+    private static final Schema<Frame> WATCH_EVENT = new Schema<Frame>()
             .field(1, "type", (frame, value) -> frame.type = value.text())
             .nested(2, "object", RAW_EXTENSION);
 

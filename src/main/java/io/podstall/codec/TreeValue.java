@@ -61,11 +61,11 @@ record TreeValue(Object tree) implements Value {
     }
 
     @Override
-    public <T> T read(Shape<T> shape, T target) {
+    public <T> T read(Schema<T> shape, T target) {
         if (!(tree instanceof Map<?, ?> map)) {
             throw wrongType("an object");
         }
-        for (Shape.Field<T> field : shape.fields()) {
+        for (Schema.Field<T> field : shape.fields()) {
             Object value = map.get(field.name());
             try {
                 if (value != null) {
@@ -79,7 +79,7 @@ record TreeValue(Object tree) implements Value {
     }
 
     @Override
-    public <T> void readEntries(Shape<T> keys, T target) {
+    public <T> void readEntries(Schema<T> keys, T target) {
         read(keys, target);
     }
 
@@ -101,7 +101,7 @@ record TreeValue(Object tree) implements Value {
         return key.isIn(tree);
     }
 
-    private <T> void readField(Shape.Field<T> field, T target) {
+    private <T> void readField(Schema.Field<T> field, T target) {
         if (!field.repeated()) {
             field.handler().read(target, this);
         } else if (tree instanceof List<?> elements) {

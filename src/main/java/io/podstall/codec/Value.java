@@ -19,10 +19,10 @@ interface Value {
     Instant time();
 
     /** Reads a nested object's fields into the target, and returns the target. */
-    <T> T read(Shape<T> shape, T target);
+    <T> T read(Schema<T> shape, T target);
 
     /** Reads a map of strings, whose wanted keys are the shape's names. */
-    <T> void readEntries(Shape<T> keys, T target);
+    <T> void readEntries(Schema<T> keys, T target);
 
     /** One that may be kept until the object has been read. */
     Value copy();

@@ -12,15 +12,15 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class Wire permits ProtobufWire, JsonWire {
     public static final String PROTOBUF = "application/vnd.kubernetes.protobuf";
 
-    static final Shape<ListMeta> LIST_META = new Shape<ListMeta>()
+    static final Schema<ListMeta> LIST_META = new Schema<ListMeta>()
             .field(2, "resourceVersion", (meta, value) -> meta.version = value.text())
             .field(3, "continue", (meta, value) -> meta.next = value.text());
 
-    private static final Shape<ListMeta> BOOKMARK = new Shape<ListMeta>()
+    private static final Schema<ListMeta> BOOKMARK = new Schema<ListMeta>()
             .nested(
                     1,
                     "metadata",
-                    new Shape<ListMeta>().field(6, "resourceVersion", (meta, value) -> meta.version = value.text()));
+                    new Schema<ListMeta>().field(6, "resourceVersion", (meta, value) -> meta.version = value.text()));
 
     /** One page of a list. Its continue token, {@code next}, is empty on the last. */
     public record Page(String version, String next) {}

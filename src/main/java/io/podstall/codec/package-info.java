@@ -1,4 +1,4 @@
-/** Protobuf, JSON and YAML into records. Each object's fields are described once, in a {@code Shape}. */
+/** Protobuf, JSON and YAML into records. Each object's fields are described once, in a {@code Schema}. */
 @NullMarked
 package io.podstall.codec;
 

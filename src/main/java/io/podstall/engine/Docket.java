@@ -17,14 +17,14 @@ import java.util.Set;
 abstract class Docket<K> {
     final Workspace shared;
     final ClusterState cluster;
-    final Timeline time;
+    final EngineClock time;
 
     private final OpenFindings findings;
     private final Set<ResourceKind> needs;
     /** Those that changed, in order, each with when it first did. */
     private final Map<K, Instant> changed = new LinkedHashMap<>();
 
-    private final Agenda<K> agenda = new Agenda<>();
+    private final DeadlineQueue<K> agenda = new DeadlineQueue<>();
     private final Map<K, Set<Finding.Key>> open = new HashMap<>();
 
     private boolean deadlineIsNext;

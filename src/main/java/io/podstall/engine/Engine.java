@@ -39,7 +39,7 @@ public final class Engine {
 
     private final Workspace shared;
     private final ClusterState cluster = new ClusterState();
-    private final Timeline time = new Timeline();
+    private final EngineClock time = new EngineClock();
     private final Regressions regressions;
     private final PodDocket pods;
     private final CacheDocket caches;
@@ -165,7 +165,7 @@ public final class Engine {
 
     /** The pod is as it was last seen, and the Events are those of its name. */
     public Dossier dossier(Pod pod, Assessment assessment, Collection<Event> events) {
-        return new Dossiers(cluster, pods, survey()).of(pod, assessment, events);
+        return new DossierBuilder(cluster, pods, survey()).of(pod, assessment, events);
     }
 
     public List<Finding> recentlyResolved() {

@@ -35,7 +35,7 @@ final class Regressions {
 
     private final Map<String, Case> cases = new HashMap<>();
     private final Set<String> changed = new LinkedHashSet<>();
-    private final Agenda<String> expiries = new Agenda<>();
+    private final DeadlineQueue<String> expiries = new DeadlineQueue<>();
     private final OpenFindings findings;
     private final Observer observer;
 

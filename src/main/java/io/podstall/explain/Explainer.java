@@ -44,15 +44,15 @@ public final class Explainer implements Consumer<String> {
     private final Clues clues = new Clues();
     private final Classifier classifier;
     private final MessageJudge messages;
-    private final Map<Subject, PodSketch> pods = new LinkedHashMap<>();
+    private final Map<Subject, DescribedPod> pods = new LinkedHashMap<>();
 
     /** The pod that describe output is about, until its Events have ended. */
-    private @Nullable PodSketch described;
+    private @Nullable DescribedPod described;
 
     private String lastName = "";
     private boolean inFields;
     private Form form = Form.BARE;
-    private @Nullable Wrapped entry;
+    private @Nullable WrappedEntry entry;
     private boolean sawText;
 
     public Explainer(Classifier classifier) {
@@ -81,7 +81,7 @@ public final class Explainer implements Consumer<String> {
         } else {
             flush();
             form = requireNonNullElse(starts, Form.BARE);
-            entry = new Wrapped(line);
+            entry = new WrappedEntry(line);
         }
     }
 
@@ -111,7 +111,7 @@ public final class Explainer implements Consumer<String> {
         return DESCRIBE_KEY.matcher(field.group(1)).matches() || (inFields && !inMessage) ? Form.FIELD : null;
     }
 
-    private boolean continues(Wrapped earlier, String line) {
+    private boolean continues(WrappedEntry earlier, String line) {
         return switch (form) {
             case ROW, LOG -> true;
             case FIELD -> earlier.text().startsWith("Message:");
@@ -120,7 +120,7 @@ public final class Explainer implements Consumer<String> {
     }
 
     private void flush() {
-        Wrapped done = entry;
+        WrappedEntry done = entry;
         entry = null;
         if (done == null) {
             return;
@@ -153,7 +153,7 @@ public final class Explainer implements Consumer<String> {
                 .orElse(Integer.MIN_VALUE));
     }
 
-    private void field(String text, Wrapped whole) {
+    private void field(String text, WrappedEntry whole) {
         Matcher field = FIELD.matcher(text);
         if (!field.matches()) {
             return;
@@ -184,11 +184,11 @@ public final class Explainer implements Consumer<String> {
     }
 
     /** What is noted of a pod beyond the limit goes nowhere. */
-    private PodSketch sketchOf(Subject subject) {
+    private DescribedPod sketchOf(Subject subject) {
         if (pods.size() >= MAX_PODS && !pods.containsKey(subject)) {
             clues.cannotDecide("only the first " + MAX_PODS + " pods in the text were examined.");
-            return new PodSketch(subject);
+            return new DescribedPod(subject);
         }
-        return pods.computeIfAbsent(subject, PodSketch::new);
+        return pods.computeIfAbsent(subject, DescribedPod::new);
     }
 }

@@ -37,7 +37,7 @@ record SketchJudge(Classifier classifier, Clues clues) {
     private static final Pattern CONTAINER = Pattern.compile("^(?:Created|Started) container:? (\\S+)");
     private static final String UNNAMED = "?";
 
-    void judge(PodSketch sketch) {
+    void judge(DescribedPod sketch) {
         List<EventRow> kills = sketch.rows.stream()
                 .filter(row -> row.reason().equals("FailedKillPod") && !sketch.status.matches("Running|Pending"))
                 .toList();
@@ -52,7 +52,7 @@ record SketchJudge(Classifier classifier, Clues clues) {
     }
 
     /** Recent versions of describe print a finished pod's phase even while it is being deleted. */
-    private static boolean wasStopped(PodSketch sketch, Pod pod) {
+    private static boolean wasStopped(DescribedPod sketch, Pod pod) {
         return pod.phase().isTerminal()
                 && sketch.reason.isEmpty()
                 && sketch.rows.stream()
@@ -62,7 +62,7 @@ record SketchJudge(Classifier classifier, Clues clues) {
                                         && row.message().equals("Stopping container " + container.name())));
     }
 
-    private void judgeTermination(PodSketch sketch, Pod pod, List<EventRow> kills) {
+    private void judgeTermination(DescribedPod sketch, Pod pod, List<EventRow> kills) {
         List<String> evidence = new ArrayList<>();
         if (!sketch.status.isEmpty()) {
             evidence.add(Evidence.seen("its status is " + sketch.status));
@@ -97,7 +97,7 @@ record SketchJudge(Classifier classifier, Clues clues) {
         clues.add(FindingKind.STUCK_TERMINATING, cause.toString(), sketch.subject, cause.advice(), evidence);
     }
 
-    private void judgeStart(PodSketch sketch, Pod pod) {
+    private void judgeStart(DescribedPod sketch, Pod pod) {
         PodEvents events = PodEvents.NONE;
         for (int i = 0; i < sketch.rows.size(); i++) {
             Event event = event(sketch, i);
@@ -131,7 +131,7 @@ record SketchJudge(Classifier classifier, Clues clues) {
                         && waiting.reason().matches(reasons));
     }
 
-    private static Pod pod(PodSketch sketch) {
+    private static Pod pod(DescribedPod sketch) {
         List<Container> containers = sketch.containers();
         if (containers.isEmpty()) {
             String name = sketch.rows.stream()
@@ -169,7 +169,7 @@ record SketchJudge(Classifier classifier, Clues clues) {
     }
 
     /** Ages are coarse, so the order of the rows settles what came first. */
-    private static Event event(PodSketch sketch, int position) {
+    private static Event event(DescribedPod sketch, int position) {
         EventRow row = sketch.rows.get(position);
         Instant last = NOW.minus(row.lastAge()).plusMillis(position);
         return new Event(
@@ -185,7 +185,7 @@ record SketchJudge(Classifier classifier, Clues clues) {
     }
 
     /** Most listings name no container, and one container's progress must not void another's failure. */
-    private static String containerOf(EventRow row, PodSketch sketch) {
+    private static String containerOf(EventRow row, DescribedPod sketch) {
         boolean severalContainers = distinct(sketch, IMAGE) > 1 || distinct(sketch, CONTAINER) > 1;
         if (!row.container().isEmpty() || !row.reason().matches("Pulled|Created|Started") || !severalContainers) {
             return row.container();
@@ -204,7 +204,7 @@ record SketchJudge(Classifier classifier, Clues clues) {
         return failedOnIt || outlivedFailures ? "" : container.find() ? container.group(1) : "another";
     }
 
-    private static long distinct(PodSketch sketch, Pattern pattern) {
+    private static long distinct(DescribedPod sketch, Pattern pattern) {
         return sketch.rows.stream()
                 .flatMap(row -> pattern.matcher(row.message()).results().limit(1))
                 .map(found -> found.group(1))
@@ -212,7 +212,7 @@ record SketchJudge(Classifier classifier, Clues clues) {
                 .count();
     }
 
-    private static String nameOf(PodSketch sketch) {
+    private static String nameOf(DescribedPod sketch) {
         return sketch.subject.name().isEmpty() ? "the pod" : "pod " + sketch.subject.qualifiedName();
     }
 }

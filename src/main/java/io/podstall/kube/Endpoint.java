@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Endpoint(
         String server,
-        Material authority,
+        InlineOrFile authority,
         boolean verifyTls,
         String tlsServerName,
         @Nullable ProxySettings proxy,

@@ -41,7 +41,7 @@ public final class Feed implements AutoCloseable {
     private final Timing timing;
     private final Lister lister;
     private final Consumer<Change> sink;
-    private final Sight sight;
+    private final WatchSyncState syncState;
     private final Backoff backoff;
     private final Thread thread;
     private final CompletableFuture<Boolean> firstList = new CompletableFuture<>();
@@ -71,7 +71,7 @@ public final class Feed implements AutoCloseable {
         this.timing = timing;
         this.lister = new Lister(connection, query);
         this.sink = sink;
-        this.sight = new Sight(query.kind().plural(), System::nanoTime);
+        this.syncState = new WatchSyncState(query.kind().plural(), System::nanoTime);
         this.backoff = new Backoff(timing.firstRetry(), timing.longestRetry());
         this.thread = new Thread(this::run, "podstall-" + query.kind().plural());
         thread.setDaemon(true);
@@ -92,7 +92,7 @@ public final class Feed implements AutoCloseable {
 
     /** Why what has been delivered may be stale, or null if it is current. */
     public @Nullable String blindness() {
-        return absence == null ? sight.blindness() : null;
+        return absence == null ? syncState.blindness() : null;
     }
 
     /** False too while an optional collection is forbidden, which is no blindness since nothing rests on it. */
@@ -120,7 +120,7 @@ public final class Feed implements AutoCloseable {
     /** Drops the stream and resumes it, for when this process was suspended and cannot know what it missed. */
     public void distrust() {
         distrusted.set(true);
-        sight.lost(sight.catchingUp());
+        syncState.lost(syncState.catchingUp());
         lister.cancel();
     }
 
@@ -159,7 +159,7 @@ public final class Feed implements AutoCloseable {
         }
         if (cursor.isEmpty()) {
             if (!lister.isInterrupted()) {
-                sight.listing();
+                syncState.listing();
             }
             missedAChange = false;
             cursor = lister.resumeList(sink);
@@ -174,7 +174,7 @@ public final class Feed implements AutoCloseable {
                     "cannot " + query.action("watch") + ": the stream ends at once",
                     Duration.ZERO);
         }
-        sight.watchEnded();
+        syncState.watchEnded();
     }
 
     /** Reads a watch to its end, and returns whether it lasted or moved the cursor. */
@@ -182,12 +182,12 @@ public final class Feed implements AutoCloseable {
         String from = cursor;
         long began = System.nanoTime();
         failing = false;
-        sight.watchBegan();
+        syncState.watchBegan();
         try {
             for (WatchEvent event = wire.nextEvent(); event != null && !closed; event = wire.nextEvent()) {
-                sight.delivering();
+                syncState.delivering();
                 accept(event);
-                sight.delivered();
+                syncState.delivered();
             }
         } catch (MalformedException e) {
             // The framing is lost, and a watch from the same version would lose it at the same place.
@@ -229,7 +229,7 @@ public final class Feed implements AutoCloseable {
     private void recover(KubeException e) {
         if (closed || distrusted.getAndSet(false)) {
             // The request was cancelled from this side.
-            sight.lost(sight.catchingUp());
+            syncState.lost(syncState.catchingUp());
             return;
         }
         if (isOptional(e)) {
@@ -248,7 +248,7 @@ public final class Feed implements AutoCloseable {
             backoff.reset();
         }
         failing = !routine;
-        sight.lost(routine ? "still listing " + query.kind().plural() : e.getMessage());
+        syncState.lost(routine ? "still listing " + query.kind().plural() : e.getMessage());
         absence = null;
         pause(backoff.next(e.retryAfter()));
     }

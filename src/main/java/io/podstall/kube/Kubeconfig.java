@@ -34,20 +34,20 @@ final class Kubeconfig {
             return requireNonNull(file.toAbsolutePath().getParent());
         }
 
-        Material material(String key) {
+        InlineOrFile material(String key) {
             if (fields.text(key + "-data").isEmpty()) {
                 return pathOr(key, "");
             }
             try {
-                return new Material(
+                return new InlineOrFile(
                         new String(Base64.getMimeDecoder().decode(fields.text(key + "-data")), UTF_8), null);
             } catch (IllegalArgumentException e) {
                 throw new BadInputException(file + ": " + key + "-data is not base64", e);
             }
         }
 
-        Material pathOr(String key, String inline) {
-            return new Material(
+        InlineOrFile pathOr(String key, String inline) {
+            return new InlineOrFile(
                     inline, fields.text(key).isEmpty() ? null : directory().resolve(fields.text(key)));
         }
     }
@@ -104,13 +104,13 @@ final class Kubeconfig {
                 + environment.getOrDefault("KUBERNETES_SERVICE_PORT", "443");
         return new Endpoint(
                 server,
-                readable(new Material("", serviceAccount.resolve("ca.crt"))),
+                readable(new InlineOrFile("", serviceAccount.resolve("ca.crt"))),
                 true,
                 "",
                 ProxySettings.fromEnvironment(url(server, "KUBERNETES_SERVICE_HOST"), environment),
-                Material.credentials(new Material("", serviceAccount.resolve("token")), Material.NONE, Material.NONE),
+                InlineOrFile.credentials(new InlineOrFile("", serviceAccount.resolve("token")), InlineOrFile.NONE, InlineOrFile.NONE),
                 List.of(),
-                read(new Material("", serviceAccount.resolve("namespace"))).strip());
+                read(new InlineOrFile("", serviceAccount.resolve("namespace"))).strip());
     }
 
     private Endpoint endpoint(@Nullable String chosenContext, Map<String, String> environment) {
@@ -127,7 +127,7 @@ final class Kubeconfig {
         ProxySettings proxy = proxyUrl.isEmpty()
                 ? ProxySettings.fromEnvironment(parsed, environment)
                 : ProxySettings.parse(proxyUrl, cluster.file() + ": proxy-url");
-        Material authority = readable(cluster.material("certificate-authority"));
+        InlineOrFile authority = readable(cluster.material("certificate-authority"));
         // Like kubectl, which sends no credentials at all over plain HTTP, but for what never leaves the machine.
         boolean confidential = parsed.isHttps()
                 || (Hosts.isLoopback(parsed.host()) && (proxy == null || Hosts.isLoopback(proxy.host())));
@@ -185,7 +185,7 @@ final class Kubeconfig {
             throw new BadInputException(user.file() + ": auth-provider and password are not supported; "
                     + "use a token, a client certificate or an exec plugin");
         }
-        return Material.credentials(
+        return InlineOrFile.credentials(
                 user.pathOr("tokenFile", user.fields().text("token")),
                 user.material("client-certificate"),
                 user.material("client-key"));
@@ -233,12 +233,12 @@ final class Kubeconfig {
     }
 
     /** Fails now, rather than at the first request. */
-    private static Material readable(Material material) {
+    private static InlineOrFile readable(InlineOrFile material) {
         read(material);
         return material;
     }
 
-    private static String read(Material material) {
+    private static String read(InlineOrFile material) {
         try {
             return material.read();
         } catch (IOException e) {

@@ -67,7 +67,7 @@ final class Transport {
 
     /** A file that is caught while it is being replaced must neither cut podstall off nor widen what it trusts. */
     private String authority(@Nullable Session held, Instant now) throws IOException {
-        rereadAuthorityAt = now.plus(Material.REREAD);
+        rereadAuthorityAt = now.plus(InlineOrFile.REREAD);
         if (held == null) {
             return endpoint.authority().read();
         }

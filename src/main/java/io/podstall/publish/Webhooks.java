@@ -8,13 +8,13 @@ import java.util.List;
 
 /** Sends changes of signals to every receiver, while this replica leads. Used only on the event loop. */
 public final class Webhooks {
-    private final List<Receiver> receivers = new ArrayList<>();
+    private final List<WebhookSender> receivers = new ArrayList<>();
     private Signal.All sent = Signal.All.NONE;
 
     /** Throws {@link BadInputException} if a secret cannot be read. */
     public Webhooks(Vertx vertx, List<PublishSettings.Webhook> webhooks, Meters meters) {
         for (PublishSettings.Webhook webhook : webhooks) {
-            receivers.add(new Receiver(vertx, webhook, Integer.toString(receivers.size()), meters));
+            receivers.add(new WebhookSender(vertx, webhook, Integer.toString(receivers.size()), meters));
         }
     }
 
@@ -22,7 +22,7 @@ public final class Webhooks {
     public void publish(Signal.All signals, boolean leads) {
         if (!leads) {
             sent = Signal.All.NONE;
-            receivers.forEach(Receiver::clear);
+            receivers.forEach(WebhookSender::clear);
         } else if (!receivers.isEmpty()) {
             SignalChanges changes = SignalChanges.between(sent, signals);
             sent = signals;

@@ -18,18 +18,18 @@ public final class DossierReport {
     private DossierReport() {}
 
     public static String render(Dossier dossier, Terminal terminal) {
-        Sheet sheet = new Sheet(terminal);
-        Story story = new Story(dossier);
-        String headline = Text.printable(dossier.pod().subject().qualifiedName() + " " + story.state());
+        TerminalWriter sheet = new TerminalWriter(terminal);
+        PodSummary summary = new PodSummary(dossier);
+        String headline = Text.printable(dossier.pod().subject().qualifiedName() + " " + summary.state());
         sheet.line(
                 !dossier.findings().isEmpty()
                         ? terminal.alarm(headline)
-                        : story.isWell() ? terminal.calm(headline) : terminal.bold(headline));
+                        : summary.isWell() ? terminal.calm(headline) : terminal.bold(headline));
         sheet.line("");
         int length = Math.max(MIN_MOMENT_LENGTH, terminal.width() - MOMENT_MARGIN);
         sheet.field(
                 "Timeline",
-                Layout.columns(story.moments().stream()
+                Layout.columns(summary.moments().stream()
                         .map(moment -> List.of(
                                 Times.format(Duration.between(moment.at(), dossier.at())) + " ago",
                                 Text.clip(moment.what(), length)))
@@ -49,10 +49,10 @@ public final class DossierReport {
                     + Times.format(Duration.between(dossier.at(), brewing.due())) + " if it lasts");
             sheet.diagnosis(brewing.finding());
         }
-        if (!story.isWell()) {
+        if (!summary.isWell()) {
             sheet.line("");
-            sheet.paragraph("Force", story.forcing());
-            sheet.field("Run", List.of(story.nextCommand()));
+            sheet.paragraph("Force", summary.forcing());
+            sheet.field("Run", List.of(summary.nextCommand()));
         }
         return sheet.finish(dossier.notExamined());
     }

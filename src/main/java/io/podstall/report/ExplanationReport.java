@@ -14,7 +14,7 @@ public final class ExplanationReport {
     private ExplanationReport() {}
 
     public static String render(Explanation explanation, Terminal terminal) {
-        Sheet sheet = new Sheet(terminal);
+        TerminalWriter sheet = new TerminalWriter(terminal);
         Map<String, List<Explanation.Clue>> byCause = explanation.clues().stream()
                 .collect(Collectors.groupingBy(
                         clue -> clue.cause() + " (" + clue.kind() + ")", LinkedHashMap::new, Collectors.toList()));

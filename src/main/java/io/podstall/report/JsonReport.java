@@ -108,7 +108,7 @@ public final class JsonReport {
     }
 
     public static Map<String, @Nullable Object> of(Dossier dossier) {
-        Story story = new Story(dossier);
+        PodSummary summary = new PodSummary(dossier);
         Map<FindingKind, String> incidents =
                 dossier.incidents().stream().collect(Collectors.toMap(Incident::kind, Incident::id));
         Verdict forcing = dossier.forcing();
@@ -118,9 +118,9 @@ public final class JsonReport {
                 "node",
                 dossier.pod().node(),
                 "healthy",
-                story.isWell(),
+                summary.isWell(),
                 "state",
-                story.state(),
+                summary.state(),
                 "findings",
                 dossier.findings().stream()
                         .map(finding -> of(finding, incidents.get(finding.kind())))
@@ -128,7 +128,7 @@ public final class JsonReport {
                 "incidents",
                 dossier.incidents().stream().map(JsonReport::of).toList(),
                 "timeline",
-                story.moments().stream()
+                summary.moments().stream()
                         .map(moment -> Json.object("at", moment.at(), "what", moment.what()))
                         .toList(),
                 "peers",
@@ -154,7 +154,7 @@ public final class JsonReport {
                                 "detail",
                                 forcing.detail()),
                 "next",
-                story.nextCommand(),
+                summary.nextCommand(),
                 "at",
                 dossier.at(),
                 "notExamined",

@@ -17,12 +17,12 @@ public final class TableReport {
 
     private final Assessment assessment;
     private final Terminal terminal;
-    private final Sheet sheet;
+    private final TerminalWriter sheet;
 
     private TableReport(Assessment assessment, Terminal terminal) {
         this.assessment = assessment;
         this.terminal = terminal;
-        this.sheet = new Sheet(terminal);
+        this.sheet = new TerminalWriter(terminal);
     }
 
     /** The scope says what was looked at, as in "among 3 pods in namespace shop". */
@@ -54,7 +54,7 @@ public final class TableReport {
                     incident.cause(),
                     Integer.toString(incident.findings().size()),
                     age(incident.since()),
-                    Sheet.culprit(incident)));
+                    TerminalWriter.culprit(incident)));
         }
         List<String> table = Layout.columns(rows);
         sheet.line("");

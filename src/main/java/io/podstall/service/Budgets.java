@@ -65,7 +65,7 @@ final class Budgets {
         if (Duration.between(reading.at(), now).abs().compareTo(maxAge) >= 0) {
             LedgerMap.Stored stored = read(now);
             if (lost && mayWrite) {
-                cluster.swapLedger(stored, LedgerForm.write(reading.ledger()));
+                cluster.swapLedger(stored, LedgerCodec.write(reading.ledger()));
                 LOG.info("the ledger was written again from memory");
             }
         }
@@ -117,7 +117,7 @@ final class Budgets {
     }
 
     private void swap(LedgerMap.Stored stored, Ledger ledger, Instant now) throws KubeException {
-        cluster.swapLedger(stored, LedgerForm.write(ledger));
+        cluster.swapLedger(stored, LedgerCodec.write(ledger));
         reading = new Reading(ledger, null, now);
     }
 
@@ -133,7 +133,7 @@ final class Budgets {
             throw e;
         }
         try {
-            Ledger ledger = LedgerForm.read(stored);
+            Ledger ledger = LedgerCodec.read(stored);
             noteLoss(stored);
             Plan.Decline pause = new Plan.Decline(
                     Reason.PAUSED,

@@ -77,7 +77,7 @@ public final class Door {
     private final InstantSource clock;
     private final BiConsumer<Remedy.Case, Verdict> trail;
     private final Budgets budgets;
-    private final Passage passage;
+    private final RemediationAttempt passage;
     private final PendingTriggers triggers;
     private final Backoff serverBackoff = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(30));
     private Instant serverRestsUntil = Instant.MIN;
@@ -100,7 +100,7 @@ public final class Door {
         this.trail = trail;
         this.budgets = new Budgets(cluster);
         this.triggers = new PendingTriggers(cluster, this::triggerEnded);
-        this.passage = new Passage(cluster, budgets, triggers, this::guards, clock, trail);
+        this.passage = new RemediationAttempt(cluster, budgets, triggers, this::guards, clock, trail);
     }
 
     /** May be called from any thread. */

@@ -28,7 +28,7 @@ public final class LiveSource implements Source {
     private final @Nullable String namespace;
     private final List<Feed> feeds = new CopyOnWriteArrayList<>();
     private final List<Feed> required = new CopyOnWriteArrayList<>();
-    private final List<OptionalFeed> optional = new CopyOnWriteArrayList<>();
+    private final List<OptionalReflector> optional = new CopyOnWriteArrayList<>();
     private volatile @Nullable StoreProbe store;
 
     /** Given a namespace, it reads nothing outside it, so that a Role is enough. */
@@ -71,7 +71,7 @@ public final class LiveSource implements Source {
         meters.counter("watch_updates", "Changes received by watch.", feed, Feed::updates, label);
         feeds.add(feed);
         if (ResourceKind.optional().contains(kind)) {
-            optional.add(new OptionalFeed(feed));
+            optional.add(new OptionalReflector(feed));
         } else {
             required.add(feed);
         }
@@ -100,7 +100,7 @@ public final class LiveSource implements Source {
     @Override
     public Map<ResourceKind, String> stale() {
         Map<ResourceKind, String> stale = new EnumMap<>(ResourceKind.class);
-        for (OptionalFeed one : optional) {
+        for (OptionalReflector one : optional) {
             String reason = one.staleBecause();
             if (reason != null) {
                 stale.put(one.feed.kind(), reason);

@@ -33,7 +33,7 @@ public final class Steward implements AutoCloseable {
     /** Without {@code electsLeader}, this replica takes itself for the leader. */
     public record Setup(Api api, String stateNamespace, boolean electsLeader) {}
 
-    private final Loop loop;
+    private final EngineVerticle loop;
     private final ServerClock clock;
     private final @Nullable Elector elector;
     private final @Nullable EventPublisher events;
@@ -42,7 +42,7 @@ public final class Steward implements AutoCloseable {
     private final List<Repeater> writers = new ArrayList<>();
     private volatile boolean closing;
 
-    Steward(Setup setup, boolean writesEvents, Loop loop, Meters meters) {
+    Steward(Setup setup, boolean writesEvents, EngineVerticle loop, Meters meters) {
         Api api = setup.api();
         this.loop = loop;
         this.clock = api.connection().clock();

@@ -56,7 +56,7 @@ public final class Watchdog implements AutoCloseable {
     private final Vertx vertx = thread.context().owner();
     private final Parts parts;
     private final Meters meters;
-    private final Loop loop;
+    private final EngineVerticle loop;
     private final @Nullable Steward steward;
     private Address metricsAddress;
     private Address apiAddress;
@@ -68,10 +68,10 @@ public final class Watchdog implements AutoCloseable {
         InstantSource clock = cluster == null
                 ? InstantSource.system()
                 : cluster.api().connection().clock();
-        this.loop = new Loop(
+        this.loop = new EngineVerticle(
                 thread.context(),
                 clock,
-                new Engine(parts.settings(), new Journal(meters, clock)),
+                new Engine(parts.settings(), new FindingLog(meters, clock)),
                 parts.source(),
                 meters);
         this.steward =

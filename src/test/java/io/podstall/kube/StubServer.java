@@ -50,7 +50,7 @@ final class StubServer implements AutoCloseable {
 
     Connection connection(Credential.Source credentials, InstantSource clock) {
         return new Connection(
-                new Endpoint(url(), Material.NONE, true, "", null, credentials, List.of(), "default"), clock);
+                new Endpoint(url(), InlineOrFile.NONE, true, "", null, credentials, List.of(), "default"), clock);
     }
 
     String url() {

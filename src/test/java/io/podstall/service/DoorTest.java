@@ -254,7 +254,7 @@ class DoorTest {
         world.run(5, replica);
 
         assertThat(replica.told).containsExactly("forceDeletePod BudgetSpent");
-        assertThat(LedgerForm.write(LedgerForm.read(new LedgerMap.Stored("1", false, stored, false))))
+        assertThat(LedgerCodec.write(LedgerCodec.read(new LedgerMap.Stored("1", false, stored, false))))
                 .isEqualTo(stored);
     }
 

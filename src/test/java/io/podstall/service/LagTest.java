@@ -50,20 +50,20 @@ class LagTest {
     @Test
     void whatWaitedBehindAFullQueueIsDatedFromWhenItFilled() throws InterruptedException {
         AtomicReference<Instant> now = new AtomicReference<>(T0);
-        Inbox inbox = new Inbox(now::get, () -> {});
+        ChangeQueue changes = new ChangeQueue(now::get, () -> {});
         Change change = new Change.ListEnds(ResourceKind.NODE);
-        Thread reader = new Thread(() -> IntStream.range(0, Inbox.CAPACITY + 2).forEach(i -> inbox.accept(change)));
+        Thread reader = new Thread(() -> IntStream.range(0, ChangeQueue.CAPACITY + 2).forEach(i -> changes.accept(change)));
         reader.start();
         until(() -> reader.getState() == Thread.State.WAITING);
         now.set(at(60));
-        inbox.poll();
-        inbox.poll();
+        changes.poll();
+        changes.poll();
         reader.join();
 
-        assertThat(Stream.generate(inbox::poll).takeWhile(Objects::nonNull).map(Inbox.Received::at))
-                .hasSize(Inbox.CAPACITY)
+        assertThat(Stream.generate(changes::poll).takeWhile(Objects::nonNull).map(ChangeQueue.Received::at))
+                .hasSize(ChangeQueue.CAPACITY)
                 .containsOnly(T0);
-        inbox.accept(change);
-        assertThat(inbox.poll().at()).isEqualTo(at(60));
+        changes.accept(change);
+        assertThat(changes.poll().at()).isEqualTo(at(60));
     }
 }

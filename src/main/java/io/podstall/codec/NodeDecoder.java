@@ -1,0 +1,84 @@
+package io.podstall.codec;
+
+import io.podstall.model.Node;
+import io.podstall.model.NodeImages;
+import io.podstall.model.ResourceKind;
+import io.podstall.model.Truth;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+final class NodeDecoder extends ObjectDecoder {
+    /** By default a kubelet lists no more images than this, and never more names for one image. */
+    private static final int MAX_IMAGES = 50;
+
+    private static final int MAX_NAMES = 5;
+
+    private static final Pattern SANDBOX_IMAGE = Pattern.compile("[/-]pause(-\\w+)?[:@]");
+
+    private static final Schema<List<String>> IMAGE =
+            new Schema<List<String>>().repeated(1, "names", (names, value) -> names.add(value.text()));
+    private static final Schema<NodeDecoder> METADATA = ObjectDecoder.<NodeDecoder>metadata()
+            .field(11, "labels", (node, value) -> value.readSymbols(node.labels))
+            .entries(12, "annotations", annotations());
+    private static final Schema<NodeDecoder> STATUS = new Schema<NodeDecoder>()
+            .repeated(4, "conditions", NodeDecoder::readCondition)
+            .repeated(8, "images", NodeDecoder::readImage)
+            .repeated(9, "volumesInUse", (node, value) -> node.volumesInUse.add(value.text()));
+    private static final Schema<NodeDecoder> SCHEMA =
+            new Schema<NodeDecoder>().nested(1, "metadata", METADATA).nested(3, "status", STATUS);
+
+    private final List<String> imageNames = new ArrayList<>();
+    private final Map<String, String> labels = new HashMap<>();
+    private ConditionDecoder ready = new ConditionDecoder();
+    private boolean diskPressure;
+    private int images;
+    private final List<String> volumesInUse = new ArrayList<>();
+    private boolean namesCut;
+
+    private void readCondition(Value value) {
+        ConditionDecoder condition = ConditionDecoder.read(value);
+        if (condition.type.equals("Ready")) {
+            ready = condition;
+        } else if (condition.type.equals("DiskPressure")) {
+            diskPressure = condition.status == Truth.TRUE;
+        }
+    }
+
+    private void readImage(Value value) {
+        List<String> names = value.read(IMAGE, new ArrayList<>());
+        names.forEach(image -> imageNames.add(NodeImages.normalise(image).intern()));
+        namesCut |= names.size() >= MAX_NAMES;
+        images++;
+    }
+
+    @Override
+    void read(Value object) {
+        object.read(SCHEMA, this);
+    }
+
+    @Override
+    Node build() {
+        String detail = ready.message.isEmpty() ? ready.reason : ready.message;
+        // The limit can be set lower. A kubelet lists the largest first, so only a list that has the sandbox's tiny
+        // image is whole.
+        boolean whole = images < MAX_IMAGES
+                && !namesCut
+                && imageNames.stream()
+                        .anyMatch(image -> SANDBOX_IMAGE.matcher(image).find());
+        return new Node(
+                subject(ResourceKind.NODE),
+                version,
+                createdAt,
+                optedOut,
+                Map.copyOf(labels),
+                new Node.Condition(ready.status, ready.changedAt, detail.intern()),
+                ready.heartbeatAt,
+                diskPressure,
+                new NodeImages(Set.copyOf(imageNames), whole),
+                List.copyOf(volumesInUse));
+    }
+}

@@ -1,0 +1,22 @@
+package io.podstall.codec;
+
+import io.podstall.model.NodeReport;
+import io.podstall.model.ResourceKind;
+
+final class NodeReportDecoder extends ObjectDecoder {
+    private static final Schema<NodeReportDecoder> SCHEMA = new Schema<NodeReportDecoder>()
+            .nested(1, "metadata", metadata())
+            .key("status", (report, value) -> report.status = value.asTree());
+
+    private Tree status = new Tree(null);
+
+    @Override
+    void read(Value object) {
+        object.read(SCHEMA, this);
+    }
+
+    @Override
+    NodeReport build() {
+        return NodeReportForm.read(subject(ResourceKind.NODE_REPORT), status);
+    }
+}

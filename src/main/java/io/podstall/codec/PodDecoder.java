@@ -1,0 +1,252 @@
+package io.podstall.codec;
+
+import com.github.benmanes.caffeine.cache.Interner;
+import io.podstall.model.CacheJob;
+import io.podstall.model.Container;
+import io.podstall.model.Phase;
+import io.podstall.model.Pod;
+import io.podstall.model.PodStatus;
+import io.podstall.model.PodStatus.Writer;
+import io.podstall.model.PodTraits;
+import io.podstall.model.Subject;
+import io.podstall.model.Times;
+import io.podstall.model.Truth;
+import io.podstall.model.Workload;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+final class PodDecoder extends ObjectDecoder {
+    private static final FieldKey PHASE = new FieldKey("phase");
+    private static final FieldKey CONTAINER_STATUSES = new FieldKey("containerStatuses");
+
+    /** Kubernetes sets no limit, but the arithmetic on deadlines needs one. */
+    private static final long MAX_GRACE_SECONDS = Duration.ofDays(100 * 365).toSeconds();
+
+    /** Replicas that run are alike in these, which are a fifth of what a pod would otherwise hold. */
+    private static final Interner<Workload> WORKLOADS = Interner.newWeakInterner();
+
+    private static final Interner<List<Container>> CONTAINERS = Interner.newWeakInterner();
+
+    private static final Schema<Manager> MANAGER = new Schema<Manager>()
+            .field(1, "manager", (manager, value) -> manager.name = value.symbol())
+            .field(4, "time", (manager, value) -> manager.at = value.time())
+            .field(7, "fieldsV1", (manager, value) -> manager.fields = value.copy())
+            .field(
+                    8,
+                    "subresource",
+                    (manager, value) -> manager.ofStatus = value.text().equals("status"));
+
+    private static final Schema<PodDecoder> ANNOTATIONS = ObjectDecoder.<PodDecoder>annotations()
+            .key("kubernetes.io/config.mirror", (pod, value) -> pod.staticUid = value.text());
+
+    private static final Schema<PodDecoder> METADATA = ObjectDecoder.<PodDecoder>metadata()
+            .field(9, "deletionTimestamp", (pod, value) -> pod.deletionDeadline = value.time())
+            .field(10, "deletionGracePeriodSeconds", (pod, value) -> pod.graceSeconds = value.number())
+            .field(11, "labels", (pod, value) -> pod.workload.readLabels(value))
+            .entries(12, "annotations", ANNOTATIONS)
+            .repeated(13, "ownerReferences", (pod, value) -> pod.workload.readOwner(value))
+            .repeated(14, "finalizers", (pod, value) -> pod.finalizers.add(value.symbol()))
+            .repeated(17, "managedFields", PodDecoder::readManager);
+
+    private static final Schema<PodDecoder> SPEC = new Schema<PodDecoder>()
+            .repeated(1, "volumes", PodDecoder::readVolume)
+            .repeated(2, "containers", (pod, value) -> pod.specs.add(ContainerDecoder.readSpec(value, false)))
+            .field(3, "restartPolicy", (pod, value) -> pod.restartPolicy = value.text())
+            .field(10, "nodeName", (pod, value) -> pod.node = value.symbol())
+            .repeated(20, "initContainers", (pod, value) -> pod.specs.add(ContainerDecoder.readSpec(value, true)))
+            .repeated(39, "resourceClaims", (pod, value) -> pod.claimsDevices = true);
+
+    private static final Schema<PodDecoder> STATUS = new Schema<PodDecoder>()
+            .field(1, "phase", (pod, value) -> pod.phase = Phase.of(value.text()))
+            .repeated(2, "conditions", PodDecoder::readCondition)
+            .field(3, "message", (pod, value) -> pod.message = value.message().strip())
+            .field(4, "reason", (pod, value) -> pod.reason = value.message().intern())
+            .field(7, "startTime", (pod, value) -> pod.takenUpAt = value.time())
+            .repeated(8, "containerStatuses", (pod, value) -> pod.statuses.add(ContainerDecoder.readStatus(value, false)))
+            .repeated(
+                    10,
+                    "initContainerStatuses",
+                    (pod, value) -> pod.statuses.add(ContainerDecoder.readStatus(value, true)))
+            .repeated(
+                    13,
+                    "ephemeralContainerStatuses",
+                    (pod, value) -> pod.debugging |=
+                            ContainerDecoder.readStatus(value, false).isRunning())
+            // The scheduler makes a claim for an extended resource that a DRA driver serves.
+            .field(18, "extendedResourceClaimStatus", (pod, value) -> pod.claimsDevices = true);
+
+    private static final Schema<PodDecoder> SCHEMA = new Schema<PodDecoder>()
+            .nested(1, "metadata", METADATA)
+            .field(2, "spec", PodDecoder::readSpec)
+            .nested(3, "status", STATUS);
+
+    private final WorkloadDecoder workload = new WorkloadDecoder();
+    private final List<String> finalizers = new ArrayList<>();
+    private final List<ContainerDecoder> specs = new ArrayList<>();
+    private final List<ContainerDecoder> statuses = new ArrayList<>();
+    private final List<String> claims = new ArrayList<>();
+    private final List<String> imageVolumes = new ArrayList<>();
+    private boolean claimsDevices;
+    private String remoteVolume = "";
+    private @Nullable CacheJob cacheJob;
+    private @Nullable String staticUid;
+    private Instant deletionDeadline = Times.UNKNOWN;
+    private long graceSeconds = 30;
+    private String restartPolicy = "";
+    private String node = "";
+    private boolean debugging;
+    private Phase phase = Phase.UNREPORTED;
+    private String reason = "";
+    private String message = "";
+    private Instant scheduledAt = Times.UNKNOWN;
+    private Instant takenUpAt = Times.UNKNOWN;
+    private Instant readinessChangedAt = Times.UNKNOWN;
+    private Truth sandbox = Truth.UNREPORTED;
+    private Instant sandboxChangedAt = Times.UNKNOWN;
+    private Writer phaseWriter = Writer.UNKNOWN;
+    private Writer containersWriter = Writer.UNKNOWN;
+
+    private static final class Manager {
+        String name = "";
+        Instant at = Times.UNKNOWN;
+        boolean ofStatus;
+
+        @Nullable
+        Value fields;
+    }
+
+    /** Both encodings give the metadata first. */
+    private void readSpec(Value value) {
+        String cache = workload.imageCache();
+        if (cache == null) {
+            value.read(SPEC, this);
+            return;
+        }
+        value.copy().read(SPEC, this);
+        OwnerDecoder job = workload.controller.kind().equals("Job") ? workload.controller : OwnerDecoder.NONE;
+        cacheJob = CacheJobDecoder.read(value, cache, new Subject("Job", namespace, job.name, job.uid), node);
+    }
+
+    private void readVolume(Value value) {
+        VolumeDecoder volume = VolumeDecoder.read(value);
+        if (!volume.local && remoteVolume.isEmpty()) {
+            remoteVolume = volume.name.isEmpty() ? "?" : volume.name.intern();
+        }
+        if (!volume.image.isEmpty()) {
+            imageVolumes.add(volume.image);
+        }
+        if (!volume.claimOf(name).isEmpty()) {
+            claims.add(volume.claimOf(name).intern());
+        }
+    }
+
+    private void readManager(Value value) {
+        Manager manager = value.read(MANAGER, new Manager());
+        Value fields = manager.fields;
+        if (!manager.ofStatus || fields == null) {
+            return;
+        }
+        Writer writer = new Writer(manager.name, manager.at);
+        if (fields.mentions(PHASE) && !writer.at().isBefore(phaseWriter.at())) {
+            phaseWriter = writer;
+        }
+        if (fields.mentions(CONTAINER_STATUSES) && !writer.at().isBefore(containersWriter.at())) {
+            containersWriter = writer;
+        }
+    }
+
+    private void readCondition(Value value) {
+        ConditionDecoder condition = ConditionDecoder.read(value);
+        switch (condition.type) {
+            case "PodScheduled" -> scheduledAt = condition.changedAt;
+            case "Ready" -> readinessChangedAt = condition.changedAt;
+            case "PodReadyToStartContainers" -> {
+                sandbox = condition.status;
+                sandboxChangedAt = condition.changedAt;
+            }
+            default -> {}
+        }
+    }
+
+    @Override
+    void read(Value object) {
+        object.read(SCHEMA, this);
+    }
+
+    @Override
+    Pod build() {
+        String id = uidOrName(uid, namespace, name);
+        long grace = Math.max(0, Math.min(graceSeconds, MAX_GRACE_SECONDS));
+        Workload owner = workload.build(namespace, name, id);
+        List<Container> containers = containers();
+        boolean isReplica = phase == Phase.RUNNING && !owner.kind().equals("Pod");
+        return new Pod(
+                id,
+                namespace,
+                name,
+                version,
+                createdAt,
+                isReplica ? WORKLOADS.intern(owner) : owner,
+                staticUid,
+                Times.isKnown(deletionDeadline)
+                        ? new Pod.Deletion(deletionDeadline, grace, List.copyOf(finalizers))
+                        : null,
+                node.isEmpty() ? null : node,
+                new PodStatus(
+                        phase,
+                        scheduledAt,
+                        takenUpAt,
+                        readinessChangedAt,
+                        sandbox,
+                        sandboxChangedAt,
+                        phaseWriter,
+                        containersWriter,
+                        debugging,
+                        reason,
+                        message),
+                isReplica ? CONTAINERS.intern(containers) : containers,
+                traits());
+    }
+
+    private PodTraits traits() {
+        boolean plain = !optedOut && remoteVolume.isEmpty() && cacheJob == null && !claimsDevices;
+        return plain
+                ? PodTraits.NONE
+                : new PodTraits(
+                        optedOut,
+                        List.copyOf(claims),
+                        remoteVolume,
+                        cacheJob,
+                        claimsDevices,
+                        List.copyOf(imageVolumes));
+    }
+
+    private List<Container> containers() {
+        // A file cut down to the status still says which containers there are.
+        List<ContainerDecoder> declared = specs.isEmpty() ? statuses : specs;
+        boolean restartsAll = false;
+        for (ContainerDecoder spec : declared) {
+            restartsAll |= spec.restartsAll;
+        }
+        List<Container> containers = new ArrayList<>(declared.size());
+        int inits = 0;
+        for (ContainerDecoder spec : declared) {
+            Container container = spec.build(statusOf(spec), restartPolicy, restartsAll);
+            containers.add(spec.isInit() ? inits++ : containers.size(), container);
+        }
+        return List.copyOf(containers);
+    }
+
+    /** With no status reported, the spec stands in: its states are all unreported. */
+    private ContainerDecoder statusOf(ContainerDecoder spec) {
+        for (ContainerDecoder status : statuses) {
+            if (status.name.equals(spec.name)) {
+                return status;
+            }
+        }
+        return spec;
+    }
+}

@@ -1,0 +1,63 @@
+package io.podstall.engine;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+
+/** What must be looked at again, and when. A key has at most one entry, so this is no larger than the state. */
+final class DeadlineQueue<K> {
+    private record Entry<K>(K key, Instant at, long sequence) {}
+
+    private final Map<K, Entry<K>> byKey = new HashMap<>();
+    private final NavigableSet<Entry<K>> byTime =
+            new TreeSet<>(Comparator.<Entry<K>, Instant>comparing(Entry::at).thenComparingLong(Entry::sequence));
+    private long sequence;
+
+    /** Replaces the key's entry; {@link Instant#MAX} only removes it. */
+    void schedule(K key, Instant at) {
+        cancel(key);
+        if (!at.equals(Instant.MAX)) {
+            Entry<K> entry = new Entry<>(key, at, sequence++);
+            byKey.put(key, entry);
+            byTime.add(entry);
+        }
+    }
+
+    /** Keeps the key's entry if that is no later. */
+    void scheduleBy(K key, Instant at) {
+        Entry<K> entry = byKey.get(key);
+        if (entry == null || entry.at().isAfter(at)) {
+            schedule(key, at);
+        }
+    }
+
+    void cancel(K key) {
+        Entry<K> entry = byKey.remove(key);
+        if (entry != null) {
+            byTime.remove(entry);
+        }
+    }
+
+    boolean hasDue(Instant now) {
+        return !byTime.isEmpty() && !byTime.first().at().isAfter(now);
+    }
+
+    /** {@link Instant#MAX} if there is none. */
+    Instant earliest() {
+        return byTime.isEmpty() ? Instant.MAX : byTime.first().at();
+    }
+
+    /** Removes and returns the earliest key. */
+    K take() {
+        K key = byTime.first().key();
+        cancel(key);
+        return key;
+    }
+
+    int size() {
+        return byKey.size();
+    }
+}

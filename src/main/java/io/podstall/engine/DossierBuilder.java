@@ -1,0 +1,115 @@
+package io.podstall.engine;
+
+import io.podstall.detect.Suspicion;
+import io.podstall.model.Action;
+import io.podstall.model.Assessment;
+import io.podstall.model.Container;
+import io.podstall.model.Dossier;
+import io.podstall.model.Event;
+import io.podstall.model.Finding;
+import io.podstall.model.FindingKind;
+import io.podstall.model.NodeState;
+import io.podstall.model.Pod;
+import io.podstall.model.Verdict;
+import io.podstall.remedy.ForceDelete;
+import io.podstall.remedy.Plan;
+import io.podstall.remedy.Remedy;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Gathers what is known of one pod. It visits every pod, so it is for one-shot looks. */
+record DossierBuilder(ClusterState cluster, PodDocket docket, Survey survey) {
+    Dossier of(Pod last, Assessment assessment, Collection<Event> events) {
+        TrackedPod tracked = cluster.pods.get(last.uid());
+        Pod pod = tracked == null ? last : tracked.pod;
+        Instant now = assessment.at();
+        NodeState node =
+                NodeState.of(cluster.nodes.get(pod.node()), pod.node() != null && cluster.nodes.covers(pod.node()));
+        List<Suspicion> suspicions = tracked == null ? List.of() : docket.inspect(tracked);
+        Predicate<Finding> own = finding -> finding.subject().uid().equals(pod.uid());
+        return new Dossier(
+                pod,
+                tracked == null,
+                now,
+                node,
+                events.stream()
+                        .filter(event -> event.about().uid().equals(pod.uidOnNode())
+                                || event.about().uid().equals(pod.uid()))
+                        .toList(),
+                assessment.findings().stream().filter(own).toList(),
+                assessment.incidents().stream()
+                        .filter(incident -> incident.findings().stream().anyMatch(own))
+                        .toList(),
+                suspicions.stream()
+                        .filter(suspicion ->
+                                suspicion.finding().details().containsKey("stage") && now.isBefore(suspicion.due()))
+                        .map(suspicion -> new Dossier.Brewing(suspicion.finding(), suspicion.due()))
+                        .toList(),
+                peers(pod, suspicions),
+                suspicions.stream()
+                        .map(Suspicion::finding)
+                        .filter(finding -> finding.kind() == FindingKind.STUCK_TERMINATING)
+                        .findFirst()
+                        .map(stuck -> forcing(pod, node, stuck))
+                        .orElse(null),
+                assessment.notExamined());
+    }
+
+    /** By the remedy's own rules alone: modes, waits and budgets say nothing of what is safe by hand. */
+    private Verdict forcing(Pod pod, NodeState node, Finding stuck) {
+        Action action = Action.FORCE_DELETE_POD;
+        Remedy remedy = survey.remedies().stream()
+                .filter(one ->
+                        one.about().action() == action && one.about().subject().equals(pod.subject()))
+                .findFirst()
+                .orElseGet(() -> new ForceDelete(pod, node, stuck, Duration.ZERO));
+        return remedy.plan(Instant.MAX) instanceof Plan.Decline decline
+                ? Verdict.because(action, decline.reason(), decline.detail())
+                : Verdict.of(
+                        action,
+                        Verdict.Outcome.ELIGIBLE,
+                        "nothing of it that could do harm still runs, its volumes are local, and its "
+                                + pod.workload().kind() + " does not need its name");
+    }
+
+    private List<Dossier.PeerGroup> peers(Pod pod, List<Suspicion> suspicions) {
+        List<Dossier.PeerGroup> groups = new ArrayList<>();
+        if (pod.node() != null) {
+            groups.add(group("on " + pod.node(), pod, other -> Objects.equals(other.node(), pod.node())));
+        }
+        Stream<String> failing = suspicions.stream()
+                .flatMap(suspicion ->
+                        Stream.ofNullable(suspicion.finding().suspects().image()));
+        Stream<String> main =
+                pod.containers().stream().filter(container -> !container.init()).map(Container::image);
+        Stream.concat(failing, main)
+                .filter(image -> !image.isEmpty())
+                .findFirst()
+                .ifPresent(image -> groups.add(group(
+                        "with image " + image,
+                        pod,
+                        other -> other.containers().stream()
+                                .anyMatch(container -> container.image().equals(image)))));
+        return groups;
+    }
+
+    private Dossier.PeerGroup group(String sharing, Pod pod, Predicate<Pod> shares) {
+        List<Pod> peers = cluster.pods.all().stream()
+                .map(tracked -> tracked.pod)
+                .filter(other -> !other.uid().equals(pod.uid()))
+                .filter(shares)
+                .toList();
+        int terminating =
+                (int) peers.stream().filter(peer -> peer.deletion() != null).count();
+        int started = (int) peers.stream()
+                .filter(peer -> peer.deletion() == null && peer.hasEverStarted())
+                .count();
+        return new Dossier.PeerGroup(sharing, started, peers.size() - started - terminating, terminating);
+    }
+}

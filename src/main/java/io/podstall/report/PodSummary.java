@@ -1,0 +1,214 @@
+package io.podstall.report;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.podstall.model.Container;
+import io.podstall.model.ContainerState;
+import io.podstall.model.Dossier;
+import io.podstall.model.Event;
+import io.podstall.model.Finding;
+import io.podstall.model.FindingKind;
+import io.podstall.model.Names;
+import io.podstall.model.NodeState;
+import io.podstall.model.Phase;
+import io.podstall.model.Pod;
+import io.podstall.model.Text;
+import io.podstall.model.Times;
+import io.podstall.model.Verdict;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What a dossier comes to, in words. The table and the JSON share it. */
+record PodSummary(Dossier dossier) {
+    private static final int MAX_EVENTS = 12;
+    private static final Duration RECENT_CRASH = Duration.ofMinutes(10);
+
+    record Moment(Instant at, String what) {}
+
+    /** Completes a sentence that begins with the pod's name. */
+    String state() {
+        Pod pod = dossier.pod();
+        if (!dossier.findings().isEmpty()) {
+            return dossier.findings().stream()
+                    .map(finding -> switch (finding.kind()) {
+                                case START_FAILURE -> "cannot start: ";
+                                case STUCK_TERMINATING -> "is stuck terminating: ";
+                                case PHASE_REGRESSION -> "went backward: ";
+                                case ORPHANED_VOLUME -> "left an orphaned volume: ";
+                                case CACHE_FAULT -> "has a cache fault: ";
+                            }
+                            + finding.cause())
+                    .collect(joining(", and "));
+        }
+        if (dossier.gone()) {
+            return "has been deleted";
+        }
+        if (pod.deletion() != null) {
+            return "is terminating, and is not overdue yet";
+        }
+        if (!dossier.brewing().isEmpty()) {
+            return "is failing to start: " + dossier.brewing().get(0).finding().cause();
+        }
+        if (pod.phase().isTerminal()) {
+            return pod.phase() == Phase.SUCCEEDED
+                    ? "is healthy: it has finished"
+                    : "has failed, but is not stuck"
+                            + (pod.status().explanation().isEmpty()
+                                    ? ""
+                                    : " (" + pod.status().explanation() + ")");
+        }
+        if (!pod.isScheduled()) {
+            return "is not scheduled to a node yet";
+        }
+        if (dossier.node().isLost()) {
+            return "is on a node that is lost, so its status is stale";
+        }
+        if (dossier.node() == NodeState.NOT_READY) {
+            return "is on a node that is not Ready";
+        }
+        if (crashing().isPresent()) {
+            return "starts, but its container " + crashing().get().name() + " has been crashing";
+        }
+        return isWell() ? "is healthy: it has started, and nothing is stuck" : "is starting, and nothing has failed";
+    }
+
+    boolean isWell() {
+        Pod pod = dossier.pod();
+        boolean runs = pod.phase() == Phase.RUNNING
+                && pod.hasEverStarted()
+                && crashing().isEmpty()
+                && (dossier.node() == NodeState.READY || dossier.node() == NodeState.UNKNOWN);
+        return dossier.findings().isEmpty()
+                && dossier.brewing().isEmpty()
+                && pod.deletion() == null
+                && (runs || pod.phase() == Phase.SUCCEEDED);
+    }
+
+    /** The pod's own steps and its Events, oldest first. */
+    List<Moment> moments() {
+        Pod pod = dossier.pod();
+        List<Moment> moments = new ArrayList<>(List.of(
+                new Moment(pod.createdAt(), "created"),
+                new Moment(pod.status().takenUpAt(), "taken up by " + requireNonNullElse(pod.node(), "its node"))));
+        dossier.events().stream()
+                .filter(event -> !event.reporter().equals(Names.REPORTER)
+                        && !event.reason().equals("Scheduled"))
+                .sorted(Comparator.comparing(Event::firstSeen).thenComparing(Event::id))
+                .collect(Collectors.groupingBy(
+                        event -> event.reason() + "/" + event.container(), LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .limit(MAX_EVENTS)
+                .forEach(alike -> moments.add(folded(alike)));
+        Pod.Deletion deletion = pod.deletion();
+        if (deletion != null) {
+            moments.add(new Moment(deletion.requestedAt(), "deleted, with " + deletion.graceSeconds() + "s of grace"));
+        }
+        for (Container container : pod.containers()) {
+            if (container.state() instanceof ContainerState.Terminated ended) {
+                moments.add(new Moment(
+                        ended.finishedAt(),
+                        "container " + container.name() + " ended: " + ended.reason() + ", exit code "
+                                + ended.exitCode()));
+            }
+        }
+        return moments.stream()
+                .filter(moment -> Times.isKnown(moment.at()))
+                .sorted(Comparator.comparing(Moment::at))
+                .toList();
+    }
+
+    /** Retries differ in little but their temporary names, so the first speaks for all. */
+    private static Moment folded(List<Event> alike) {
+        Event first = alike.get(0);
+        long count = alike.stream().mapToLong(Event::count).sum();
+        return new Moment(first.firstSeen(), first.reason() + (count > 1 ? " ×" + count : "") + ": " + first.message());
+    }
+
+    String forcing() {
+        Verdict verdict = dossier.forcing();
+        if (verdict == null) {
+            return dossier.gone()
+                    ? "It has gone, so there is nothing to force."
+                    : "It is not being deleted, so there is nothing to force.";
+        }
+        return verdict.reason() == null
+                ? "Safe: " + verdict.detail() + ". Whatever is still mounted stays behind on the node."
+                : "Not safe (" + verdict.reason() + "): " + verdict.detail() + ".";
+    }
+
+    /** It only ever reads. */
+    String nextCommand() {
+        Pod pod = dossier.pod();
+        String name = Text.shellWord(pod.name());
+        String kubectl = pod.namespace().isEmpty() ? "kubectl " : "kubectl -n " + Text.shellWord(pod.namespace()) + " ";
+        String describe = kubectl + "describe pod " + name;
+        Finding finding = Stream.concat(
+                        dossier.findings().stream(), dossier.brewing().stream().map(Dossier.Brewing::finding))
+                .findFirst()
+                .orElse(null);
+        if (finding == null) {
+            return crashing()
+                    .map(container ->
+                            kubectl + "logs " + name + " -c " + Text.shellWord(container.name()) + " --previous")
+                    .orElse(describe);
+        }
+        String node = Text.shellWord(requireNonNullElse(pod.node(), "NODE"));
+        String onNode = "  # on " + node;
+        String kubeletLog =
+                "journalctl -u kubelet | grep " + Text.shellWord(pod.uidOnNode()) + " | podstall explain" + onNode;
+        String mount = finding.details().get("mount");
+        if (mount != null) {
+            return "fuser -vmM " + Text.shellWord(mount) + onNode;
+        }
+        if (finding.kind() == FindingKind.ORPHANED_VOLUME) {
+            return "kubectl get nodereport " + node + " -o yaml";
+        }
+        if (finding.kind() == FindingKind.PHASE_REGRESSION) {
+            return kubectl + "get pod " + name + " --show-managed-fields -o yaml";
+        }
+        return switch (finding.cause()) {
+            case "Finalizer" -> kubectl + "get pod " + name + " -o jsonpath='{.metadata.finalizers}'";
+            case "NodeGone" -> "kubectl -n kube-system get leases";
+            case "NodeUnreachable", "NodeDiskFull", "AddressesExhausted" -> "kubectl describe node " + node;
+            case "NetworkTeardownFailed",
+                    "NetworkPluginFailed",
+                    "CsiDriverMissing",
+                    "DevicePrepareFailed",
+                    "DeviceTeardown" -> "kubectl get pods -A -o wide --field-selector spec.nodeName=" + node;
+            case "ConfigMissing" -> kubectl + "get configmaps,secrets";
+            case "VolumeMultiAttach", "VolumeAttachFailed" -> "kubectl get volumeattachments";
+            case "HostPathInvalid" -> kubectl + "get pod " + name + " -o jsonpath='{.spec.volumes}'";
+            case "VolumeTeardown", "ContainerKillFailed", "Unknown" -> kubeletLog;
+            default ->
+                "image".equals(finding.details().get("stage"))
+                        ? kubectl + "get pod " + name + " -o jsonpath='{.spec..image} {.spec.imagePullSecrets}'"
+                        : describe;
+        };
+    }
+
+    private Optional<Container> crashing() {
+        return dossier.pod().containers().stream().filter(this::isCrashing).findFirst();
+    }
+
+    /** One that runs at this moment may have only just been restarted. */
+    private boolean isCrashing(Container container) {
+        if (container.state() instanceof ContainerState.Waiting waiting) {
+            return waiting.reason().equals("CrashLoopBackOff");
+        }
+        ContainerState.Terminated last =
+                container.state() instanceof ContainerState.Terminated ended ? ended : container.previous();
+        return last != null
+                && last.exitCode() != 0
+                && container.mayRestartAfter(last)
+                && last.finishedAt().plus(RECENT_CRASH).isAfter(dossier.at());
+    }
+}

@@ -1,0 +1,94 @@
+package io.podstall.report;
+
+import io.podstall.model.Finding;
+import io.podstall.model.FindingKind;
+import io.podstall.model.Incident;
+import io.podstall.model.Text;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Lines for a terminal, with labelled fields. All text comes out printable. */
+final class TerminalWriter {
+    private static final int MAX_EVIDENCE_LENGTH = 700;
+    private static final int LABEL_WIDTH = 10;
+    private static final String INDENT = "   ";
+
+    private final Terminal terminal;
+    private final List<String> lines = new ArrayList<>();
+
+    TerminalWriter(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    /** Takes text that is printable already, and may be styled. */
+    void line(String text) {
+        lines.add(text);
+    }
+
+    void heading(String text) {
+        lines.add("");
+        lines.add(terminal.bold(Text.printable(text)));
+    }
+
+    void paragraph(String label, String text) {
+        field(label, wrap(text));
+    }
+
+    /** The values are not wrapped, so that a command or a table stays whole. */
+    void field(String label, List<String> values) {
+        for (int i = 0; i < values.size(); i++) {
+            String shown = i == 0 ? label : "";
+            lines.add(INDENT
+                    + terminal.dim(shown)
+                    + " ".repeat(LABEL_WIDTH - shown.length())
+                    + Text.printable(values.get(i)));
+        }
+    }
+
+    void evidence(List<String> evidence) {
+        for (String label : List.of("Seen", "Inferred")) {
+            field(
+                    label,
+                    evidence.stream()
+                            .filter(line -> line.startsWith(label + ": "))
+                            .flatMap(line ->
+                                    wrap(Text.clip(line.substring(label.length() + 2), MAX_EVIDENCE_LENGTH)).stream())
+                            .toList());
+        }
+    }
+
+    /** What was seen and inferred, and what to do. */
+    void diagnosis(Finding finding) {
+        evidence(finding.evidence());
+        if (finding.remedy() != null) {
+            paragraph("Repair", finding.remedy().summary());
+        }
+        advice(finding.advice(), finding.kind(), finding.cause());
+    }
+
+    void advice(String text, FindingKind kind, String cause) {
+        paragraph("Next", text);
+        paragraph("Runbook", Runbooks.of(kind, cause));
+    }
+
+    void blame(Incident incident) {
+        paragraph("Blame", culprit(incident) + ": " + incident.rationale());
+    }
+
+    static String culprit(Incident incident) {
+        return incident.blame().kind() + " " + incident.blame().name();
+    }
+
+    /** Ends the sheet with the notes. */
+    String finish(List<String> notes) {
+        if (!notes.isEmpty()) {
+            lines.add("");
+            notes.forEach(note -> lines.addAll(Layout.wrap("Note: " + note, terminal.width())));
+        }
+        return String.join("\n", lines) + "\n";
+    }
+
+    private List<String> wrap(String text) {
+        return Layout.wrap(text, terminal.width() - INDENT.length() - LABEL_WIDTH);
+    }
+}

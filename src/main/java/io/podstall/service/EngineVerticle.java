@@ -1,0 +1,218 @@
+package io.podstall.service;
+
+import io.podstall.engine.Engine;
+import io.podstall.engine.Survey;
+import io.podstall.model.Finding;
+import io.podstall.model.ResourceKind;
+import io.podstall.model.Times;
+import io.podstall.publish.Blindness;
+import io.podstall.publish.Meters;
+import io.podstall.publish.Readiness;
+import io.podstall.publish.Vigil;
+import io.vertx.core.Context;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Drives the engine on the event loop, in slices short enough for probes and requests to be answered between. */
+final class EngineVerticle {
+    private static final Logger LOG = LoggerFactory.getLogger(EngineVerticle.class);
+    private static final Duration TICK = Duration.ofMillis(250);
+    private static final Duration SLICE = Duration.ofMillis(10);
+
+    /** Readers see the engine's conclusions about this late, unless gathering them would take over a fifth of the time. */
+    private static final Duration PUBLISH_EVERY = Duration.ofMillis(500);
+
+    private static final int REST_PER_PUBLISHING = 4;
+    private static final String BEHIND =
+            "podstall is more than " + Times.format(Lag.LIMIT) + " behind the cluster's changes";
+
+    /** If they are older than this, the event loop is behind or the process was suspended. */
+    private static final Duration PUBLISHED_TOO_OLD = Duration.ofSeconds(5);
+
+    /** A gap this long between turns means that the process was suspended, or the clock was set. */
+    private static final Duration SUSPENSION = Duration.ofSeconds(5);
+
+    private final Context context;
+    private final InstantSource clock;
+    private final Engine engine;
+    private final Source source;
+    private final ChangeQueue changes;
+    private final Vigil vigil = new Vigil();
+    private final Lag lag = new Lag(System::nanoTime);
+    private final AtomicBoolean turnPending = new AtomicBoolean();
+    private final Meters meters;
+    private final Runnable countError;
+    private Instant lastTurn = Instant.MAX;
+    private boolean current;
+    private Runnable onPublished = () -> {};
+    private Map<ResourceKind, String> stale = Map.of();
+    private volatile long publishAt = System.nanoTime();
+    private volatile Survey published;
+
+    EngineVerticle(Context context, InstantSource clock, Engine engine, Source source, Meters meters) {
+        this.context = context;
+        this.clock = clock;
+        this.engine = engine;
+        this.source = source;
+        this.meters = meters;
+        engine.setCurrent(false);
+        this.published = engine.survey();
+        this.changes = new ChangeQueue(clock, this::wake);
+        this.countError = meters.counter("internal_errors", "Faults in podstall itself, each logged.");
+        meters.gauge("ingest_queue_length", "Changes waiting for the event loop.", changes::size);
+        meters.gauge(
+                "lag_seconds",
+                "How far the conclusions are behind the cluster; it grows while blind.",
+                () -> lag.get().toMillis() / 1000.0);
+    }
+
+    /** The listener runs on the event loop, each time that {@link #published} or readiness may have changed. */
+    void start(Runnable listener) {
+        onPublished = listener;
+        engine.advanceTo(clock.instant());
+        source.start(changes, meters);
+        context.owner().setPeriodic(TICK.toMillis(), timer -> wake());
+    }
+
+    /** May be called from any thread. */
+    Readiness readiness() {
+        Readiness last = vigil.readiness();
+        boolean frozen = lag.isOverLimit() || System.nanoTime() - publishAt > Lag.LIMIT.toNanos();
+        return last.isReady() && frozen ? new Readiness(true, List.of(BEHIND)) : last;
+    }
+
+    /** The latest survey, which is all that readers see: however many ask, the engine does no more. May be called from any thread. */
+    Survey published() {
+        return published;
+    }
+
+    /** Whether that survey is fit to act on. May be called from any thread. */
+    boolean isSynced() {
+        return readiness().isReady()
+                && Duration.between(published.assessment().at(), clock.instant())
+                                .abs()
+                                .compareTo(PUBLISHED_TOO_OLD)
+                        < 0;
+    }
+
+    List<Finding> recentlyResolved() {
+        return engine.recentlyResolved();
+    }
+
+    void countError() {
+        countError.run();
+    }
+
+    private void wake() {
+        if (turnPending.compareAndSet(false, true)) {
+            context.runOnContext(ignored -> turn());
+        }
+    }
+
+    private void turn() {
+        boolean finished = false;
+        try {
+            finished = work();
+        } catch (RuntimeException e) {
+            // The change or deadline at fault has been taken off its queue, so the rest can go on.
+            countError.run();
+            LOG.error("unexpected failure in the engine", e);
+        }
+        if (finished) {
+            turnPending.set(false);
+            // What came during this turn may have found the flag still set.
+            if (changes.size() > 0) {
+                wake();
+            }
+        } else {
+            // A timer lets the sockets be served first, which a queued task would not.
+            context.owner().setTimer(1, timer -> turn());
+        }
+    }
+
+    /** Returns whether nothing is left to do. */
+    private boolean work() {
+        Instant now = clock.instant();
+        if (Duration.between(Times.earliest(lastTurn, now), now).compareTo(SUSPENSION) > 0) {
+            source.distrust();
+        }
+        lastTurn = now;
+
+        // Asked before the queue is drained, so that all that a current source has delivered is applied by then.
+        boolean wasSighted = source.blindness().isEmpty();
+        Map<ResourceKind, String> wasStale = source.stale();
+        Instant reached = drain();
+        List<Blindness> blindness = source.blindness();
+        current = blindness.isEmpty() && (current || (wasSighted && reached == null));
+        engine.setCurrent(current);
+        noteStale(wasStale, reached == null);
+        // With changes still queued, the engine's present is the moment at which the last one applied arrived.
+        boolean judged = engine.advanceTo(reached == null ? now : reached, slice());
+        if (current) {
+            lag.judgedUntil(engine.judgedUntil(), now);
+        } else {
+            lag.blind();
+        }
+        publish(blindness);
+        return reached == null && judged;
+    }
+
+    /** A kind that has recovered stays stale until all that it has delivered is applied. */
+    private void noteStale(Map<ResourceKind, String> beforeDraining, boolean drained) {
+        Map<ResourceKind, String> next = new EnumMap<>(ResourceKind.class);
+        next.putAll(drained ? beforeDraining : stale);
+        next.putAll(source.stale());
+        stale = next;
+        engine.setStale(next);
+    }
+
+    private void publish(List<Blindness> blindness) {
+        long began = System.nanoTime();
+        boolean due = began - publishAt >= 0
+                || (lag.isCaughtUp() && !vigil.readiness().isReady());
+        if (due) {
+            published = engine.survey();
+        }
+        if (!blindness.isEmpty()) {
+            vigil.blind(blindness);
+        } else if (lag.isCaughtUp()) {
+            vigil.sighted();
+        } else {
+            vigil.blind(List.of(
+                    vigil.readiness().isReady() || vigil.readiness().blindness().contains(BEHIND)
+                            ? new Blindness(BEHIND, true)
+                            : new Blindness("still judging what was listed or replayed", false)));
+        }
+        if (due) {
+            onPublished.run();
+            long ended = System.nanoTime();
+            publishAt = ended + Math.max(PUBLISH_EVERY.toNanos(), REST_PER_PUBLISHING * (ended - began));
+        }
+    }
+
+    /** Returns null if it emptied the queue, and otherwise when the last change that it applied had arrived. */
+    private @Nullable Instant drain() {
+        BooleanSupplier inTime = slice();
+        for (ChangeQueue.Received received = changes.poll(); received != null; received = changes.poll()) {
+            engine.apply(received.change());
+            if (!inTime.getAsBoolean()) {
+                return received.at();
+            }
+        }
+        return null;
+    }
+
+    private static BooleanSupplier slice() {
+        long end = System.nanoTime() + SLICE.toNanos();
+        return () -> System.nanoTime() - end < 0;
+    }
+}
