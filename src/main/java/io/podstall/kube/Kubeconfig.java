@@ -108,7 +108,8 @@ final class Kubeconfig {
                 true,
                 "",
                 ProxySettings.fromEnvironment(url(server, "KUBERNETES_SERVICE_HOST"), environment),
-                InlineOrFile.credentials(new InlineOrFile("", serviceAccount.resolve("token")), InlineOrFile.NONE, InlineOrFile.NONE),
+                InlineOrFile.credentials(
+                        new InlineOrFile("", serviceAccount.resolve("token")), InlineOrFile.NONE, InlineOrFile.NONE),
                 List.of(),
                 read(new InlineOrFile("", serviceAccount.resolve("namespace"))).strip());
     }
