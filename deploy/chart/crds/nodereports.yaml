@@ -43,6 +43,7 @@ spec:
                       since: {type: string, format: date-time}
                       namespace: *name
                       pod: *name
+                      podOptedOut: {type: boolean}
                       volumes:
                         type: array
                         maxItems: 3

@@ -9,13 +9,13 @@ import io.podstall.model.Phase;
 import io.podstall.model.Pod;
 import io.podstall.model.PodStatus;
 import io.podstall.model.PodTraits;
+import io.podstall.model.Relist;
 import io.podstall.model.Times;
 import io.podstall.model.Truth;
 import io.podstall.model.Workload;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,7 +29,7 @@ final class NodePods implements Consumer<Change> {
 
     private final Map<String, Pod> byUid = new HashMap<>();
 
-    private final Set<String> unconfirmed = new HashSet<>();
+    private final Relist<String> relist = new Relist<>();
     private boolean anyAnonymous;
     private final Cache<String, FormerPod> former = Caffeine.newBuilder()
             .maximumSize(MAX_REMEMBERED)
@@ -47,16 +47,16 @@ final class NodePods implements Consumer<Change> {
     public synchronized void accept(Change change) {
         if (change instanceof Change.Put put && put.object() instanceof Pod pod) {
             byUid.put(pod.uid(), pod);
-            unconfirmed.remove(pod.uid());
+            relist.seen(pod.uid());
         } else if (change instanceof Change.Remove remove) {
             forget(remove.object().subject().uid());
         } else if (change instanceof Change.Unreadable pod) {
             skip(pod);
         } else if (change instanceof Change.ListBegins) {
             anyAnonymous = false;
-            unconfirmed.addAll(byUid.keySet());
+            relist.begin(byUid.keySet());
         } else if (change instanceof Change.ListEnds) {
-            List.copyOf(unconfirmed).forEach(this::forget);
+            relist.end().forEach(this::forget);
         }
     }
 
@@ -68,7 +68,7 @@ final class NodePods implements Consumer<Change> {
             forget(pod.uid());
         } else {
             byUid.computeIfAbsent(pod.uid(), NodePods::standIn);
-            unconfirmed.remove(pod.uid());
+            relist.seen(pod.uid());
         }
     }
 
@@ -100,7 +100,7 @@ final class NodePods implements Consumer<Change> {
     }
 
     private void forget(String uid) {
-        unconfirmed.remove(uid);
+        relist.seen(uid);
         Pod pod = byUid.remove(uid);
         if (pod != null) {
             former.put(

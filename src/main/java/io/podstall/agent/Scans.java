@@ -153,7 +153,7 @@ public final class Scans {
             return watched;
         }
         return lastReported(uid)
-                .map(known -> new FormerPod(known.namespace(), known.pod(), Sweep.showsPodOptedOut(known.remedy())))
+                .map(known -> new FormerPod(known.namespace(), known.pod(), known.podOptedOut()))
                 .orElseGet(() -> new FormerPod("", root.hostnameOf(uid, mounts), false));
     }
 
@@ -172,10 +172,11 @@ public final class Scans {
                 pod.name(),
                 contents.volumes().stream().limit(MAX_PATHS).toList(),
                 new Verdict(
-                        verdict.action(),
+                        verdict.repair(),
                         verdict.outcome(),
                         verdict.reason(),
-                        Text.clip(verdict.detail(), MAX_PATH_LENGTH)));
+                        Text.clip(verdict.detail(), MAX_PATH_LENGTH)),
+                pod.optedOut());
     }
 
     /** Reported from half the threshold on, so that the evidence is there when the finding opens. */

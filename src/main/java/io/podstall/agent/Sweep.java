@@ -32,8 +32,6 @@ final class Sweep {
     private static final Logger LOG = LoggerFactory.getLogger(Sweep.class);
     private static final Action ACTION = Action.REMOVE_ORPHAN;
 
-    private static final String POD_OPTED_OUT = "its pod";
-
     private final KubeletRoot root;
     private final NodeApi api;
     private final RemedySettings settings;
@@ -52,20 +50,13 @@ final class Sweep {
         this.now = now;
     }
 
-    /** A restarted agent can learn that nowhere else than from its own report. */
-    static boolean showsPodOptedOut(@Nullable Verdict verdict) {
-        return verdict != null
-                && verdict.reason() == Reason.OPTED_OUT
-                && verdict.detail().startsWith(POD_OPTED_OUT);
-    }
-
     List<NodeReport.Removal> removals() {
         return removals;
     }
 
     Verdict attempt(String uid, FormerPod former, Contents scanned, Mounts mounts) {
         try {
-            Verdict objection = settings.objection(ACTION, former.namespace(), former.optedOut() ? POD_OPTED_OUT : null)
+            Verdict objection = settings.objection(ACTION, former.namespace(), former.optedOut() ? "its pod" : null)
                     .map(decline -> decline.verdict(ACTION))
                     .orElse(null);
             if (objection == null) {

@@ -12,6 +12,7 @@ import io.podstall.model.Change;
 import io.podstall.model.Names;
 import io.podstall.model.NodeReport;
 import io.podstall.publish.Address;
+import io.podstall.scan.OneShotScan;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -98,10 +99,10 @@ final class AgentCommand implements Callable<Integer> {
         } finally {
             Logging.stop();
         }
-        OneShotScan look = new OneShotScan(configuration, null);
-        look.accept(new Change.Put(report));
-        Assessment assessment = look.assess(report.scannedAt());
+        OneShotScan scan = new OneShotScan(configuration, null);
+        scan.accept(new Change.Put(report));
+        Assessment assessment = scan.assess(report.scannedAt());
         output.print(command.commandLine(), assessment, "on the disk of " + node);
-        return look.exitCode(assessment);
+        return Main.exitCode(!assessment.incidents().isEmpty(), scan.mayHaveMissed());
     }
 }

@@ -7,6 +7,8 @@ import io.podstall.kube.Connection;
 import io.podstall.kube.KubeException;
 import io.podstall.model.Assessment;
 import io.podstall.model.Text;
+import io.podstall.scan.LiveInput;
+import io.podstall.scan.OneShotScan;
 import java.time.Instant;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -50,29 +52,29 @@ final class CheckCommand implements Callable<Integer> {
         }
         Configuration configuration = Main.of(command).configuration();
         if (!input.isLive()) {
-            OneShotScan look = new OneShotScan(configuration, named);
+            OneShotScan scan = new OneShotScan(configuration, named);
             return report(
-                    look,
-                    input.readFiles(look, command.commandLine().getErr()),
+                    scan,
+                    input.readFiles(scan, command.commandLine().getErr()),
                     named == null ? "the input" : "namespace " + named);
         }
         Connection connection = Main.of(command).connection();
         String namespace = allNamespaces ? null : requireNonNullElse(named, connection.defaultNamespace());
-        OneShotScan look = new OneShotScan(configuration, namespace);
-        new LiveInput(connection, namespace).readInto(look);
+        OneShotScan scan = new OneShotScan(configuration, namespace);
+        new LiveInput(connection, namespace).readInto(scan);
         if (namespace != null && named == null) {
-            look.note("only namespace " + namespace + " was examined; -A examines all.");
+            scan.note("only namespace " + namespace + " was examined; -A examines all.");
         }
         return report(
-                look,
-                input.moment(look, connection.clock().instant()),
+                scan,
+                input.moment(scan, connection.clock().instant()),
                 namespace == null ? "all namespaces" : "namespace " + namespace);
     }
 
-    private int report(OneShotScan look, Instant now, String scope) {
-        Assessment assessment = look.assess(now);
+    private int report(OneShotScan scan, Instant now, String scope) {
+        Assessment assessment = scan.assess(now);
         output.print(
                 command.commandLine(), assessment, "among " + Text.count(assessment.pods(), "pod") + " in " + scope);
-        return look.exitCode(assessment);
+        return Main.exitCode(!assessment.incidents().isEmpty(), scan.mayHaveMissed());
     }
 }

@@ -4,6 +4,7 @@ import io.podstall.config.Configuration;
 import io.podstall.model.Assessment;
 import io.podstall.model.Text;
 import io.podstall.report.TableReport;
+import io.podstall.scan.Recordings;
 import io.podstall.service.Watchdog;
 import java.io.PrintWriter;
 import java.time.InstantSource;

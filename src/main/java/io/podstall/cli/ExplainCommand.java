@@ -7,6 +7,7 @@ import io.podstall.model.BadInputException;
 import io.podstall.model.Explanation;
 import io.podstall.report.ExplanationReport;
 import io.podstall.report.JsonReport;
+import io.podstall.scan.SavedInput;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -49,7 +50,7 @@ final class ExplainCommand implements Callable<Integer> {
             }
         });
         if (explainer.sawNothing()) {
-            throw new BadInputException(Inputs.nameOf(file) + ": it is empty");
+            throw new BadInputException(SavedInput.nameOf(file) + ": it is empty");
         }
         Explanation explanation = explainer.finish();
         output.print(

@@ -1,6 +1,8 @@
 package io.podstall.cli;
 
 import io.podstall.model.Times;
+import io.podstall.scan.OneShotScan;
+import io.podstall.scan.SavedInput;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
@@ -51,22 +53,22 @@ final class InputOptions {
     }
 
     /** Reads the files, and returns the moment to judge them at. */
-    Instant readFiles(OneShotScan look, PrintWriter err) {
-        new SavedInput(look, err).read(files);
+    Instant readFiles(OneShotScan scan, PrintWriter err) {
+        new SavedInput(scan, (file, reader) -> Inputs.read(file, err, reader)).read(files);
         Instant clock = InstantSource.system().instant();
         if (now == null
-                && Times.isKnown(look.latest())
-                && look.latest().plus(OLD_INPUT).isBefore(clock)) {
+                && Times.isKnown(scan.latest())
+                && scan.latest().plus(OLD_INPUT).isBefore(clock)) {
             Main.say(
                     err,
-                    "warning: the input is " + Times.format(Duration.between(look.latest(), clock))
+                    "warning: the input is " + Times.format(Duration.between(scan.latest(), clock))
                             + " old but is judged as of now; --now latest judges it as of when it was saved");
         }
-        return moment(look, clock);
+        return moment(scan, clock);
     }
 
-    Instant moment(OneShotScan look, Instant clock) {
-        return now == null ? clock : Times.orElse(now, Times.orElse(look.latest(), clock));
+    Instant moment(OneShotScan scan, Instant clock) {
+        return now == null ? clock : Times.orElse(now, Times.orElse(scan.latest(), clock));
     }
 
     /** The newest time in the input is not known yet, so it reads as unknown. */

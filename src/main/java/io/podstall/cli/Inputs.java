@@ -3,6 +3,7 @@ package io.podstall.cli;
 import io.podstall.codec.MalformedException;
 import io.podstall.codec.Texts;
 import io.podstall.model.BadInputException;
+import io.podstall.scan.SavedInput;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,31 +14,25 @@ import java.nio.file.Path;
 
 /** Opens what the user named: a file, or standard input for "-". */
 final class Inputs {
-    interface Reading {
-        void read(InputStream bytes) throws IOException;
-    }
 
     private Inputs() {}
 
-    static String nameOf(String file) {
-        return file.equals("-") ? "standard input" : file;
-    }
-
     /** Whatever goes wrong becomes a {@link BadInputException} that names the file. */
-    static void read(String file, PrintWriter err, Reading reading) {
+    static void read(String file, PrintWriter err, SavedInput.ByteReader reader) {
         boolean isStdin = file.equals("-");
         try (InputStream bytes = isStdin ? System.in : Texts.bytesOf(Path.of(file));
                 Progress progress = new Progress(bytes, isStdin ? 0 : Files.size(Path.of(file)), err)) {
-            reading.read(Output.isTerminal("err") ? progress : bytes);
+            reader.read(Output.isTerminal("err") ? progress : bytes);
         } catch (EOFException e) {
-            throw new BadInputException(nameOf(file) + ": the gzip data ends early; the file was cut short", e);
+            throw new BadInputException(
+                    SavedInput.nameOf(file) + ": the gzip data ends early; the file was cut short", e);
         } catch (IOException e) {
-            throw BadInputException.unreadable(nameOf(file), e);
+            throw BadInputException.unreadable(SavedInput.nameOf(file), e);
         } catch (InvalidPathException e) {
             throw new BadInputException(
                     file + ": the name cannot be expressed in this locale; set LANG=C.UTF-8, or use standard input", e);
         } catch (MalformedException e) {
-            throw new BadInputException(nameOf(file) + ": " + e.getMessage(), e);
+            throw new BadInputException(SavedInput.nameOf(file) + ": " + e.getMessage(), e);
         }
     }
 }

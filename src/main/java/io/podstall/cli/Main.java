@@ -3,12 +3,14 @@ package io.podstall.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.podstall.config.Configuration;
+import io.podstall.engine.ModuleSet;
 import io.podstall.kube.Connection;
 import io.podstall.kube.KubeException;
 import io.podstall.model.BadInputException;
 import io.podstall.model.Names;
 import io.podstall.model.Text;
 import io.podstall.publish.Address;
+import io.podstall.service.Modules;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -77,7 +79,11 @@ public final class Main {
             description = "podstall's configuration file.")
     private @Nullable Path config;
 
-    private Main() {}
+    private final ModuleSet modules;
+
+    private Main(ModuleSet modules) {
+        this.modules = modules;
+    }
 
     public static void main(String[] args) {
         PrintWriter out = new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true);
@@ -90,11 +96,11 @@ public final class Main {
                 Runtime.getRuntime().halt(COULD_NOT_TELL);
             }
         });
-        System.exit(run(out, err, args));
+        System.exit(run(Modules.ALL, out, err, args));
     }
 
-    static int run(PrintWriter out, PrintWriter err, String... args) {
-        int exitCode = commandLine()
+    static int run(ModuleSet modules, PrintWriter out, PrintWriter err, String... args) {
+        int exitCode = commandLine(modules)
                 .setOut(out)
                 .setErr(err)
                 .setColorScheme(CommandLine.Help.defaultColorScheme(
@@ -111,8 +117,8 @@ public final class Main {
         return found ? FOUND : mayHaveMissed ? COULD_NOT_TELL : NOTHING_FOUND;
     }
 
-    static CommandLine commandLine() {
-        return new CommandLine(new Main())
+    static CommandLine commandLine(ModuleSet modules) {
+        return new CommandLine(new Main(modules))
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .registerConverter(Address.class, Main::address);
@@ -172,7 +178,7 @@ public final class Main {
     }
 
     Configuration configuration() {
-        return config == null ? Configuration.defaults() : Configuration.read(config);
+        return config == null ? Configuration.parse("defaults", "", modules) : Configuration.read(config, modules);
     }
 
     Connection connection() {

@@ -11,6 +11,9 @@ import io.podstall.model.Pod;
 import io.podstall.model.Text;
 import io.podstall.report.DossierReport;
 import io.podstall.report.JsonReport;
+import io.podstall.scan.LiveInput;
+import io.podstall.scan.OneShotScan;
+import io.podstall.scan.PodEventCollector;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -52,29 +55,29 @@ final class WhyCommand implements Callable<Integer> {
         if (name.isEmpty() || name.contains("/")) {
             throw new BadInputException("\"" + argument + "\" is not NAME or pod/NAME; give the namespace with -n");
         }
-        PodEventCollector trail = new PodEventCollector(name);
-        OneShotScan look = new OneShotScan(Main.of(command).configuration(), null, trail);
+        PodEventCollector collector = new PodEventCollector(name);
+        OneShotScan scan = new OneShotScan(Main.of(command).configuration(), null, collector);
         String namespace = input.namespace();
         Instant now;
         if (input.isLive()) {
             Connection connection = Main.of(command).connection();
             namespace = requireNonNullElse(namespace, connection.defaultNamespace());
-            new LiveInput(connection, namespace).readAround(name, look);
-            now = input.moment(look, connection.clock().instant());
+            new LiveInput(connection, namespace).readAround(name, scan);
+            now = input.moment(scan, connection.clock().instant());
         } else {
-            now = input.readFiles(look, command.commandLine().getErr());
-            if (trail.pods().stream().anyMatch(pod -> pod.deletion() != null)) {
-                look.note("a pod that was trimmed of its volumes or finalizers looks safer to force than it is.");
+            now = input.readFiles(scan, command.commandLine().getErr());
+            if (collector.pods().stream().anyMatch(pod -> pod.deletion() != null)) {
+                scan.note("a pod that was trimmed of its volumes or finalizers looks safer to force than it is.");
             }
         }
-        Assessment assessment = look.assess(now);
-        Dossier dossier = look.dossier(choose(trail.pods(), name, namespace), assessment, trail.events());
+        Assessment assessment = scan.assess(now);
+        Dossier dossier = scan.dossier(choose(collector.pods(), name, namespace), assessment, collector.events());
         output.print(
                 command.commandLine(),
                 dossier.notExamined(),
                 () -> JsonReport.of(dossier),
                 terminal -> DossierReport.render(dossier, terminal));
-        return look.exitCode(!dossier.findings().isEmpty());
+        return Main.exitCode(!dossier.findings().isEmpty(), scan.mayHaveMissed());
     }
 
     private Pod choose(Collection<Pod> namesakes, String name, @Nullable String namespace) {

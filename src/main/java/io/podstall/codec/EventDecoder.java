@@ -1,12 +1,16 @@
 package io.podstall.codec;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.Event;
 import io.podstall.model.Subject;
 import io.podstall.model.Times;
 import java.time.Instant;
+import org.apiguardian.api.API;
 
 /** A core/v1 Event. The aliases are the names in events.k8s.io, which only files bring. */
-final class EventDecoder extends ObjectDecoder {
+@API(status = INTERNAL)
+public final class EventDecoder extends ObjectDecoder {
     private static final Schema<EventDecoder> ABOUT = new Schema<EventDecoder>()
             .field(1, "kind", (event, value) -> event.aboutKind = value.symbol())
             .field(2, "namespace", (event, value) -> event.aboutNamespace = value.symbol())
@@ -52,12 +56,12 @@ final class EventDecoder extends ObjectDecoder {
     private long seriesCount;
 
     @Override
-    void read(Value object) {
+    protected void read(Value object) {
         object.read(SCHEMA, this);
     }
 
     @Override
-    Event build() {
+    protected Event build() {
         Instant happened = Times.orElse(eventTime, createdAt);
         Instant lastSeen = Times.orElse(lastObserved, Times.orElse(last, Times.orElse(happened, first)));
         Instant firstSeen = Times.earliest(lastSeen, Times.orElse(first, Times.orElse(happened, lastSeen)));

@@ -1,9 +1,13 @@
 package io.podstall.codec;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.Job;
 import io.podstall.model.ResourceKind;
+import org.apiguardian.api.API;
 
-final class JobDecoder extends ObjectDecoder {
+@API(status = INTERNAL)
+public final class JobDecoder extends ObjectDecoder {
     private static final Schema<JobDecoder> SCHEMA = new Schema<JobDecoder>()
             .nested(
                     1,
@@ -15,12 +19,12 @@ final class JobDecoder extends ObjectDecoder {
     private OwnerDecoder owner = OwnerDecoder.NONE;
 
     @Override
-    void read(Value object) {
+    protected void read(Value object) {
         object.read(SCHEMA, this);
     }
 
     @Override
-    Job build() {
+    protected Job build() {
         return new Job(subject(ResourceKind.JOB), createdAt, owner.uid);
     }
 }

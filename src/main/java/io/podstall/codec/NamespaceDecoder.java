@@ -1,9 +1,13 @@
 package io.podstall.codec;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.Namespace;
 import io.podstall.model.ResourceKind;
+import org.apiguardian.api.API;
 
-final class NamespaceDecoder extends ObjectDecoder {
+@API(status = INTERNAL)
+public final class NamespaceDecoder extends ObjectDecoder {
     private static final Schema<NamespaceDecoder> SCHEMA = new Schema<NamespaceDecoder>()
             .nested(
                     1,
@@ -11,12 +15,12 @@ final class NamespaceDecoder extends ObjectDecoder {
                     ObjectDecoder.<NamespaceDecoder>metadata().entries(12, "annotations", annotations()));
 
     @Override
-    void read(Value object) {
+    protected void read(Value object) {
         object.read(SCHEMA, this);
     }
 
     @Override
-    Namespace build() {
+    protected Namespace build() {
         return new Namespace(subject(ResourceKind.NAMESPACE), optedOut);
     }
 }

@@ -1,5 +1,7 @@
 package io.podstall.codec;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.Node;
 import io.podstall.model.NodeImages;
 import io.podstall.model.ResourceKind;
@@ -10,8 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apiguardian.api.API;
 
-final class NodeDecoder extends ObjectDecoder {
+@API(status = INTERNAL)
+public final class NodeDecoder extends ObjectDecoder {
     /** By default a kubelet lists no more images than this, and never more names for one image. */
     private static final int MAX_IMAGES = 50;
 
@@ -56,12 +60,12 @@ final class NodeDecoder extends ObjectDecoder {
     }
 
     @Override
-    void read(Value object) {
+    protected void read(Value object) {
         object.read(SCHEMA, this);
     }
 
     @Override
-    Node build() {
+    protected Node build() {
         String detail = ready.message.isEmpty() ? ready.reason : ready.message;
         // The limit can be set lower. A kubelet lists the largest first, so only a list that has the sandbox's tiny
         // image is whole.

@@ -1,9 +1,13 @@
 package io.podstall.codec;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.NodeReport;
 import io.podstall.model.ResourceKind;
+import org.apiguardian.api.API;
 
-final class NodeReportDecoder extends ObjectDecoder {
+@API(status = INTERNAL)
+public final class NodeReportDecoder extends ObjectDecoder {
     private static final Schema<NodeReportDecoder> SCHEMA = new Schema<NodeReportDecoder>()
             .nested(1, "metadata", metadata())
             .key("status", (report, value) -> report.status = value.asTree());
@@ -11,12 +15,12 @@ final class NodeReportDecoder extends ObjectDecoder {
     private Tree status = new Tree(null);
 
     @Override
-    void read(Value object) {
+    protected void read(Value object) {
         object.read(SCHEMA, this);
     }
 
     @Override
-    NodeReport build() {
+    protected NodeReport build() {
         return NodeReportForm.read(subject(ResourceKind.NODE_REPORT), status);
     }
 }

@@ -1,23 +1,27 @@
 package io.podstall.codec;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.Names;
 import io.podstall.model.Resource;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Subject;
 import io.podstall.model.Times;
 import java.time.Instant;
+import org.apiguardian.api.API;
 
 /** An object while its fields are being read. */
-abstract class ObjectDecoder {
+@API(status = INTERNAL)
+public abstract class ObjectDecoder {
     String name = "";
     String namespace = "";
     String uid = "";
-    String version = "";
-    Instant createdAt = Times.UNKNOWN;
-    boolean optedOut;
+    protected String version = "";
+    protected Instant createdAt = Times.UNKNOWN;
+    protected boolean optedOut;
 
     /** The metadata that every kind has; a kind adds what else it needs. */
-    static <T extends ObjectDecoder> Schema<T> metadata() {
+    public static <T extends ObjectDecoder> Schema<T> metadata() {
         return new Schema<T>()
                 .field(1, "name", (object, value) -> object.name = value.text())
                 .field(3, "namespace", (object, value) -> object.namespace = value.symbol())
@@ -27,7 +31,7 @@ abstract class ObjectDecoder {
     }
 
     /** The annotations that every kind may have. */
-    static <T extends ObjectDecoder> Schema<T> annotations() {
+    public static <T extends ObjectDecoder> Schema<T> annotations() {
         return new Schema<T>()
                 .key(
                         Names.REMEDIATE,
@@ -35,7 +39,7 @@ abstract class ObjectDecoder {
                                 object.optedOut = value.text().strip().equalsIgnoreCase("false"));
     }
 
-    final Subject subject(ResourceKind kind) {
+    protected final Subject subject(ResourceKind kind) {
         return new Subject(kind.kind(), namespace, name.intern(), uidOrName(uid, namespace, name));
     }
 
@@ -44,7 +48,7 @@ abstract class ObjectDecoder {
         return uid.isEmpty() ? Subject.standInUid(namespace, name) : uid;
     }
 
-    abstract void read(Value object);
+    protected abstract void read(Value object);
 
-    abstract Resource build();
+    protected abstract Resource build();
 }

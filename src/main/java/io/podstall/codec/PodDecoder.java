@@ -1,7 +1,8 @@
 package io.podstall.codec;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import com.github.benmanes.caffeine.cache.Interner;
-import io.podstall.model.CacheJob;
 import io.podstall.model.Container;
 import io.podstall.model.Phase;
 import io.podstall.model.Pod;
@@ -16,9 +17,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
-final class PodDecoder extends ObjectDecoder {
+@API(status = INTERNAL)
+public final class PodDecoder extends ObjectDecoder {
     private static final FieldKey PHASE = new FieldKey("phase");
     private static final FieldKey CONTAINER_STATUSES = new FieldKey("containerStatuses");
 
@@ -92,7 +95,7 @@ final class PodDecoder extends ObjectDecoder {
     private final List<String> imageVolumes = new ArrayList<>();
     private boolean claimsDevices;
     private String remoteVolume = "";
-    private @Nullable CacheJob cacheJob;
+    private @Nullable Value specCopy;
     private @Nullable String staticUid;
     private Instant deletionDeadline = Times.UNKNOWN;
     private long graceSeconds = 30;
@@ -121,14 +124,8 @@ final class PodDecoder extends ObjectDecoder {
 
     /** Both encodings give the metadata first. */
     private void readSpec(Value value) {
-        String cache = workload.imageCache();
-        if (cache == null) {
-            value.read(SPEC, this);
-            return;
-        }
-        value.copy().read(SPEC, this);
-        OwnerDecoder job = workload.controller.kind().equals("Job") ? workload.controller : OwnerDecoder.NONE;
-        cacheJob = CacheJobDecoder.read(value, cache, new Subject("Job", namespace, job.name, job.uid), node);
+        specCopy = workload.extensions().isEmpty() ? null : value.copy();
+        value.read(SPEC, this);
     }
 
     private void readVolume(Value value) {
@@ -173,18 +170,18 @@ final class PodDecoder extends ObjectDecoder {
     }
 
     @Override
-    void read(Value object) {
+    protected void read(Value object) {
         object.read(SCHEMA, this);
     }
 
     @Override
-    Pod build() {
+    protected Pod build() {
         String id = uidOrName(uid, namespace, name);
         long grace = Math.max(0, Math.min(graceSeconds, MAX_GRACE_SECONDS));
         Workload owner = workload.build(namespace, name, id);
         List<Container> containers = containers();
         boolean isReplica = phase == Phase.RUNNING && !owner.kind().equals("Pod");
-        return new Pod(
+        Pod pod = new Pod(
                 id,
                 namespace,
                 name,
@@ -210,19 +207,23 @@ final class PodDecoder extends ObjectDecoder {
                         message),
                 isReplica ? CONTAINERS.intern(containers) : containers,
                 traits());
+        for (PodDecoderExtension extension : workload.extensions()) {
+            OwnerDecoder controller = workload.controller;
+            pod = extension.complete(
+                    pod,
+                    workload.labels,
+                    new Subject(controller.kind(), namespace, controller.name, controller.uid),
+                    specCopy);
+        }
+        return pod;
     }
 
     private PodTraits traits() {
-        boolean plain = !optedOut && remoteVolume.isEmpty() && cacheJob == null && !claimsDevices;
+        boolean plain = !optedOut && remoteVolume.isEmpty() && !claimsDevices;
         return plain
                 ? PodTraits.NONE
                 : new PodTraits(
-                        optedOut,
-                        List.copyOf(claims),
-                        remoteVolume,
-                        cacheJob,
-                        claimsDevices,
-                        List.copyOf(imageVolumes));
+                        optedOut, List.copyOf(claims), remoteVolume, null, claimsDevices, List.copyOf(imageVolumes));
     }
 
     private List<Container> containers() {

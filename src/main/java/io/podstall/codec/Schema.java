@@ -1,18 +1,21 @@
 package io.podstall.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The wanted fields of a message, by protobuf number and JSON name. All others are skipped. */
-final class Schema<T> {
+@API(status = INTERNAL)
+public final class Schema<T> {
     private static final int MAX_NUMBER = 63;
 
-    interface Handler<T> {
+    public interface Handler<T> {
         void read(T target, Value value);
     }
 
@@ -22,17 +25,17 @@ final class Schema<T> {
     private final List<Field<T>> fields = new ArrayList<>();
     private final List<byte[]> encodedNames = new ArrayList<>();
 
-    Schema<T> field(int number, String name, Handler<T> handler) {
+    public Schema<T> field(int number, String name, Handler<T> handler) {
         return add(number, new Field<>(name, false, handler));
     }
 
     /** A list; the handler sees one element at a time. */
-    Schema<T> repeated(int number, String name, Handler<T> handler) {
+    public Schema<T> repeated(int number, String name, Handler<T> handler) {
         return add(number, new Field<>(name, true, handler));
     }
 
     /** A nested object whose fields land in the same target. */
-    Schema<T> nested(int number, String name, Schema<T> inner) {
+    public Schema<T> nested(int number, String name, Schema<T> inner) {
         return field(number, name, (target, value) -> value.read(inner, target));
     }
 
@@ -44,17 +47,17 @@ final class Schema<T> {
     }
 
     /** A map of strings, such as labels. */
-    Schema<T> entries(int number, String name, Schema<T> keys) {
+    public Schema<T> entries(int number, String name, Schema<T> keys) {
         return field(number, name, (target, value) -> value.readEntries(keys, target));
     }
 
     /** A key of a map, or a field of an object that has no protobuf form. */
-    Schema<T> key(String name, Handler<T> handler) {
+    public Schema<T> key(String name, Handler<T> handler) {
         return addName(new Field<>(name, false, handler));
     }
 
     /** A list in an object that has no protobuf form. */
-    Schema<T> list(String name, Handler<T> handler) {
+    public Schema<T> list(String name, Handler<T> handler) {
         return addName(new Field<>(name, true, handler));
     }
 

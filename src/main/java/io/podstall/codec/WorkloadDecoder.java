@@ -1,39 +1,57 @@
 package io.podstall.codec;
 
+import io.podstall.engine.FeatureModule;
 import io.podstall.model.Workload;
+import io.podstall.service.Modules;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** The owner and labels that say what a pod is a replica of. */
 final class WorkloadDecoder {
+    private static final List<PodDecoderExtension> EXTENSIONS = Modules.ALL.collect(FeatureModule::podDecoders);
     private static final Schema<WorkloadDecoder> LABELS = new Schema<WorkloadDecoder>()
             .key("pod-template-hash", (workload, value) -> workload.templateHash = value.text())
-            .key("controller-revision-hash", (workload, value) -> workload.revisionHash = value.symbol())
-            .key("imagecache", (workload, value) -> workload.imageCache = value.symbol())
-            .key("controller", (workload, value) -> workload.controllerLabel = value.text());
+            .key("controller-revision-hash", (workload, value) -> workload.revisionHash = value.symbol());
+
+    static {
+        EXTENSIONS.stream()
+                .flatMap(extension -> extension.labels().stream())
+                .distinct()
+                .forEach(key -> LABELS.key(key, (workload, value) -> workload.keepLabel(key, value.symbol())));
+    }
 
     /** A CronJob names each Job after the minute for which it was scheduled. */
     private static final Pattern SCHEDULED_MINUTE = Pattern.compile("-[23]\\d{7}$");
 
     OwnerDecoder controller = OwnerDecoder.NONE;
 
+    /** Those that an extension asks for. */
+    Map<String, String> labels = Map.of();
+
     private String templateHash = "";
     private String revisionHash = "";
-    private String imageCache = "";
-    private String controllerLabel = "";
 
     void readLabels(Value value) {
         value.readEntries(LABELS, this);
     }
 
-    void readOwner(Value value) {
-        controller = controller.orController(value);
+    private void keepLabel(String key, String value) {
+        labels = new HashMap<>(labels);
+        labels.put(key, value);
     }
 
-    /** These two labels are the ones that every version of kube-fledged sets. */
-    @Nullable
-    String imageCache() {
-        return controllerLabel.equals("fledged") && !imageCache.isEmpty() ? imageCache : null;
+    List<PodDecoderExtension> extensions() {
+        return labels.isEmpty()
+                ? List.of()
+                : EXTENSIONS.stream()
+                        .filter(extension -> extension.appliesTo(labels))
+                        .toList();
+    }
+
+    void readOwner(Value value) {
+        controller = controller.orController(value);
     }
 
     Workload build(String namespace, String podName, String podUid) {
@@ -49,6 +67,6 @@ final class WorkloadDecoder {
             name = SCHEDULED_MINUTE.matcher(name).replaceFirst("");
         }
         String revision = revisionHash.isEmpty() ? controller.name : revisionHash;
-        return new Workload(namespace, kind, name.intern(), revision, kind.equals("Job") ? imageCache() : null);
+        return new Workload(namespace, kind, name.intern(), revision, null);
     }
 }

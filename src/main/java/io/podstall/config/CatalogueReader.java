@@ -55,7 +55,8 @@ final class CatalogueReader {
     }
 
     private Catalogue.Entry entry(Section entry) {
-        entry.allowing("cause", "stage", "patterns", "generic", "permanent", "blame", "sameOnEveryNode", "advice");
+        entry.allowing(
+                "cause", "stage", "patterns", "generic", "permanent", "blame", "sameOnEveryNode", "advice", "command");
         Set<Stage> stages = EnumSet.noneOf(Stage.class);
         entry.get("stage").nonEmptyList().forEach(stage -> stages.add(stage.oneOf(List.of(Stage.values()))));
         List<String> patterns =
@@ -87,7 +88,8 @@ final class CatalogueReader {
                                 base.blame(),
                                 blame -> blame.oneOf(List.of(Blame.Kind.NODE, Blame.Kind.IMAGE, Blame.Kind.WORKLOAD))),
                 entry.get("sameOnEveryNode").or(base.sameOnEveryNode(), Section::flag),
-                entry.get("advice").or(base.advice(), Section::text).strip());
+                entry.get("advice").or(base.advice(), Section::text).strip(),
+                entry.get("command").or(base.command(), Section::text));
         causes.putIfAbsent(name, cause);
         return cause;
     }

@@ -1,22 +1,37 @@
 package io.podstall.config;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.codec.Lines;
 import io.podstall.codec.MalformedException;
 import io.podstall.codec.Texts;
 import io.podstall.detect.Catalogue;
 import io.podstall.detect.DetectSettings;
 import io.podstall.engine.Engine;
+import io.podstall.engine.ModuleSet;
 import io.podstall.imagecache.CacheSettings;
+import io.podstall.imagecache.ImageCacheModule;
+import io.podstall.lifecycle.start.StartModule;
+import io.podstall.lifecycle.termination.TerminationModule;
+import io.podstall.lifecycle.volumes.VolumesModule;
+import io.podstall.model.Action;
 import io.podstall.model.BadInputException;
+import io.podstall.model.Repair;
 import io.podstall.publish.PublishSettings;
 import io.podstall.remedy.RemedySettings;
+import io.podstall.service.Modules;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.apiguardian.api.API;
 
 /** Everything that the configuration file can set. */
 public record Configuration(
@@ -24,7 +39,17 @@ public record Configuration(
         Catalogue catalogue,
         RemedySettings remedy,
         CacheSettings cache,
-        PublishSettings publish) {
+        PublishSettings publish,
+        ModuleSet modules) {
+    public Configuration(
+            DetectSettings detect,
+            Catalogue catalogue,
+            RemedySettings remedy,
+            CacheSettings cache,
+            PublishSettings publish) {
+        this(detect, catalogue, remedy, cache, publish, Modules.ALL);
+    }
+
     private static final int MAX_CHARS = 1 << 20;
     private static final int MAX_WEBHOOKS = 16;
 
@@ -33,6 +58,11 @@ public record Configuration(
     }
 
     public static Configuration read(Path file) {
+        return read(file, Modules.ALL);
+    }
+
+    @API(status = INTERNAL)
+    public static Configuration read(Path file, ModuleSet modules) {
         try (InputStream in = Texts.bytesOf(file)) {
             StringBuilder text = new StringBuilder();
             Lines lines = new Lines(Texts.open(in));
@@ -42,7 +72,7 @@ public record Configuration(
                     throw new BadInputException(file + ": a configuration file may hold at most 1 MiB");
                 }
             }
-            return parse(file.toString(), text.toString());
+            return parse(file.toString(), text.toString(), modules);
         } catch (MalformedException e) {
             throw new BadInputException(file + ": " + e.getMessage(), e);
         } catch (IOException e) {
@@ -52,41 +82,56 @@ public record Configuration(
 
     /** Reads the text of a file, whose name is used only in errors. */
     public static Configuration parse(String file, String text) {
-        Section root = Section.parse(file, text).allowing("detect", "remediate", "cache", "publish");
-        Section detect = root.get("detect");
-        Section cache = root.get("cache").allowing("pullDeadline", "refreshFrequency");
-        Section publish = root.get("publish").allowing("events", "webhooks");
+        return parse(file, text, Modules.ALL);
+    }
+
+    @API(status = INTERNAL)
+    public static Configuration parse(String file, String text, ModuleSet modules) {
+        Section root = Section.parse(file, text);
+        SettingsReader reader = new SettingsReader(root, modules);
+        ModuleSet values = new ModuleSet(modules.all(), reader.values());
+        Section publish = root.get("publish");
         return new Configuration(
-                detect(detect),
-                CatalogueReader.read(detect.get("catalogue")),
-                RemediateReader.read(root.get("remediate")),
+                detect(values),
+                CatalogueReader.read(root.get("detect").get("catalogue")),
+                remedy(reader, values),
                 new CacheSettings(
-                        cache.get("pullDeadline").or(CacheSettings.DEFAULTS.pullDeadline(), Section::duration),
-                        cache.get("refreshFrequency").or(CacheSettings.DEFAULTS.refreshFrequency(), Section::duration)),
-                new PublishSettings(publish.get("events").or(false, Section::flag), webhooks(publish.get("webhooks"))));
+                        values.get(ImageCacheModule.PULL_DEADLINE), values.get(ImageCacheModule.REFRESH_FREQUENCY)),
+                new PublishSettings(publish.get("events").or(false, Section::flag), webhooks(publish.get("webhooks"))),
+                values);
     }
 
     public Engine.Settings engine() {
-        return new Engine.Settings(detect, catalogue, remedy, cache);
+        return new Engine.Settings(detect, catalogue, remedy, cache, modules);
     }
 
-    private static DetectSettings detect(Section detect) {
-        detect.allowing(
-                "stuckTerminatingAfter",
-                "permanentStartFailureAfter",
-                "transientStartFailureAfter",
-                "unexplainedStartAfter",
-                "orphanAfter",
-                "healthHysteresis",
-                "catalogue");
-        DetectSettings defaults = DetectSettings.DEFAULTS;
+    private static DetectSettings detect(ModuleSet values) {
         return new DetectSettings(
-                detect.get("stuckTerminatingAfter").or(defaults.stuckTerminatingAfter(), Section::duration),
-                detect.get("permanentStartFailureAfter").or(defaults.permanentStartFailureAfter(), Section::duration),
-                detect.get("transientStartFailureAfter").or(defaults.transientStartFailureAfter(), Section::duration),
-                detect.get("unexplainedStartAfter").or(defaults.unexplainedStartAfter(), Section::duration),
-                detect.get("orphanAfter").or(defaults.orphanAfter(), Section::duration),
-                detect.get("healthHysteresis").or(defaults.healthHysteresis(), Section::duration));
+                values.get(TerminationModule.STUCK_AFTER),
+                values.get(StartModule.PERMANENT_AFTER),
+                values.get(StartModule.TRANSIENT_AFTER),
+                values.get(StartModule.UNEXPLAINED_AFTER),
+                values.get(VolumesModule.ORPHAN_AFTER),
+                values.get(SettingsReader.HEALTH_HYSTERESIS));
+    }
+
+    private static RemedySettings remedy(SettingsReader reader, ModuleSet values) {
+        Map<Action, RemedySettings.Rule> rules = new EnumMap<>(Action.class);
+        Map<Repair, RemedySettings.Rule> later = new HashMap<>();
+        reader.rules().forEach((repair, rule) -> {
+            if (repair instanceof Action action) {
+                rules.put(action, rule);
+            } else {
+                later.put(repair, rule);
+            }
+        });
+        return new RemedySettings(
+                reader.protectedNamespaces(),
+                Collections.unmodifiableMap(rules),
+                values.get(TerminationModule.FORCE_AFTER),
+                values.get(ImageCacheModule.RETRY_AFTER),
+                values.get(ImageCacheModule.RETRY_ATTEMPTS),
+                Map.copyOf(later));
     }
 
     private static List<PublishSettings.Webhook> webhooks(Section list) {

@@ -1,19 +1,27 @@
 package io.podstall.detect;
 
 import io.podstall.model.Blame;
+import io.podstall.model.NextCommand;
 
 /**
  * A reason for which pods fail to start.
  *
  * @param permanent waiting cannot help
  * @param sameOnEveryNode peers that run elsewhere only started earlier, so they do not point to the node
+ * @param command the template of a {@link NextCommand}; empty for the usual one
  */
-public record Cause(String name, boolean permanent, Blame.Kind blame, boolean sameOnEveryNode, String advice) {
+public record Cause(
+        String name, boolean permanent, Blame.Kind blame, boolean sameOnEveryNode, String advice, String command) {
+    public Cause(String name, boolean permanent, Blame.Kind blame, boolean sameOnEveryNode, String advice) {
+        this(name, permanent, blame, sameOnEveryNode, advice, "");
+    }
+
     public static final Cause UNKNOWN = new Cause(
             "Unknown",
             false,
             Blame.Kind.WORKLOAD,
             false,
             "Read the pod's Events with kubectl describe, and the kubelet's log on its node. "
-                    + "A message that recurs can be given a name under detect.catalogue.");
+                    + "A message that recurs can be given a name under detect.catalogue.",
+            NextCommand.KUBELET_LOG.template());
 }

@@ -1,6 +1,9 @@
 package io.podstall.detect;
 
+import io.podstall.lifecycle.start.StartFailure;
+import io.podstall.lifecycle.termination.StuckTerminating;
 import io.podstall.model.Pod;
+import io.podstall.service.Modules;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,8 +22,6 @@ public interface Detector {
 
     /** False for most pods of a cluster: no detector or remedy has anything to say of them, whatever their Events or node. */
     static boolean mayConcern(Pod pod) {
-        return pod.deletion() != null
-                || (pod.traits().cacheJob() != null && !pod.phase().isTerminal())
-                || (pod.isScheduled() && !StartFailure.hasNothingToStart(pod));
+        return Modules.ALL.concerns(pod);
     }
 }

@@ -1,20 +1,25 @@
 package io.podstall.detect;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.Event;
+import io.podstall.model.Statement;
+import org.apiguardian.api.API;
 
 /** Lines of evidence, which keep what the cluster said apart from what podstall concluded. */
 public final class Evidence {
     private Evidence() {}
 
     public static String seen(String fact) {
-        return "Seen: " + fact;
+        return new Statement(false, fact).line();
     }
 
     public static String inferred(String conclusion) {
-        return "Inferred: " + conclusion;
+        return new Statement(true, conclusion).line();
     }
 
-    static String seen(Event event) {
+    @API(status = INTERNAL)
+    public static String seen(Event event) {
         String repeats = event.count() > 1 ? " (" + event.count() + " times)" : "";
         return seen("Event " + event.reason() + repeats + ": " + event.message());
     }
@@ -26,6 +31,6 @@ public final class Evidence {
 
     /** A line without its label. */
     public static String fact(String line) {
-        return line.replaceFirst("^(Seen|Inferred): ", "");
+        return Statement.of(line).text();
     }
 }

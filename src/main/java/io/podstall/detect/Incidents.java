@@ -2,8 +2,8 @@ package io.podstall.detect;
 
 import io.podstall.model.Blame;
 import io.podstall.model.Finding;
-import io.podstall.model.FindingKind;
 import io.podstall.model.Incident;
+import io.podstall.model.Kind;
 import io.podstall.model.Suspects;
 import io.podstall.model.Workload;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ public final class Incidents {
 
     private record Spread(String cause, Peers.Trait trait) {}
 
-    private record Group(FindingKind kind, String cause, Blame blame) {}
+    private record Group(Kind type, String cause, Blame blame) {}
 
     private record Ruling(Blame blame, String rationale) {}
 
@@ -57,14 +57,14 @@ public final class Incidents {
         Map<Group, List<Finding>> groups = new HashMap<>();
         for (Finding finding : findings) {
             Group group = new Group(
-                    finding.kind(), finding.cause(), judge.rule(finding).blame());
+                    finding.type(), finding.cause(), judge.rule(finding).blame());
             groups.computeIfAbsent(group, key -> new ArrayList<>()).add(finding);
         }
         List<Incident> incidents = new ArrayList<>();
         groups.forEach((group, members) -> {
             members.sort(OLDEST_FIRST);
             String rationale = judge.rule(members.get(0)).rationale();
-            incidents.add(new Incident(group.kind(), group.cause(), group.blame(), rationale, List.copyOf(members)));
+            incidents.add(new Incident(group.type(), group.cause(), group.blame(), rationale, List.copyOf(members)));
         });
         incidents.sort(LARGEST_FIRST);
         return List.copyOf(incidents);

@@ -59,7 +59,7 @@ public final class Messages {
 
     /** For the reason and message of a container's state. */
     public static Cause causeOfContainerState(Classifier classifier, String reason, String message) {
-        Stage stage = reason.equals("StartError") ? Stage.CONTAINER : StartEvents.waitingStage(reason);
+        Stage stage = reason.equals("StartError") ? Stage.CONTAINER : KubeletEvents.waitingStage(reason);
         return stage == null
                 ? Cause.UNKNOWN
                 : classifier.classify(stage, reason, message).cause();

@@ -38,7 +38,7 @@ public record NodeHealth(Signal.OfNode signal, Instant betterSince) {
         }
         boolean unfit = !reasons.isEmpty() || startsNothing(incidents);
         incidents.stream()
-                .map(incident -> incident.kind() + "/" + incident.cause())
+                .map(incident -> incident.type() + "/" + incident.cause())
                 .sorted()
                 .forEach(reasons::add);
         Signal.Health health =
@@ -62,7 +62,7 @@ public record NodeHealth(Signal.OfNode signal, Instant betterSince) {
     private static boolean startsNothing(List<Incident> incidents) {
         return incidents.size() > 0
                 && incidents.stream()
-                                .filter(incident -> incident.kind() == FindingKind.START_FAILURE)
+                                .filter(incident -> incident.type().equals(FindingKind.START_FAILURE.type()))
                                 .flatMap(incident -> incident.findings().stream())
                                 .filter(finding -> finding.suspects().usual() == Blame.Kind.NODE)
                                 .filter(finding -> !finding.fact(StartFacts.class)

@@ -1,8 +1,13 @@
 package io.podstall.detect;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.Finding;
 import io.podstall.model.FindingKind;
+import io.podstall.model.Kind;
+import io.podstall.model.NextCommand;
 import io.podstall.model.NodeReport;
+import io.podstall.model.OrphanCause;
 import io.podstall.model.Subject;
 import io.podstall.model.Suspects;
 import io.podstall.model.Text;
@@ -14,11 +19,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 
 /** Turns an agent's report into findings, and into evidence for pods that are stuck on its node. */
 public final class Orphans {
     /** The kind of an orphan's subject, which is no object of the cluster. */
     public static final String DIRECTORY = "PodDirectory";
+
+    @API(status = INTERNAL)
+    public static final Kind KIND = FindingKind.ORPHANED_VOLUME
+            .type()
+            .worded("left an orphaned volume", count -> count + " left behind")
+            .withCauses(
+                    Kind.Severity.WARNING,
+                    List.of(
+                            OrphanCause.STILL_MOUNTED,
+                            OrphanCause.HOLDS_DATA,
+                            StaleAttachment.CAUSE,
+                            Cause.UNKNOWN.name()))
+            .withCauses(Kind.Severity.INFO, List.of(OrphanCause.LEFTOVER));
 
     private Orphans() {}
 
@@ -28,7 +47,7 @@ public final class Orphans {
         String stale = Evidence.seen("the node's report is stale: its agent last wrote at "
                 + Times.format(report.scannedAt()) + Evidence.detail(report.problem()));
         for (NodeReport.Orphan orphan : report.orphans()) {
-            Finding finding = finding(report, orphan);
+            Finding finding = namingMount(finding(report, orphan), orphan.remains());
             suspicions.add(new Suspicion(finding, Instant.MIN, report.staleAt()));
             suspicions.add(new Suspicion(finding.adding(List.of(stale), Map.of("stale", "true")), report.staleAt()));
         }
@@ -36,11 +55,13 @@ public final class Orphans {
     }
 
     /** Adds what the agent found of a pod whose volumes are not being torn down. */
-    static Finding withRemains(Finding finding, NodeReport report, String uidOnNode) {
+    @API(status = INTERNAL)
+    public static Finding withRemains(Finding finding, NodeReport report, String uidOnNode) {
         for (NodeReport.Remains remains : report.stuckPods()) {
             List<String> held = remains.mounts().isEmpty() ? remains.paths() : remains.mounts();
             if (remains.uid().equals(uidOnNode) && !held.isEmpty()) {
-                return finding.adding(evidence(remains), details(remains))
+                return namingMount(finding, remains)
+                        .adding(evidence(remains), details(remains))
                         .withAdvice(holders(remains) + " The kubelet finishes by itself once that is released. Never "
                                 + "delete the pod's directory: it may still lead to live data.");
             }
@@ -67,7 +88,7 @@ public final class Orphans {
                     "the node has " + Text.count(report.omitted(), "more orphan") + " than its report lists"));
         }
         return Finding.of(
-                        FindingKind.ORPHANED_VOLUME,
+                        KIND,
                         orphan.cause().toString(),
                         new Subject(
                                 DIRECTORY,
@@ -80,7 +101,15 @@ public final class Orphans {
                         advice(orphan),
                         Collections.unmodifiableMap(details),
                         Suspects.NODE)
-                .withRemedy(orphan.remedy());
+                .withRemedy(orphan.remedy())
+                .with(new NextCommand("kubectl get nodereport {node} -o yaml"));
+    }
+
+    private static Finding namingMount(Finding finding, NodeReport.Remains remains) {
+        return remains.mounts().isEmpty()
+                ? finding
+                : finding.with(new NextCommand(
+                        "fuser -vmM {argument}  # on {node}", remains.mounts().get(0)));
     }
 
     private static List<String> evidence(NodeReport.Remains remains) {

@@ -4,10 +4,9 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.model.Container;
 import io.podstall.model.Event;
-import io.podstall.model.Names;
-import io.podstall.model.ResourceKind;
 import io.podstall.model.Text;
 import io.podstall.model.Times;
+import io.podstall.service.Modules;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,15 +28,11 @@ public record PodEvents(List<Event> all) {
     private static final int CLIPPED_LENGTH = 500;
 
     public static boolean isEvidence(Event event) {
-        return event.about().kind().equals(ResourceKind.POD.kind())
-                && !event.reporter().equals(Names.REPORTER)
-                && (StartEvents.isProgress(event)
-                        || event.reason().equals(StuckTerminating.KILL_FAILED)
-                        || StartEvents.failedStage(event.reason(), event.message()) != null);
+        return Modules.ALL.isEvidence(event);
     }
 
     public static boolean isProgress(Event event) {
-        return StartEvents.isProgress(event);
+        return KubeletEvents.isProgress(event);
     }
 
     public PodEvents with(Event event) {
@@ -49,9 +44,9 @@ public record PodEvents(List<Event> all) {
         events.remove(earlier);
         events.add(merged(earlier, event));
         // Separate bounds keep a flood of failures from pushing out the progress that voids them.
-        boolean progress = StartEvents.isProgress(event);
+        boolean progress = KubeletEvents.isProgress(event);
         List<Event> alike = events.stream()
-                .filter(held -> StartEvents.isProgress(held) == progress)
+                .filter(held -> KubeletEvents.isProgress(held) == progress)
                 .toList();
         if (alike.size() > MAX_PER_SORT) {
             events.remove(Collections.min(alike, Comparator.comparing(Event::lastSeen)));
@@ -78,8 +73,8 @@ public record PodEvents(List<Event> all) {
                                 : List.of(
                                         event.reason(),
                                         event.container(),
-                                        StartEvents.isSymptom(event.message()),
-                                        Obstacles.volumeIn(event.message())),
+                                        KubeletEvents.isSymptom(event.message()),
+                                        KubeletEvents.volumeIn(event.message())),
                         event,
                         PodEvents::merged));
         return new PodEvents(List.copyOf(byFailure.values()));
@@ -112,20 +107,24 @@ public record PodEvents(List<Event> all) {
                 event.count());
     }
 
-    PodEvents matching(Predicate<Event> wanted) {
+    @API(status = INTERNAL)
+    public PodEvents matching(Predicate<Event> wanted) {
         return new PodEvents(all.stream().filter(wanted).toList());
     }
 
-    Instant last(Predicate<Event> wanted) {
+    @API(status = INTERNAL)
+    public Instant last(Predicate<Event> wanted) {
         return all.stream().filter(wanted).map(Event::lastSeen).reduce(Times.UNKNOWN, Times::latest);
     }
 
-    Instant last(String reason, Container container) {
+    @API(status = INTERNAL)
+    public Instant last(String reason, Container container) {
         return last(event -> event.reason().equals(reason) && concerns(event, container));
     }
 
     /** An Event that names no container may be about any. */
-    static boolean concerns(Event event, Container container) {
+    @API(status = INTERNAL)
+    public static boolean concerns(Event event, Container container) {
         return event.container().isEmpty() || event.container().equals(container.name());
     }
 }

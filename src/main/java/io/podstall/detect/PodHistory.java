@@ -21,10 +21,10 @@ public record PodHistory(Instant earliestDeadline, Instant failingSince, Instant
         Instant deadline = deletion == null
                 ? earliestDeadline
                 : Times.earliest(deletion.deadline(), Times.orElse(earliestDeadline, deletion.deadline()));
-        Stage failing = Failure.stageShownBy(pod);
+        Stage failing = ShownFailure.stageOf(pod);
         PodHistory next = new PodHistory(
                 deadline,
-                failing == null ? Times.UNKNOWN : failing == Failure.stageShownBy(before) ? failingSince : now,
+                failing == null ? Times.UNKNOWN : failing == ShownFailure.stageOf(before) ? failingSince : now,
                 pod.phase() == Phase.FAILED && before.phase() != Phase.FAILED ? now : finishedAt,
                 everSucceeded || (before.phase() == Phase.SUCCEEDED && pod.phase() != Phase.SUCCEEDED));
         return next.equals(this) ? this : next;

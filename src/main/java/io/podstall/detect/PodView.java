@@ -1,5 +1,7 @@
 package io.podstall.detect;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.Node;
 import io.podstall.model.NodeReport;
 import io.podstall.model.NodeState;
@@ -7,6 +9,7 @@ import io.podstall.model.Pod;
 import io.podstall.model.Times;
 import io.podstall.model.Truth;
 import java.time.Instant;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +38,8 @@ public record PodView(
     }
 
     /** When a node that is Ready became so. */
-    Instant nodeReadySince() {
+    @API(status = INTERNAL)
+    public Instant nodeReadySince() {
         return node != null && node.ready() == Truth.TRUE ? node.readyChangedAt() : Times.UNKNOWN;
     }
 }

@@ -1,14 +1,19 @@
 package io.podstall.detect;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.Blame;
 import io.podstall.model.Container;
 import io.podstall.model.ContainerState.Terminated;
 import io.podstall.model.Finding;
 import io.podstall.model.FindingKind;
+import io.podstall.model.Kind;
+import io.podstall.model.NextCommand;
 import io.podstall.model.Phase;
 import io.podstall.model.Pod;
 import io.podstall.model.PodStatus.Writer;
 import io.podstall.model.Suspects;
+import io.podstall.model.Text;
 import io.podstall.model.Times;
 import io.podstall.model.Versions;
 import java.time.Instant;
@@ -18,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.apiguardian.api.API;
 
 /**
  * A step that a pod's status may never take.
@@ -41,6 +47,12 @@ public record Regression(Type type, Phase from, Phase to, String container, Writ
             return label;
         }
     }
+
+    @API(status = INTERNAL)
+    public static final Kind KIND = FindingKind.PHASE_REGRESSION
+            .type()
+            .worded("went backward", count -> Text.count(count, "pod") + " went backward")
+            .withCauses(Kind.Severity.WARNING, List.of(Type.values()));
 
     public static final String ADVICE = "Check whether the work ran twice or its result was counted wrongly. If the "
             + "kubelet wrote this, search its log for \"illegal phase transition\" and check its version; any other "
@@ -131,14 +143,15 @@ public record Regression(Type type, Phase from, Phase to, String container, Writ
         }
         boolean byKubelet = writer.manager().equals("kubelet") && pod.node() != null;
         return Finding.of(
-                FindingKind.PHASE_REGRESSION,
-                type.toString(),
-                pod.subject(),
-                pod.node(),
-                since,
-                List.copyOf(evidence),
-                ADVICE,
-                Collections.unmodifiableMap(details),
-                Suspects.of(byKubelet ? Blame.Kind.NODE : Blame.Kind.WORKLOAD, pod));
+                        KIND,
+                        type.toString(),
+                        pod.subject(),
+                        pod.node(),
+                        since,
+                        List.copyOf(evidence),
+                        ADVICE,
+                        Collections.unmodifiableMap(details),
+                        Suspects.of(byKubelet ? Blame.Kind.NODE : Blame.Kind.WORKLOAD, pod))
+                .with(new NextCommand("{kubectl} get pod {pod} --show-managed-fields -o yaml"));
     }
 }

@@ -2,7 +2,6 @@ package io.podstall.detect;
 
 import io.podstall.model.Attachment;
 import io.podstall.model.Finding;
-import io.podstall.model.FindingKind;
 import io.podstall.model.Suspects;
 import io.podstall.model.Text;
 import io.podstall.model.Times;
@@ -15,13 +14,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** A VolumeAttachment that serves no pod, or cannot be undone. It is only ever reported. */
 public record StaleAttachment(Duration tolerance) {
     public static final String CAUSE = "StaleAttachment";
-
-    private static final String MULTI_ATTACH = "VolumeMultiAttach";
     private static final int MAX_PODS_NAMED = 5;
     private static final String ADVICE =
             "Read the logs of the CSI driver's attacher and of kube-controller-manager, and "
@@ -35,7 +33,7 @@ public record StaleAttachment(Duration tolerance) {
         NODE_GONE
     }
 
-    /** The time from which it was seen to be of no use is unknown in a one-shot look. */
+    /** The time from which it was seen to be of no use is unknown in a one-shot scan. */
     public Optional<Suspicion> inspect(Attachment attachment, Use use, Instant idleSince) {
         boolean detachFails = !attachment.detachError().isEmpty();
         if (use == Use.POSSIBLE && !detachFails) {
@@ -57,35 +55,47 @@ public record StaleAttachment(Duration tolerance) {
                         ? attachment.detachFailedAt()
                         : Times.latest(idleSince, attachment.createdAt()));
         if (!Times.isKnown(idleSince) && since.equals(attachment.createdAt())) {
-            evidence.add(Evidence.inferred("one look cannot tell since when; the time given is its creation"));
+            evidence.add(Evidence.inferred("one scan cannot tell since when; the time given is its creation"));
         }
         Finding finding = Finding.of(
-                FindingKind.ORPHANED_VOLUME,
-                CAUSE,
-                attachment.subject(),
-                attachment.node(),
-                since,
-                List.copyOf(evidence),
-                ADVICE,
-                new TreeMap<>(Map.of("volume", attachment.volume(), "driver", attachment.driver())),
-                Suspects.NODE);
+                        Orphans.KIND,
+                        CAUSE,
+                        attachment.subject(),
+                        attachment.node(),
+                        since,
+                        List.copyOf(evidence),
+                        ADVICE,
+                        new TreeMap<>(Map.of("volume", attachment.volume(), "driver", attachment.driver())),
+                        Suspects.NODE)
+                .with(new AboutVolume(attachment.volume(), false));
         return Optional.of(new Suspicion(finding, since.plus(tolerance)));
     }
 
     /** Names each stale attachment in the findings of the pods that wait for its volume, and those pods in its own. */
     public static Collection<Finding> linked(Collection<Finding> findings) {
-        Map<String, List<Finding>> stale = byVolume(findings, CAUSE);
+        Map<String, List<Finding>> stale = byVolume(findings, StaleAttachment::isStale);
         if (stale.isEmpty()) {
             return findings;
         }
-        Map<String, List<Finding>> waiting = byVolume(findings, MULTI_ATTACH);
+        Map<String, List<Finding>> waiting = byVolume(findings, StaleAttachment::waits);
         return findings.stream()
-                .map(finding -> switch (finding.cause()) {
-                    case CAUSE -> namingPods(finding, waiting.getOrDefault(volumeOf(finding), List.of()));
-                    case MULTI_ATTACH -> namingAttachment(finding, stale.getOrDefault(volumeOf(finding), List.of()));
-                    default -> finding;
-                })
+                .map(finding -> isStale(finding)
+                        ? namingPods(finding, waiting.getOrDefault(volumeOf(finding), List.of()))
+                        : waits(finding)
+                                ? namingAttachment(finding, stale.getOrDefault(volumeOf(finding), List.of()))
+                                : finding)
                 .toList();
+    }
+
+    private static boolean isStale(Finding finding) {
+        return finding.type().equals(Orphans.KIND)
+                && finding.fact(AboutVolume.class).isPresent();
+    }
+
+    private static boolean waits(Finding finding) {
+        return finding.fact(AboutVolume.class)
+                .filter(AboutVolume::heldElsewhere)
+                .isPresent();
     }
 
     private static Finding namingPods(Finding attachment, List<Finding> pods) {
@@ -108,14 +118,13 @@ public record StaleAttachment(Duration tolerance) {
                 .orElse(pod);
     }
 
-    private static Map<String, List<Finding>> byVolume(Collection<Finding> findings, String cause) {
+    private static Map<String, List<Finding>> byVolume(Collection<Finding> findings, Predicate<Finding> wanted) {
         return findings.stream()
-                .filter(finding ->
-                        finding.cause().equals(cause) && !volumeOf(finding).isEmpty())
+                .filter(finding -> wanted.test(finding) && !volumeOf(finding).isEmpty())
                 .collect(Collectors.groupingBy(StaleAttachment::volumeOf));
     }
 
     private static String volumeOf(Finding finding) {
-        return finding.details().getOrDefault("volume", "");
+        return finding.fact(AboutVolume.class).map(AboutVolume::name).orElse("");
     }
 }

@@ -1,6 +1,9 @@
 package io.podstall.detect;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.Blame;
+import org.apiguardian.api.API;
 
 /** What keeps a deleted pod from going. Where several apply, the earlier is named. */
 public enum TerminationCause {
@@ -55,7 +58,8 @@ public enum TerminationCause {
         this.advice = advice;
     }
 
-    Blame.Kind blame() {
+    @API(status = INTERNAL)
+    public Blame.Kind blame() {
         return blame;
     }
 

@@ -1,68 +1,84 @@
 package io.podstall.engine;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.Absence;
-import io.podstall.model.Attachment;
 import io.podstall.model.Change;
-import io.podstall.model.Claim;
-import io.podstall.model.ImageCache;
 import io.podstall.model.Namespace;
 import io.podstall.model.Node;
 import io.podstall.model.NodeReport;
+import io.podstall.model.Resource;
 import io.podstall.model.ResourceKind;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** All that is known of the cluster's objects. */
-final class ClusterState {
-    final PodTable pods = new PodTable();
-    final Table<Node> nodes = new Table<>(Node.class);
-    final Table<Namespace> namespaces = new Table<>(Namespace.class);
-    final Table<Claim> claims = new Table<>(Claim.class);
-    final Table<Attachment> attachments = new Table<>(Attachment.class);
-    final Table<NodeReport> reports = new Table<>(NodeReport.class);
-    final Table<ImageCache> caches = new Table<>(ImageCache.class);
-
-    /** The kinds that are known to be unknown. */
-    final Map<ResourceKind, Absence> absences = new EnumMap<>(ResourceKind.class);
+@API(status = INTERNAL)
+public final class ClusterState {
+    public final PodStore pods = new PodStore();
+    public final Store<Node> nodes;
+    public final Store<NodeReport> reports;
 
     /** The kinds whose objects are kept as last seen, with why they cannot be read now. */
     Map<ResourceKind, String> stale = Map.of();
 
-    private final Index<String> byHostname = Index.ofNames(nodes, Node::hostname);
+    private final Map<ResourceKind, ResourceSpec<?>> specs;
+    private final Map<ResourceKind, Store<?>> stores = new EnumMap<>(ResourceKind.class);
+    private final Map<ResourceKind, Absence> absences = new EnumMap<>(ResourceKind.class);
+    private final Store<Namespace> namespaces;
+
     private @Nullable Set<String> optedOutNamespaces;
 
-    ClusterState() {
+    ClusterState(Map<ResourceKind, ResourceSpec<?>> specs) {
+        this.specs = specs;
+        nodes = store(ResourceSpec.NODES);
+        reports = store(ResourceSpec.REPORTS);
+        namespaces = store(ResourceSpec.NAMESPACES);
         namespaces.onChange((before, after) -> optedOutNamespaces = null);
     }
 
-    /** Pods and Events need more than a table, and are left to the caller. */
+    /** Objects of a kind are kept once a module has asked for its store. */
+    @SuppressWarnings("unchecked") // A kind has one spec, and so one type.
+    public <T extends Resource> Store<T> store(ResourceSpec<T> spec) {
+        return (Store<T>) stores.computeIfAbsent(spec.kind(), kind -> new Store<>(spec.type()));
+    }
+
     void apply(Change change) {
         if (change instanceof Change.Unavailable unavailable) {
             absences.put(change.kind(), unavailable.absence());
         } else if (change instanceof Change.ListEnds) {
             absences.remove(change.kind());
         }
-        switch (change.kind()) {
-            case NODE -> nodes.apply(change);
-            case NAMESPACE -> namespaces.apply(change);
-            case CLAIM -> claims.apply(change);
-            case ATTACHMENT -> attachments.apply(change);
-            case NODE_REPORT -> reports.apply(change);
-            case IMAGE_CACHE -> caches.apply(change);
-            case POD, EVENT, JOB -> {}
+        Store<?> store = stores.get(change.kind());
+        if (store != null) {
+            store.apply(change);
         }
     }
 
-    boolean isGone(String node) {
-        return nodes.covers(node) && nodes.get(node) == null;
+    public boolean isAbsent(ResourceKind kind) {
+        return absences.containsKey(kind);
     }
 
-    @Nullable
-    Node nodeByHostname(String hostname) {
-        return nodes.get(byHostname.get(hostname).stream().findFirst().orElse(null));
+    public boolean isStale(ResourceKind kind) {
+        return stale.containsKey(kind);
+    }
+
+    /** What could not be judged, for want of some kind of object. */
+    List<String> gaps() {
+        List<String> gaps = new ArrayList<>();
+        absences.forEach((kind, why) -> Optional.ofNullable(specs.get(kind))
+                .map(spec -> spec.gap().describe(this, why))
+                .ifPresent(gaps::add));
+        stale.forEach((kind, why) ->
+                gaps.add(kind.kind() + "s cannot be read now, so what rests on them is left as it was: " + why + "."));
+        return gaps;
     }
 
     Set<String> optedOutNamespaces() {
@@ -73,5 +89,9 @@ final class ClusterState {
                     .collect(Collectors.toUnmodifiableSet());
         }
         return optedOutNamespaces;
+    }
+
+    public boolean isGone(String node) {
+        return nodes.covers(node) && nodes.get(node) == null;
     }
 }

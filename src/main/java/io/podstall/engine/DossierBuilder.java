@@ -1,39 +1,35 @@
 package io.podstall.engine;
 
 import io.podstall.detect.Suspicion;
-import io.podstall.model.Action;
 import io.podstall.model.Assessment;
 import io.podstall.model.Container;
 import io.podstall.model.Dossier;
+import io.podstall.model.EarlyWarning;
 import io.podstall.model.Event;
 import io.podstall.model.Finding;
-import io.podstall.model.FindingKind;
 import io.podstall.model.NodeState;
 import io.podstall.model.Pod;
-import io.podstall.model.Verdict;
-import io.podstall.remedy.ForceDelete;
-import io.podstall.remedy.Plan;
-import io.podstall.remedy.Remedy;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Gathers what is known of one pod. It visits every pod, so it is for one-shot looks. */
-record DossierBuilder(ClusterState cluster, PodDocket docket, Survey survey) {
+/** Gathers what is known of one pod. It visits every pod, so it is for one-shot scans. */
+record DossierBuilder(ModuleContext context, ClusterState cluster) {
     Dossier of(Pod last, Assessment assessment, Collection<Event> events) {
         TrackedPod tracked = cluster.pods.get(last.uid());
         Pod pod = tracked == null ? last : tracked.pod;
         Instant now = assessment.at();
         NodeState node =
                 NodeState.of(cluster.nodes.get(pod.node()), pod.node() != null && cluster.nodes.covers(pod.node()));
-        List<Suspicion> suspicions = tracked == null ? List.of() : docket.inspect(tracked);
+        Reconciler.Result result = tracked == null ? Reconciler.Result.NONE : context.pods.reconcile(tracked);
+        List<Suspicion> suspicions = result.suspicions();
         Predicate<Finding> own = finding -> finding.subject().uid().equals(pod.uid());
-        return new Dossier(
+        Dossier dossier = new Dossier(
                 pod,
                 tracked == null,
                 now,
@@ -48,34 +44,17 @@ record DossierBuilder(ClusterState cluster, PodDocket docket, Survey survey) {
                         .toList(),
                 suspicions.stream()
                         .filter(suspicion ->
-                                suspicion.finding().details().containsKey("stage") && now.isBefore(suspicion.due()))
+                                suspicion.finding().fact(EarlyWarning.class).isPresent()
+                                        && now.isBefore(suspicion.due()))
                         .map(suspicion -> new Dossier.Brewing(suspicion.finding(), suspicion.due()))
                         .toList(),
                 peers(pod, suspicions),
-                suspicions.stream()
-                        .map(Suspicion::finding)
-                        .filter(finding -> finding.kind() == FindingKind.STUCK_TERMINATING)
-                        .findFirst()
-                        .map(stuck -> forcing(pod, node, stuck))
-                        .orElse(null),
+                null,
                 assessment.notExamined());
-    }
-
-    /** By the remedy's own rules alone: modes, waits and budgets say nothing of what is safe by hand. */
-    private Verdict forcing(Pod pod, NodeState node, Finding stuck) {
-        Action action = Action.FORCE_DELETE_POD;
-        Remedy remedy = survey.remedies().stream()
-                .filter(one ->
-                        one.about().action() == action && one.about().subject().equals(pod.subject()))
-                .findFirst()
-                .orElseGet(() -> new ForceDelete(pod, node, stuck, Duration.ZERO));
-        return remedy.plan(Instant.MAX) instanceof Plan.Decline decline
-                ? Verdict.because(action, decline.reason(), decline.detail())
-                : Verdict.of(
-                        action,
-                        Verdict.Outcome.ELIGIBLE,
-                        "nothing of it that could do harm still runs, its volumes are local, and its "
-                                + pod.workload().kind() + " does not need its name");
+        for (BiFunction<Dossier, Reconciler.Result, Dossier> part : context.dossierParts) {
+            dossier = part.apply(dossier, result);
+        }
+        return dossier;
     }
 
     private List<Dossier.PeerGroup> peers(Pod pod, List<Suspicion> suspicions) {
@@ -100,8 +79,7 @@ record DossierBuilder(ClusterState cluster, PodDocket docket, Survey survey) {
     }
 
     private Dossier.PeerGroup group(String sharing, Pod pod, Predicate<Pod> shares) {
-        List<Pod> peers = cluster.pods.all().stream()
-                .map(tracked -> tracked.pod)
+        List<Pod> peers = cluster.pods.stream()
                 .filter(other -> !other.uid().equals(pod.uid()))
                 .filter(shares)
                 .toList();

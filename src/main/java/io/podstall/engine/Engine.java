@@ -2,13 +2,11 @@ package io.podstall.engine;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import io.podstall.blame.NodeHealthTracker;
 import io.podstall.detect.Classifier;
 import io.podstall.detect.DetectSettings;
 import io.podstall.detect.Incidents;
-import io.podstall.detect.StaleAttachment;
 import io.podstall.imagecache.CacheSettings;
-import io.podstall.imagecache.NodeLabel;
-import io.podstall.model.Action;
 import io.podstall.model.Assessment;
 import io.podstall.model.Change;
 import io.podstall.model.Dossier;
@@ -20,14 +18,15 @@ import io.podstall.model.ResourceKind;
 import io.podstall.model.Signal;
 import io.podstall.model.Times;
 import io.podstall.remedy.Guards;
-import io.podstall.remedy.Mode;
 import io.podstall.remedy.Remedy;
 import io.podstall.remedy.RemedySettings;
+import io.podstall.service.Modules;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import org.apiguardian.api.API;
 
 /**
@@ -35,49 +34,48 @@ import org.apiguardian.api.API;
  * So a saved file can be read whole before it is judged, and a burst of updates to one pod is judged once.
  */
 public final class Engine {
-    public record Settings(DetectSettings detect, Classifier classifier, RemedySettings remedy, CacheSettings cache) {}
+    public record Settings(
+            DetectSettings detect,
+            Classifier classifier,
+            RemedySettings remedy,
+            CacheSettings cache,
+            ModuleSet modules) {
+        public Settings(DetectSettings detect, Classifier classifier, RemedySettings remedy, CacheSettings cache) {
+            this(detect, classifier, remedy, cache, Modules.ALL);
+        }
 
-    private final Workspace shared;
-    private final ClusterState cluster = new ClusterState();
-    private final EngineClock time = new EngineClock();
-    private final Regressions regressions;
-    private final PodDocket pods;
-    private final CacheDocket caches;
-    private final List<Docket<?>> dockets;
-    private final NodeSignals nodeSignals;
-    private final Observer observer;
+        private Settings withCachedClassifier() {
+            return new Settings(detect, new CachedClassifier(classifier), remedy, cache, modules);
+        }
+    }
+
+    private final ModuleContext context;
+    private final ClusterState cluster;
+    private final EngineClock time;
+    private final List<Reconciler<?>> reconcilers;
+    private final NodeHealthTracker nodeHealth;
     private boolean current = true;
-    private int firstDocket;
+    private int firstReconciler;
     private List<Incident> incidents = List.of();
     private long incidentsRevision;
 
     public Engine(Settings settings, Observer observer) {
-        this.observer = observer;
-        this.shared = new Workspace(
-                new Settings(
-                        settings.detect(),
-                        new CachedClassifier(settings.classifier()),
-                        settings.remedy(),
-                        settings.cache()),
-                cluster,
-                time,
-                new OpenFindings(observer, time),
-                new Proposals());
-        this.regressions = new Regressions(shared.findings(), observer);
-        this.caches = new CacheDocket(shared);
-        this.pods = new PodDocket(shared, regressions, new PodRemedies(shared, caches));
-        // Caches come after pods, whose diagnoses they keep.
-        this.dockets = List.of(pods, new ReportDocket(shared), new AttachmentDocket(shared), caches);
-        this.nodeSignals = new NodeSignals(cluster.nodes, settings.detect().healthHysteresis());
-        cluster.caches.onCompleteness(nodeSignals::invalidate);
+        context = new ModuleContext(settings.withCachedClassifier(), observer);
+        cluster = context.cluster;
+        time = context.time;
+        reconcilers = context.reconcilers;
+        nodeHealth = new NodeHealthTracker(settings.detect().healthHysteresis());
+        cluster.nodes.onChange(nodeHealth::changed);
+        cluster.nodes.onCompleteness(nodeHealth::invalidate);
+        settings.modules().all().forEach(module -> module.install(context));
     }
 
     public void apply(Change change) {
         if (change instanceof Change.Unreadable object) {
-            observer.unreadable(object);
+            context.observer.unreadable(object);
         }
         cluster.apply(change);
-        pods.apply(change);
+        context.pods.apply(change);
     }
 
     /** While the state may be stale, deadlines wait: open findings stay, and only regressions can open. */
@@ -99,21 +97,22 @@ public final class Engine {
     /** Moves time on, and judges what is due for as long as {@code mayGoOn} allows. Returns whether that was all. */
     public boolean advanceTo(Instant instant, BooleanSupplier mayGoOn) {
         time.advanceTo(instant);
-        regressions.advanceTo(instant);
+
         return judge(mayGoOn);
     }
 
     private boolean judge(BooleanSupplier mayGoOn) {
-        // A call that is cut short leaves the next to begin with the docket after, so that none can starve another.
-        int first = firstDocket;
-        firstDocket = 0;
-        for (int i = first; i < dockets.size(); i++) {
-            while (current && dockets.get(i).hasDue()) {
+        // A call that is cut short leaves the next to begin with the next reconciler, so that none can starve another.
+        int first = firstReconciler;
+        firstReconciler = 0;
+        for (int i = first; i < reconcilers.size(); i++) {
+            while ((current || !reconcilers.get(i).needsCurrentState())
+                    && reconcilers.get(i).hasDue()) {
                 if (!mayGoOn.getAsBoolean()) {
-                    firstDocket = (i + 1) % dockets.size();
+                    firstReconciler = (i + 1) % reconcilers.size();
                     return false;
                 }
-                dockets.get(i).judgeNext();
+                reconcilers.get(i).reconcileNext();
             }
         }
         return first == 0 || judge(mayGoOn);
@@ -122,69 +121,67 @@ public final class Engine {
     /** All that was applied, or came due, before this instant has been judged. */
     @API(status = INTERNAL)
     public Instant judgedUntil() {
-        return dockets.stream().map(Docket::judgedUntil).reduce(time.now, Times::earliest);
+        return reconcilers.stream().map(Reconciler::judgedUntil).reduce(time.now(), Times::earliest);
     }
 
     /** Costs in proportion to the open findings and the nodes, and next to nothing if none of them has changed. */
     public Survey survey() {
-        long revision = shared.findings().revision() + cluster.pods.peersRevision();
+        long revision = context.findings.revision() + cluster.pods.peersRevision();
         if (revision != incidentsRevision) {
             incidentsRevision = revision;
-            incidents = Incidents.group(StaleAttachment.linked(shared.findings().open()), cluster.pods);
+            Collection<Finding> open = context.findings.open();
+            for (UnaryOperator<Collection<Finding>> link : context.links) {
+                open = link.apply(open);
+            }
+            incidents = Incidents.group(open, cluster.pods);
         }
-        if (current && nodeSignals.update(incidents, time.now)) {
-            proposeLabels();
-        }
-        Assessment.Disks disks = Gaps.disks(cluster, time.now);
-        return new Survey(
-                new Assessment(
-                        time.now,
+        if (current
+                && nodeHealth.update(
+                        cluster.nodes.all(),
+                        cluster.nodes.isListed(),
+                        cluster.nodes.unreadable(),
                         incidents,
-                        cluster.pods.all().size(),
-                        cluster.nodes.all().size(),
-                        disks,
-                        Gaps.of(cluster, disks)),
-                new Signal.All(nodeSignals.signals(), caches.signals()),
-                remedies(),
-                new Guards(
-                        shared.settings().remedy(),
-                        cluster.optedOutNamespaces(),
-                        nodeSignals.breaker(),
-                        Guards.Replica.IDEAL));
+                        time.now())) {
+            context.nodeHealth.forEach(listener -> listener.accept(nodeHealth.signals()));
+        }
+        Survey survey = new Survey(
+                assessment(), new Signal.All(nodeHealth.signals(), Map.of()), remedies(), guards(), recentlyResolved());
+        for (UnaryOperator<Survey> part : context.surveyParts) {
+            survey = part.apply(survey);
+        }
+        return survey;
+    }
+
+    private Assessment assessment() {
+        Assessment.Disks disks = new Assessment.Disks(cluster.reports.all().size(), List.of());
+        return new Assessment(
+                time.now(),
+                incidents,
+                cluster.pods.all().size(),
+                cluster.nodes.all().size(),
+                disks,
+                cluster.gaps());
+    }
+
+    private Guards guards() {
+        return new Guards(
+                context.settings.remedy(), cluster.optedOutNamespaces(), nodeHealth.breaker(), Guards.Replica.IDEAL);
     }
 
     private List<Remedy> remedies() {
-        List<Remedy> all = shared.proposals().all();
-        return cluster.stale.isEmpty()
-                ? all
-                : all.stream()
-                        .filter(remedy ->
-                                remedy.lookups().stream().noneMatch(lookup -> cluster.stale.containsKey(lookup.kind())))
-                        .toList();
+        return reconcilers.stream()
+                .flatMap(Reconciler::remedies)
+                .filter(remedy -> cluster.stale.isEmpty()
+                        || remedy.lookups().stream().noneMatch(lookup -> cluster.isStale(lookup.kind())))
+                .toList();
     }
 
     /** The pod is as it was last seen, and the Events are those of its name. */
     public Dossier dossier(Pod pod, Assessment assessment, Collection<Event> events) {
-        return new DossierBuilder(cluster, pods, survey()).of(pod, assessment, events);
+        return new DossierBuilder(context, cluster).of(pod, assessment, events);
     }
 
     public List<Finding> recentlyResolved() {
-        return shared.findings().resolved();
-    }
-
-    /** Where kube-fledged is not installed, a dry run for every node would only be noise. */
-    private void proposeLabels() {
-        Mode mode = shared.settings().remedy().mode(Action.LABEL_NODE);
-        boolean wanted = mode == Mode.ENFORCE
-                || (mode == Mode.DRY_RUN && !cluster.absences.containsKey(ResourceKind.IMAGE_CACHE));
-        shared.proposals()
-                .set(
-                        nodeSignals,
-                        wanted && cluster.nodes.isListed()
-                                ? NodeLabel.forAll(
-                                        cluster.nodes.all(),
-                                        nodeSignals.signals(),
-                                        shared.settings().detect().healthHysteresis())
-                                : List.of());
+        return context.findings.resolved(time.now());
     }
 }

@@ -1,16 +1,28 @@
 package io.podstall.engine;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import com.github.benmanes.caffeine.cache.Ticker;
 import io.podstall.model.Times;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
+import org.apiguardian.api.API;
 
 /** The engine's time, which only its caller moves. */
-final class EngineClock implements Ticker {
-    Instant now = Times.UNKNOWN;
+@API(status = INTERNAL)
+public final class EngineClock implements Ticker {
+    private Instant now = Times.UNKNOWN;
 
-    /** When the changes that are being judged arrived. Unknown in a one-shot look, which saw nothing happen. */
-    Instant arrival = Times.UNKNOWN;
+    private Instant arrival = Times.UNKNOWN;
+
+    public Instant now() {
+        return now;
+    }
+
+    /** When the changes that are being judged arrived. Unknown in a one-shot scan, which saw nothing happen. */
+    public Instant arrival() {
+        return arrival;
+    }
 
     void advanceTo(Instant instant) {
         arrival = now;

@@ -3,9 +3,9 @@ package io.podstall.engine;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Ticker;
-import io.podstall.detect.Detector;
 import io.podstall.detect.PodEvents;
 import io.podstall.model.Event;
+import io.podstall.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Iterator;
@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -30,10 +31,12 @@ final class EventEvidence {
     private final Set<TrackedPod> unfolded = new LinkedHashSet<>();
     private final Set<TrackedPod> unclipped = new LinkedHashSet<>();
     private final Consumer<TrackedPod> onChange;
+    private final Predicate<Pod> inDoubt;
     private long heldBytes;
 
     /** The listener is told of each pod that must be judged again. */
-    EventEvidence(Ticker ticker, Consumer<TrackedPod> onChange) {
+    EventEvidence(Ticker ticker, Predicate<Pod> inDoubt, Consumer<TrackedPod> onChange) {
+        this.inDoubt = inDoubt;
         this.onChange = onChange;
         spare = Caffeine.newBuilder()
                 .maximumWeight(MAX_SPARE_BYTES)
@@ -45,7 +48,7 @@ final class EventEvidence {
     }
 
     void add(Event event, @Nullable TrackedPod tracked, Instant now) {
-        if (tracked != null && Detector.mayConcern(tracked.pod)) {
+        if (tracked != null && inDoubt.test(tracked.pod)) {
             hold(tracked, event);
             return;
         }

@@ -1,30 +1,30 @@
 package io.podstall.engine;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.Resource;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Members by a key that several may share. A key with no members takes no room. */
-final class Index<M> {
+@API(status = INTERNAL)
+public final class Index<M> {
     private final Map<String, Set<M>> members = new HashMap<>();
 
-    Set<M> get(@Nullable String key) {
+    public Set<M> get(@Nullable String key) {
         return members.getOrDefault(key, Set.of());
     }
 
-    boolean isEmpty() {
-        return members.isEmpty();
-    }
-
-    void add(String key, M member) {
+    public void add(String key, M member) {
         members.computeIfAbsent(key, absent -> new HashSet<>()).add(member);
     }
 
-    void remove(String key, M member) {
+    public void remove(String key, M member) {
         Set<M> fellows = members.get(key);
         if (fellows != null && fellows.remove(member) && fellows.isEmpty()) {
             members.remove(key);
@@ -32,7 +32,7 @@ final class Index<M> {
     }
 
     /** An index that follows the table. */
-    static <T extends Resource> Index<String> ofNames(Table<T> table, Function<T, String> key) {
+    public static <T extends Resource> Index<String> ofNames(Store<T> table, Function<T, String> key) {
         Index<String> index = new Index<>();
         table.onChange((before, after) -> {
             if (before != null) {

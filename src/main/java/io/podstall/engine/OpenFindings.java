@@ -1,16 +1,19 @@
 package io.podstall.engine;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.Ticker;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
+
 import io.podstall.model.Finding;
 import io.podstall.model.Times;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The findings that are open, and those of the recent past. */
 final class OpenFindings {
@@ -18,18 +21,13 @@ final class OpenFindings {
     private static final Duration RESOLVED_RETENTION = Duration.ofHours(6);
 
     private final Map<Finding.Key, Finding> open = new HashMap<>();
-    private final Cache<Long, Finding> resolved;
+    private final Deque<Finding> resolved = new ArrayDeque<>();
     private final Observer observer;
-    private long resolutions;
+    private @Nullable List<Finding> resolvedCopy;
     private long revision;
 
-    OpenFindings(Observer observer, Ticker ticker) {
+    OpenFindings(Observer observer) {
         this.observer = observer;
-        this.resolved = Caffeine.newBuilder()
-                .expireAfterWrite(RESOLVED_RETENTION)
-                .ticker(ticker)
-                .executor(Runnable::run)
-                .build();
     }
 
     /** Opens the finding, or updates it. A new cause is a new finding. */
@@ -56,9 +54,11 @@ final class OpenFindings {
         if (finding != null) {
             revision++;
             Finding past = finding.resolved(now);
-            // Bounded by hand, since eviction by size would favour the old over the new.
-            resolved.invalidate(resolutions - MAX_RESOLVED);
-            resolved.put(resolutions++, past);
+            resolved.addLast(past);
+            resolvedCopy = null;
+            if (resolved.size() > MAX_RESOLVED) {
+                resolved.removeFirst();
+            }
             observer.resolved(past);
         }
     }
@@ -72,7 +72,14 @@ final class OpenFindings {
         return open.values();
     }
 
-    List<Finding> resolved() {
-        return List.copyOf(resolved.asMap().values());
+    List<Finding> resolved(Instant now) {
+        while (!resolved.isEmpty()
+                && !now.isBefore(
+                        requireNonNull(resolved.getFirst().resolvedAt()).plus(RESOLVED_RETENTION))) {
+            resolved.removeFirst();
+            resolvedCopy = null;
+        }
+        resolvedCopy = requireNonNullElseGet(resolvedCopy, () -> List.copyOf(resolved));
+        return resolvedCopy;
     }
 }

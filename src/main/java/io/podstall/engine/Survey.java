@@ -1,6 +1,7 @@
 package io.podstall.engine;
 
 import static java.util.Objects.requireNonNullElseGet;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.model.Assessment;
 import io.podstall.model.Finding;
@@ -11,18 +12,34 @@ import io.podstall.remedy.Remedy;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apiguardian.api.API;
 
-/** All that the engine has concluded at one moment. It is immutable, and so may leave the event loop. */
-public record Survey(Assessment assessment, Signal.All signals, List<Remedy> remedies, Guards guards) {
-    /** The assessment with a verdict on each finding that has a remedy: the door's, or failing that a preview. */
-    public Assessment withVerdicts(Map<Remedy.Case.Key, Verdict> ofDoor) {
+/** The snapshot that every reader sees: all that the engine has concluded at one moment. It is immutable, and so may leave the event loop. */
+public record Survey(
+        Assessment assessment,
+        Signal.All signals,
+        List<Remedy> remedies,
+        Guards guards,
+        List<Finding> recentlyResolved) {
+    public Survey(Assessment assessment, Signal.All signals, List<Remedy> remedies, Guards guards) {
+        this(assessment, signals, remedies, guards, List.of());
+    }
+
+    @API(status = INTERNAL)
+    public Survey with(Assessment newAssessment, Signal.All newSignals) {
+        return new Survey(newAssessment, newSignals, remedies, guards, recentlyResolved);
+    }
+
+    /** The assessment with a verdict on each finding that has a remedy: the executor's, or failing that a preview. */
+    public Assessment withVerdicts(Map<Remedy.Case.Key, Verdict> ofExecutor) {
         Map<Finding.Key, Verdict> verdicts = new HashMap<>();
         for (Remedy remedy : remedies) {
             Remedy.Case about = remedy.about();
             if (about.finding() != null) {
                 verdicts.put(
                         about.finding(),
-                        requireNonNullElseGet(ofDoor.get(about.key()), () -> guards.preview(remedy, assessment.at())));
+                        requireNonNullElseGet(
+                                ofExecutor.get(about.key()), () -> guards.preview(remedy, assessment.at())));
             }
         }
         return verdicts.isEmpty() ? assessment : assessment.withVerdicts(verdicts);

@@ -12,9 +12,6 @@ final class TrackedPod {
     /** Kept here only while a detector may need them. */
     PodEvents events = PodEvents.NONE;
 
-    /** The list during which it was last put. */
-    int generation;
-
     TrackedPod(Pod pod) {
         this.pod = pod;
     }

@@ -1,8 +1,10 @@
 package io.podstall.explain;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.detect.Cause;
 import io.podstall.model.Explanation;
-import io.podstall.model.FindingKind;
+import io.podstall.model.Kind;
 import io.podstall.model.Subject;
 import io.podstall.model.Text;
 import java.util.LinkedHashMap;
@@ -10,16 +12,18 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apiguardian.api.API;
 
 /** What has been found so far, with repeats folded. */
-final class Clues {
+@API(status = INTERNAL)
+public final class Clues {
     static final Subject NOBODY = new Subject("Pod", "", "", "");
 
     private static final int MAX_CLUES = 1000;
     private static final int MAX_NOTES = 10;
     private static final int MAX_LINE = 1000;
 
-    private record Key(FindingKind kind, String cause, String subject) {}
+    private record Key(Kind kind, String cause, String subject) {}
 
     private record Entry(Explanation.Clue clue, int weight) {}
 
@@ -27,12 +31,12 @@ final class Clues {
     private final Set<String> notes = new LinkedHashSet<>();
     private boolean undecided;
 
-    void add(FindingKind kind, String cause, Subject subject, String advice, List<String> evidence) {
+    public void add(Kind kind, String cause, Subject subject, String advice, List<String> evidence) {
         add(kind, cause, subject, advice, evidence, false);
     }
 
     /** A cause that is {@code generic} names the step that failed, and gives way to one that names the root. */
-    void add(FindingKind kind, String cause, Subject subject, String advice, List<String> evidence, boolean generic) {
+    public void add(Kind kind, String cause, Subject subject, String advice, List<String> evidence, boolean generic) {
         Key key = new Key(kind, cause, subject.uid().isEmpty() ? subject.qualifiedName() : subject.uid());
         Entry held = entries.get(key);
         if (held == null && entries.size() >= MAX_CLUES) {
@@ -63,19 +67,19 @@ final class Clues {
         return entries.isEmpty();
     }
 
-    boolean has(FindingKind kind, String uid) {
+    public boolean has(Kind kind, String uid) {
         return entries.keySet().stream()
-                .anyMatch(key -> key.kind() == kind && key.subject().equals(uid));
+                .anyMatch(key -> key.kind().equals(kind) && key.subject().equals(uid));
     }
 
-    void note(String text) {
+    public void note(String text) {
         if (notes.size() < MAX_NOTES) {
             notes.add(Text.clip(text, MAX_LINE));
         }
     }
 
     /** Notes trouble whose cause the text does not give. */
-    void cannotDecide(String text) {
+    public void cannotDecide(String text) {
         undecided = true;
         note(text);
     }
@@ -95,7 +99,7 @@ final class Clues {
                 ? one.getValue().weight() == 0
                 : subject.equals(other.getKey().subject());
         return sameSubject
-                && other.getKey().kind() == one.getKey().kind()
+                && other.getKey().kind().equals(one.getKey().kind())
                 && other.getValue().weight() > one.getValue().weight();
     }
 }

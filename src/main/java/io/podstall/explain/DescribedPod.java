@@ -1,18 +1,33 @@
 package io.podstall.explain;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.Container;
 import io.podstall.model.ContainerState;
+import io.podstall.model.Phase;
+import io.podstall.model.Pod;
+import io.podstall.model.PodStatus;
+import io.podstall.model.PodTraits;
 import io.podstall.model.Subject;
 import io.podstall.model.Times;
+import io.podstall.model.Truth;
+import io.podstall.model.Workload;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** What describe output and Event rows tell of one pod. Indentation is ignored, since pastes lose it. */
-final class DescribedPod {
+@API(status = INTERNAL)
+public final class DescribedPod {
+    /** The made-up moment at which the text was made. */
+    public static final Instant NOW = Instant.parse("2100-01-01T00:00:00Z");
+
+    private static final String UNNAMED = "?";
     private static final int MAX_ROWS = 200;
     private static final int MAX_CONTAINERS = 100;
 
@@ -36,11 +51,11 @@ final class DescribedPod {
 
     private record Described(String name, String image, boolean init, State state, State last) {}
 
-    final Subject subject;
-    final List<EventRow> rows = new ArrayList<>();
-    String status = "";
-    String reason = "";
-    String grace = "";
+    public final Subject subject;
+    public final List<EventRow> rows = new ArrayList<>();
+    public String status = "";
+    public String reason = "";
+    public String grace = "";
 
     private final List<Described> containers = new ArrayList<>();
     private String heading = "";
@@ -130,5 +145,46 @@ final class DescribedPod {
                         container.state().build(),
                         container.last().build() instanceof ContainerState.Terminated ended ? ended : null))
                 .toList();
+    }
+
+    public Pod pod() {
+        List<Container> containers = containers();
+        if (containers.isEmpty()) {
+            String name = rows.stream()
+                    .filter(row -> row.reason().matches("Failed|BackOff|InspectFailed|ErrImageNeverPull"))
+                    .map(EventRow::container)
+                    .filter(container -> !container.isEmpty())
+                    .reduce(UNNAMED, (earlier, later) -> later);
+            containers =
+                    List.of(new Container(name, "", false, Container.Restart.ALWAYS, ContainerState.UNREPORTED, null));
+        }
+        PodStatus.Writer kubelet = new PodStatus.Writer("", NOW.plusSeconds(2));
+        PodStatus podStatus = new PodStatus(
+                Phase.of(status),
+                Times.UNKNOWN,
+                Times.UNKNOWN,
+                Times.UNKNOWN,
+                Truth.UNREPORTED,
+                Times.UNKNOWN,
+                kubelet,
+                kubelet,
+                false);
+        return new Pod(
+                "",
+                "",
+                "",
+                "",
+                Times.UNKNOWN,
+                new Workload("", "Pod", "", "", null),
+                null,
+                null,
+                UNNAMED,
+                podStatus,
+                containers,
+                PodTraits.NONE);
+    }
+
+    public String name() {
+        return subject.name().isEmpty() ? "the pod" : "pod " + subject.qualifiedName();
     }
 }

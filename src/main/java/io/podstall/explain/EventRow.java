@@ -1,12 +1,14 @@
 package io.podstall.explain;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.model.Subject;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apiguardian.api.API;
 
 /**
  * A row of an Events table, from describe, get events or kubectl events.
@@ -14,7 +16,8 @@ import java.util.regex.Pattern;
  * @param subject nobody if the row does not name its pod, as in describe
  * @param firstAge how long before the text was made it was first seen
  */
-record EventRow(
+@API(status = INTERNAL)
+public record EventRow(
         Subject subject,
         String reason,
         String container,

@@ -7,11 +7,14 @@ import io.podstall.detect.Classifier;
 import io.podstall.detect.Messages;
 import io.podstall.model.Explanation;
 import io.podstall.model.Subject;
+import io.podstall.service.Modules;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +46,7 @@ public final class Explainer implements Consumer<String> {
 
     private final Clues clues = new Clues();
     private final Classifier classifier;
-    private final MessageJudge messages;
+    private final List<PasteReader> readers;
     private final Map<Subject, DescribedPod> pods = new LinkedHashMap<>();
 
     /** The pod that describe output is about, until its Events have ended. */
@@ -54,10 +57,11 @@ public final class Explainer implements Consumer<String> {
     private Form form = Form.BARE;
     private @Nullable WrappedEntry entry;
     private boolean sawText;
+    private int messages;
 
     public Explainer(Classifier classifier) {
         this.classifier = classifier;
-        this.messages = new MessageJudge(classifier, clues);
+        this.readers = Modules.ALL.collect(module -> List.of(module.pasteReader(classifier, clues)));
     }
 
     public boolean sawNothing() {
@@ -87,8 +91,8 @@ public final class Explainer implements Consumer<String> {
 
     public Explanation finish() {
         flush();
-        messages.finish();
-        pods.values().forEach(new SketchJudge(classifier, clues)::judge);
+        readers.forEach(reader -> reader.finish(messages));
+        pods.values().forEach(pod -> offer(reader -> reader.read(pod)));
         if (clues.isEmpty() && pods.isEmpty()) {
             clues.note("if a pod is in trouble, collect kubectl describe pod POD, or run podstall why POD.");
         }
@@ -138,7 +142,7 @@ public final class Explainer implements Consumer<String> {
                 if (form == Form.LOG
                         || !inFields
                         || NEW_MESSAGE.matcher(done.text()).lookingAt()) {
-                    messages.judge(done.readings(), form == Form.LOG);
+                    message(done.readings(), form == Form.LOG);
                 }
             }
         }
@@ -153,6 +157,21 @@ public final class Explainer implements Consumer<String> {
                 .orElse(Integer.MIN_VALUE));
     }
 
+    /** Takes the ways in which one message can be read, the likeliest first. */
+    private void message(List<String> readings, boolean isLog) {
+        messages++;
+        for (String reading : readings) {
+            PastedMessage message = PastedMessage.of(reading, isLog);
+            if (offer(reader -> reader.read(message))) {
+                return;
+            }
+        }
+    }
+
+    private boolean offer(Predicate<PasteReader> takes) {
+        return readers.stream().anyMatch(takes);
+    }
+
     private void field(String text, WrappedEntry whole) {
         Matcher field = FIELD.matcher(text);
         if (!field.matches()) {
@@ -164,11 +183,11 @@ public final class Explainer implements Consumer<String> {
         if (key.equals("Name")) {
             lastName = value;
         } else if (key.equals("Namespace")) {
-            described = sketchOf(new Subject("Pod", value, lastName, ""));
+            described = podOf(new Subject("Pod", value, lastName, ""));
         } else if (key.equals("Message") && (described == null || !described.awaitsMessage())) {
-            messages.judge(whole.readings(), false);
+            message(whole.readings(), false);
         } else if (inFields) {
-            described = requireNonNullElseGet(described, () -> sketchOf(new Subject("Pod", "", lastName, "")));
+            described = requireNonNullElseGet(described, () -> podOf(new Subject("Pod", "", lastName, "")));
             described.set(key, value);
         }
     }
@@ -180,11 +199,11 @@ public final class Explainer implements Consumer<String> {
                 && (named.name().isEmpty()
                         || (named.name().equals(described.subject.name())
                                 && (named.namespace().isEmpty() || named.equals(described.subject))));
-        (described != null && isDescribed ? described : sketchOf(named)).add(row);
+        (described != null && isDescribed ? described : podOf(named)).add(row);
     }
 
     /** What is noted of a pod beyond the limit goes nowhere. */
-    private DescribedPod sketchOf(Subject subject) {
+    private DescribedPod podOf(Subject subject) {
         if (pods.size() >= MAX_PODS && !pods.containsKey(subject)) {
             clues.cannotDecide("only the first " + MAX_PODS + " pods in the text were examined.");
             return new DescribedPod(subject);

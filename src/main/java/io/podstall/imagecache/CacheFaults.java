@@ -7,7 +7,6 @@ import io.podstall.detect.Suspicion;
 import io.podstall.model.Action;
 import io.podstall.model.Blame;
 import io.podstall.model.Finding;
-import io.podstall.model.FindingKind;
 import io.podstall.model.ImageCache;
 import io.podstall.model.Names;
 import io.podstall.model.Signal;
@@ -261,7 +260,7 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
         Subject cache = view.cache().subject();
         Workload owner = new Workload(cache.namespace(), cache.kind(), cache.name(), "", cache.name());
         return Finding.of(
-                FindingKind.CACHE_FAULT,
+                ImageCacheModule.KIND,
                 cause,
                 cache,
                 null,

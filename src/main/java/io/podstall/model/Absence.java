@@ -1,5 +1,9 @@
 package io.podstall.model;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import org.apiguardian.api.API;
+
 /** Why the objects of some kind are not known. */
 public enum Absence {
     UNDEFINED("their CRD is not installed"),
@@ -17,5 +21,11 @@ public enum Absence {
     @Override
     public String toString() {
         return explanation;
+    }
+
+    /** The server was asked for them, and would not answer. */
+    @API(status = INTERNAL)
+    public boolean isRefusal() {
+        return this == FORBIDDEN || this == FAILING;
     }
 }

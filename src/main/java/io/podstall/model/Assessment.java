@@ -30,7 +30,7 @@ public record Assessment(
     public Assessment withVerdicts(Map<Finding.Key, Verdict> verdicts) {
         List<Incident> judged = incidents.stream()
                 .map(incident -> new Incident(
-                        incident.kind(),
+                        incident.type(),
                         incident.cause(),
                         incident.blame(),
                         incident.rationale(),

@@ -1,7 +1,10 @@
 package io.podstall.model;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.time.Instant;
 import java.util.List;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,4 +31,9 @@ public record Dossier(
 
     /** The other pods that share something with it, as in "on node-1". */
     public record PeerGroup(String sharing, int started, int notStarted, int terminating) {}
+
+    @API(status = INTERNAL)
+    public Dossier withForcing(Verdict verdict) {
+        return new Dossier(pod, gone, at, node, events, findings, incidents, brewing, peers, verdict, notExamined);
+    }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param remedy the verdict on its repair, if it has one
  */
 public record Finding(
-        FindingKind kind,
+        Kind type,
         String cause,
         Subject subject,
         @Nullable String node,
@@ -46,13 +46,37 @@ public record Finding(
             Map<String, String> details,
             Suspects suspects,
             @Nullable Verdict remedy) {
-        this(kind, cause, subject, node, since, resolvedAt, evidence, advice, details, suspects, remedy, List.of());
+        this(
+                kind.type(),
+                cause,
+                subject,
+                node,
+                since,
+                resolvedAt,
+                evidence,
+                advice,
+                details,
+                suspects,
+                remedy,
+                List.of());
     }
     /** At most one finding is open for each key. */
-    public record Key(FindingKind kind, String uid, String scope) {
+    public record Key(Kind type, String uid, String scope) {
+        public Key(FindingKind kind, String uid, String scope) {
+            this(kind.type(), uid, scope);
+        }
+
         public Key(FindingKind kind, String uid) {
             this(kind, uid, "");
         }
+
+        public FindingKind kind() {
+            return type.constant();
+        }
+    }
+
+    public FindingKind kind() {
+        return type.constant();
     }
 
     /** A finding that is open. */
@@ -66,35 +90,52 @@ public record Finding(
             String advice,
             Map<String, String> details,
             Suspects suspects) {
-        return new Finding(kind, cause, subject, node, since, null, evidence, advice, details, suspects, null);
+        return of(kind.type(), cause, subject, node, since, evidence, advice, details, suspects);
     }
 
-    /** A cache can have several faults at once, and nodes made from one disk image can share an orphan. */
+    @API(status = INTERNAL)
+    public static Finding of(
+            Kind type,
+            String cause,
+            Subject subject,
+            @Nullable String node,
+            Instant since,
+            List<String> evidence,
+            String advice,
+            Map<String, String> details,
+            Suspects suspects) {
+        return new Finding(
+                type, cause, subject, node, since, null, evidence, advice, details, suspects, null, List.of());
+    }
+
     public Key key() {
-        return switch (kind) {
-            case CACHE_FAULT -> new Key(kind, subject.uid(), cause);
-            case ORPHANED_VOLUME -> new Key(kind, subject.uid(), String.valueOf(node));
-            default -> new Key(kind, subject.uid());
-        };
+        return new Key(
+                type,
+                subject.uid(),
+                switch (type.onePer()) {
+                    case SUBJECT -> "";
+                    case CAUSE -> cause;
+                    case NODE -> String.valueOf(node);
+                });
     }
 
     public Finding withSince(Instant time) {
         return new Finding(
-                kind, cause, subject, node, time, resolvedAt, evidence, advice, details, suspects, remedy, facts);
+                type, cause, subject, node, time, resolvedAt, evidence, advice, details, suspects, remedy, facts);
     }
 
     public Finding resolved(Instant time) {
-        return new Finding(kind, cause, subject, node, since, time, evidence, advice, details, suspects, remedy, facts);
+        return new Finding(type, cause, subject, node, since, time, evidence, advice, details, suspects, remedy, facts);
     }
 
     public Finding withRemedy(@Nullable Verdict verdict) {
         return new Finding(
-                kind, cause, subject, node, since, resolvedAt, evidence, advice, details, suspects, verdict, facts);
+                type, cause, subject, node, since, resolvedAt, evidence, advice, details, suspects, verdict, facts);
     }
 
     public Finding withAdvice(String text) {
         return new Finding(
-                kind, cause, subject, node, since, resolvedAt, evidence, text, details, suspects, remedy, facts);
+                type, cause, subject, node, since, resolvedAt, evidence, text, details, suspects, remedy, facts);
     }
 
     /** With more evidence and details. */
@@ -103,7 +144,7 @@ public record Finding(
         allDetails.putAll(more);
         List<String> allLines = Stream.concat(evidence.stream(), lines.stream()).toList();
         return new Finding(
-                kind,
+                type,
                 cause,
                 subject,
                 node,
@@ -119,13 +160,19 @@ public record Finding(
 
     @API(status = INTERNAL)
     public Finding with(Fact fact) {
-        List<Fact> all = Stream.concat(facts.stream(), Stream.of(fact)).toList();
+        List<Fact> all = Stream.concat(Stream.of(fact), facts.stream()).toList();
         return new Finding(
-                kind, cause, subject, node, since, resolvedAt, evidence, advice, details, suspects, remedy, all);
+                type, cause, subject, node, since, resolvedAt, evidence, advice, details, suspects, remedy, all);
+    }
+
+    /** The last of this sort that was added. */
+    @API(status = INTERNAL)
+    public <T extends Fact> Optional<T> fact(Class<T> sort) {
+        return facts.stream().filter(sort::isInstance).map(sort::cast).findFirst();
     }
 
     @API(status = INTERNAL)
-    public <T extends Fact> Optional<T> fact(Class<T> type) {
-        return facts.stream().filter(type::isInstance).map(type::cast).findFirst();
+    public List<Statement> statements() {
+        return evidence.stream().map(Statement::of).toList();
     }
 }

@@ -9,10 +9,18 @@ import java.util.List;
  * @param rationale why the blame falls where it does
  * @param findings never empty, oldest first
  */
-public record Incident(FindingKind kind, String cause, Blame blame, String rationale, List<Finding> findings) {
+public record Incident(Kind type, String cause, Blame blame, String rationale, List<Finding> findings) {
+    public Incident(FindingKind kind, String cause, Blame blame, String rationale, List<Finding> findings) {
+        this(kind.type(), cause, blame, rationale, findings);
+    }
+
+    public FindingKind kind() {
+        return type.constant();
+    }
+
     /** The same in every replica and after a restart. */
     public String id() {
-        return Text.sha256(kind + "/" + cause + "/" + blame.kind() + "/" + blame.name())
+        return Text.sha256(type + "/" + cause + "/" + blame.kind() + "/" + blame.name())
                 .substring(0, 12);
     }
 

@@ -33,7 +33,7 @@ public record NodeReport(
     /** @param name for a persistent volume, that of the PersistentVolume */
     public record Volume(String plugin, String name) {}
 
-    /** The former pod's namespace and name are each empty if they are not known. */
+    /** The former pod's namespace and name are each empty if they are not known. A restarted agent can learn only here that it had opted out. */
     public record Orphan(
             Remains remains,
             OrphanCause cause,
@@ -41,7 +41,19 @@ public record NodeReport(
             String namespace,
             String pod,
             List<Volume> volumes,
-            @Nullable Verdict remedy) {}
+            @Nullable Verdict remedy,
+            boolean podOptedOut) {
+        public Orphan(
+                Remains remains,
+                OrphanCause cause,
+                Instant since,
+                String namespace,
+                String pod,
+                List<Volume> volumes,
+                @Nullable Verdict remedy) {
+            this(remains, cause, since, namespace, pod, volumes, remedy, false);
+        }
+    }
 
     /** @param file a vol_data.json, or empty if only directories were removed */
     public record Removal(String uid, Instant at, String file, String content) {}

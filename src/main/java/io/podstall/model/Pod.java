@@ -1,9 +1,11 @@
 package io.podstall.model;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.util.List;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,5 +105,22 @@ public record Pod(
                 status.phaseWriter().at(),
                 status.containersWriter().at(),
                 lastContainerFinishedAt());
+    }
+
+    @API(status = INTERNAL)
+    public Pod with(Workload owner, PodTraits newTraits) {
+        return new Pod(
+                uid,
+                namespace,
+                name,
+                version,
+                createdAt,
+                owner,
+                staticUid,
+                deletion,
+                node,
+                status,
+                containers,
+                newTraits);
     }
 }

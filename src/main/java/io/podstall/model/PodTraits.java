@@ -1,6 +1,9 @@
 package io.podstall.model;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.List;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,5 +26,10 @@ public record PodTraits(
 
     public PodTraits(boolean optedOut, List<String> claims, String remoteVolume, @Nullable CacheJob cacheJob) {
         this(optedOut, claims, remoteVolume, cacheJob, false, List.of());
+    }
+
+    @API(status = INTERNAL)
+    public PodTraits with(@Nullable CacheJob job) {
+        return new PodTraits(optedOut, claims, remoteVolume, job, claimsDevices, imageVolumes);
     }
 }

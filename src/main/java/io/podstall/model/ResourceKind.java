@@ -1,6 +1,7 @@
 package io.podstall.model;
 
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -41,7 +42,7 @@ public enum ResourceKind {
 
     /** The kinds that add to what pods, Events and nodes show. Without any of them, all else still works. */
     public static List<ResourceKind> optional() {
-        return List.of(NAMESPACE, CLAIM, ATTACHMENT, NODE_REPORT, IMAGE_CACHE);
+        return List.copyOf(EnumSet.complementOf(EnumSet.of(POD, EVENT, NODE, JOB)));
     }
 
     private static String groupOf(String apiVersion) {

@@ -1,5 +1,8 @@
 package io.podstall.model;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param detail what was done, or what stands in the way
  */
 public record Verdict(
-        Action action, Outcome outcome, @Nullable Reason reason, String detail) {
+        Repair repair, Outcome outcome, @Nullable Reason reason, String detail) {
+    public Verdict(Action action, Outcome outcome, @Nullable Reason reason, String detail) {
+        this((Repair) action, outcome, reason, detail);
+    }
+
     public enum Outcome {
         DONE("Done"),
         DRY_RUN("DryRun"),
@@ -17,7 +24,7 @@ public record Verdict(
         FAILED("Failed"),
         /** Nothing but time stands in its way. */
         WAITING("Waiting"),
-        /** From a one-shot look: the service would go on to the fresh read and the budget. */
+        /** From a one-shot scan: the service would go on to the fresh read and the budget. */
         ELIGIBLE("Eligible");
 
         private final String label;
@@ -37,11 +44,20 @@ public record Verdict(
     }
 
     public static Verdict because(Action action, Reason reason, String detail) {
-        return new Verdict(action, reason.outcome(), reason, detail);
+        return because((Repair) action, reason, detail);
+    }
+
+    @API(status = INTERNAL)
+    public static Verdict because(Repair repair, Reason reason, String detail) {
+        return new Verdict(repair, reason.outcome(), reason, detail);
+    }
+
+    public Action action() {
+        return repair.constant();
     }
 
     /** As in "forceDeletePod Refused (Paused): …". */
     public String summary() {
-        return action + " " + outcome + (reason == null ? "" : " (" + reason + ")") + ": " + detail;
+        return repair + " " + outcome + (reason == null ? "" : " (" + reason + ")") + ": " + detail;
     }
 }

@@ -1,8 +1,8 @@
 package io.podstall.remedy;
 
-import io.podstall.model.Action;
 import io.podstall.model.Namespace;
 import io.podstall.model.Reason;
+import io.podstall.model.Repair;
 import io.podstall.model.Times;
 import io.podstall.model.Verdict;
 import java.time.Duration;
@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The first three steps of the door, which need no request. */
+/** The first three safety checks, which need no request. */
 public record Guards(RemedySettings settings, Set<String> optedOutNamespaces, Breaker breaker, Replica replica) {
     private static final Duration MAX_CLOCK_SKEW = Duration.ofSeconds(30);
 
@@ -28,7 +28,7 @@ public record Guards(RemedySettings settings, Set<String> optedOutNamespaces, Br
     public Plan screen(Remedy remedy, Instant now) {
         String namespace = remedy.about().subject().namespace();
         String optedOut = optedOutNamespaces.contains(namespace) ? "namespace " + namespace : remedy.optedOut();
-        Optional<Plan.Decline> ruledOut = settings.objection(remedy.about().action(), namespace, optedOut);
+        Optional<Plan.Decline> ruledOut = settings.objection(remedy.about().repair(), namespace, optedOut);
         if (ruledOut.isPresent()) {
             return ruledOut.get();
         }
@@ -54,15 +54,17 @@ public record Guards(RemedySettings settings, Set<String> optedOutNamespaces, Br
 
     /** The verdict as far as it can be given without a request. */
     public Verdict preview(Remedy remedy, Instant now) {
-        Action action = remedy.about().action();
+        Repair repair = remedy.about().repair();
         Plan plan = screen(remedy, now);
         if (plan instanceof Plan.Act act) {
-            return Verdict.of(
-                    action,
+            return new Verdict(
+                    repair,
                     Verdict.Outcome.ELIGIBLE,
-                    "would " + act.description() + " (mode " + settings.mode(action) + ")");
+                    null,
+                    "would " + act.description() + " (mode "
+                            + settings.rule(repair).mode() + ")");
         }
-        return ((Plan.Decline) plan).verdict(action);
+        return ((Plan.Decline) plan).verdict(repair);
     }
 
     /** These guards, knowing a namespace that was read afresh. */

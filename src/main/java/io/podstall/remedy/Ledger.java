@@ -6,6 +6,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import io.podstall.model.Action;
 import io.podstall.model.Pod;
 import io.podstall.model.Reason;
+import io.podstall.model.Repair;
 import io.podstall.model.Text;
 import io.podstall.model.Times;
 import java.time.Duration;
@@ -49,20 +50,28 @@ public record Ledger(List<Spend> spends, List<Claim> claims, Map<String, Mark> m
 
     /** One repair's call on the ledger. */
     public record Request(
-            Action action,
+            Repair repair,
             String node,
             RemedySettings.Rule rule,
             String claim,
             @Nullable Pace pace) {
+        public Request(Action action, String node, RemedySettings.Rule rule, String claim, @Nullable Pace pace) {
+            this((Repair) action, node, rule, claim, pace);
+        }
+
+        public Action action() {
+            return repair.constant();
+        }
+
         public static Request of(Remedy.Case about, Plan.Act act, RemedySettings settings) {
-            RemedySettings.Rule rule = settings.rule(about.action());
+            RemedySettings.Rule rule = settings.rule(about.repair());
             String node = rule.perNodePerHour() == RemedySettings.UNLIMITED ? "" : requireNonNullElse(about.node(), "");
             // A paced repair may be made again for the same occasion, and then costs again.
             String claim = act.pace() != null
                     ? ""
-                    : Text.sha256(about.action() + "/" + about.subject().uid() + "/" + act.occasion())
+                    : Text.sha256(about.repair() + "/" + about.subject().uid() + "/" + act.occasion())
                             .substring(0, 16);
-            return new Request(about.action(), node, rule, claim, act.pace());
+            return new Request(about.repair(), node, rule, claim, act.pace());
         }
 
         /** For a force deletion that is a step of another repair, whose mode it has. */
@@ -72,7 +81,7 @@ public record Ledger(List<Spend> spends, List<Claim> claims, Map<String, Mark> m
                     new Remedy.Case(Action.FORCE_DELETE_POD, pod.subject(), pod.node(), null, Times.UNKNOWN);
             Request own = of(about, new Plan.Act("", "", List.of(), true, null), settings);
             return new Request(
-                    own.action,
+                    own.repair,
                     own.node,
                     new RemedySettings.Rule(mode, own.rule.perHour(), own.rule.perNodePerHour()),
                     own.claim,
@@ -89,7 +98,12 @@ public record Ledger(List<Spend> spends, List<Claim> claims, Map<String, Mark> m
     }
 
     public int remaining(Action action, RemedySettings.Rule rule, Instant now) {
-        return (int) Math.max(0, rule.perHour() - spent(action, spend -> true, now));
+        return remaining((Repair) action, rule, now);
+    }
+
+    @API(status = INTERNAL)
+    public int remaining(Repair repair, RemedySettings.Rule rule, Instant now) {
+        return (int) Math.max(0, rule.perHour() - spent(repair, spend -> true, now));
     }
 
     public Optional<Plan.Decline> objection(Request request, Instant now) {
@@ -106,13 +120,13 @@ public record Ledger(List<Spend> spends, List<Claim> claims, Map<String, Mark> m
             }
         }
         int paid = paidFor(request, now).isPresent() ? 1 : 0;
-        String setting = "remediate." + request.action();
-        if (spent(request.action(), spend -> true, now) - paid >= request.rule().perHour()) {
+        String setting = "remediate." + request.repair();
+        if (spent(request.repair(), spend -> true, now) - paid >= request.rule().perHour()) {
             return decline(
                     Reason.BUDGET_SPENT,
                     setting + ".perHour of " + request.rule().perHour() + " is spent");
         }
-        if (spent(request.action(), spend -> spend.node().equals(request.node()), now) - paid
+        if (spent(request.repair(), spend -> spend.node().equals(request.node()), now) - paid
                 >= request.rule().perNodePerHour()) {
             return decline(Reason.NODE_BUDGET_SPENT, setting + ".perNodePerHour is spent on " + request.node());
         }
@@ -196,10 +210,10 @@ public record Ledger(List<Spend> spends, List<Claim> claims, Map<String, Mark> m
         return mark != null && holds ? mark : new Mark(0, Times.UNKNOWN, Times.UNKNOWN);
     }
 
-    private long spent(Action action, Predicate<Spend> wanted, Instant now) {
+    private long spent(Repair repair, Predicate<Spend> wanted, Instant now) {
         long spent = 0;
         for (Spend spend : spends) {
-            if (spend.action().equals(action.toString()) && wanted.test(spend) && counts(spend.minute(), now)) {
+            if (spend.action().equals(repair.toString()) && wanted.test(spend) && counts(spend.minute(), now)) {
                 spent += spend.count();
             }
         }
@@ -225,13 +239,13 @@ public record Ledger(List<Spend> spends, List<Claim> claims, Map<String, Mark> m
         row.ifPresent(spends::remove);
         int count = row.map(Spend::count).orElse(0) + change;
         if (count > 0) {
-            spends.add(new Spend(request.action().toString(), request.node(), minute, count));
+            spends.add(new Spend(request.repair().toString(), request.node(), minute, count));
         }
     }
 
     private static boolean isRowOf(Spend spend, Request request, Instant minute) {
         return spend.minute().equals(minute)
-                && spend.action().equals(request.action().toString())
+                && spend.action().equals(request.repair().toString())
                 && spend.node().equals(request.node());
     }
 

@@ -1,11 +1,15 @@
 package io.podstall.remedy;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.Action;
 import io.podstall.model.Reason;
+import io.podstall.model.Repair;
 import io.podstall.model.Times;
 import io.podstall.model.Verdict;
 import java.time.Instant;
 import java.util.List;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** What a remedy or a guard concludes. */
@@ -17,6 +21,11 @@ public sealed interface Plan {
 
         public Verdict verdict(Action action) {
             return Verdict.because(action, reason, detail);
+        }
+
+        @API(status = INTERNAL)
+        public Verdict verdict(Repair repair) {
+            return Verdict.because(repair, reason, detail);
         }
     }
 

@@ -2,6 +2,7 @@ package io.podstall.remedy;
 
 import io.podstall.model.Action;
 import io.podstall.model.Finding;
+import io.podstall.model.Repair;
 import io.podstall.model.Subject;
 import java.time.Instant;
 import java.util.List;
@@ -16,11 +17,28 @@ public interface Remedy {
      * @param finding the one that shows its verdict, if any
      * @param since older faults go first
      */
-    record Case(Action action, Subject subject, @Nullable String node, Finding.@Nullable Key finding, Instant since) {
-        public record Key(Action action, String uid, Finding.@Nullable Key finding) {}
+    record Case(Repair repair, Subject subject, @Nullable String node, Finding.@Nullable Key finding, Instant since) {
+        public record Key(Repair repair, String uid, Finding.@Nullable Key finding) {
+            public Key(Action action, String uid, Finding.@Nullable Key finding) {
+                this((Repair) action, uid, finding);
+            }
+
+            public Action action() {
+                return repair.constant();
+            }
+        }
+
+        public Case(
+                Action action, Subject subject, @Nullable String node, Finding.@Nullable Key finding, Instant since) {
+            this((Repair) action, subject, node, finding, since);
+        }
+
+        public Action action() {
+            return repair.constant();
+        }
 
         public Key key() {
-            return new Key(action, subject.uid(), finding);
+            return new Key(repair, subject.uid(), finding);
         }
     }
 

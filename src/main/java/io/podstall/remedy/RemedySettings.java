@@ -1,14 +1,20 @@
 package io.podstall.remedy;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.model.Action;
 import io.podstall.model.Names;
 import io.podstall.model.Reason;
+import io.podstall.model.Repair;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,13 +22,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param forceDeleteAfter how long a pod must have been overdue
  * @param retryAfter the wait before the first retry of a cache; it doubles with each of {@code retryAttempts}
+ * @param laterRules those of the repairs that {@link Action} does not list
  */
 public record RemedySettings(
         Set<String> protectedNamespaces,
         Map<Action, Rule> rules,
         Duration forceDeleteAfter,
         Duration retryAfter,
-        int retryAttempts) {
+        int retryAttempts,
+        Map<Repair, Rule> laterRules) {
+    public RemedySettings(
+            Set<String> protectedNamespaces,
+            Map<Action, Rule> rules,
+            Duration forceDeleteAfter,
+            Duration retryAfter,
+            int retryAttempts) {
+        this(protectedNamespaces, rules, forceDeleteAfter, retryAfter, retryAttempts, Map.of());
+    }
+
     public static final int UNLIMITED = Integer.MAX_VALUE;
 
     public static final RemedySettings DEFAULTS = new RemedySettings(
@@ -41,7 +58,23 @@ public record RemedySettings(
     public record Rule(Mode mode, int perHour, int perNodePerHour) {}
 
     public Rule rule(Action action) {
-        return requireNonNull(rules.get(action));
+        return rule((Repair) action);
+    }
+
+    @API(status = INTERNAL)
+    public Rule rule(Repair repair) {
+        return requireNonNull(repair instanceof Action action ? rules.get(action) : laterRules.get(repair));
+    }
+
+    @API(status = INTERNAL)
+    public List<Repair> repairs() {
+        return Stream.concat(rules.keySet().stream(), laterRules.keySet().stream())
+                .toList();
+    }
+
+    @API(status = INTERNAL)
+    public static Map<Repair, Rule> defaultsOf(Action... actions) {
+        return Stream.of(actions).collect(Collectors.toMap(action -> action, DEFAULTS::rule));
     }
 
     public Mode mode(Action action) {
@@ -50,8 +83,13 @@ public record RemedySettings(
 
     /** The first step of every repair: what the operator has ruled out. The namespace is empty if there is none. */
     public Optional<Plan.Decline> objection(Action action, String namespace, @Nullable String optedOut) {
-        if (mode(action) == Mode.DISABLED) {
-            return Optional.of(new Plan.Decline(Reason.DISABLED, "remediate." + action + ".mode is disabled"));
+        return objection((Repair) action, namespace, optedOut);
+    }
+
+    @API(status = INTERNAL)
+    public Optional<Plan.Decline> objection(Repair repair, String namespace, @Nullable String optedOut) {
+        if (rule(repair).mode() == Mode.DISABLED) {
+            return Optional.of(new Plan.Decline(Reason.DISABLED, "remediate." + repair + ".mode is disabled"));
         }
         if (protectedNamespaces.contains(namespace)) {
             return Optional.of(

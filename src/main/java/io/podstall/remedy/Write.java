@@ -2,6 +2,7 @@ package io.podstall.remedy;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import io.podstall.model.Container;
 import io.podstall.model.ImageCache;
 import io.podstall.model.Names;
 import io.podstall.model.Node;
@@ -9,17 +10,62 @@ import io.podstall.model.Phase;
 import io.podstall.model.Pod;
 import io.podstall.model.Resource;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A change to one object, on condition that it is still as it was read. These are all that podstall can do. */
 public sealed interface Write {
+    /** One request, which names the target's UID and the version that the request before it left. */
+    @API(status = INTERNAL)
+    record Step(Verb verb, Map<String, ?> fields) {}
+
+    @API(status = INTERNAL)
+    enum Verb {
+        DELETE,
+        PATCH_METADATA,
+        PATCH_STATUS
+    }
+
     Resource target();
+
+    /** The version of the target that it was decided on. */
+    @API(status = INTERNAL)
+    String version();
+
+    @API(status = INTERNAL)
+    List<Step> steps();
+
+    /** It only asks a controller for something, and is done once {@link #isTakenUpIn} the target. */
+    @API(status = INTERNAL)
+    default boolean awaitsController() {
+        return false;
+    }
+
+    @API(status = INTERNAL)
+    default boolean isTakenUpIn(Resource now) {
+        return showsIn(now);
+    }
 
     /** Whether the object, as it is now, shows the write. It is null if it has gone. */
     boolean showsIn(@Nullable Resource now);
 
     record DeletePod(Pod target, boolean force) implements Write {
+        @API(status = INTERNAL)
+        @Override
+        public String version() {
+            return target.version();
+        }
+
+        /** No propagation policy is given, since an explicit one strips finalizers. */
+        @API(status = INTERNAL)
+        @Override
+        public List<Step> steps() {
+            return List.of(new Step(Verb.DELETE, force ? Map.of("gracePeriodSeconds", 0) : Map.of()));
+        }
+
         @Override
         public boolean showsIn(@Nullable Resource now) {
             return !(now instanceof Pod pod) || (!force && pod.deletion() != null);
@@ -27,6 +73,26 @@ public sealed interface Write {
     }
 
     record FailPod(Pod target, String reason, String message, Instant at) implements Write {
+        @API(status = INTERNAL)
+        @Override
+        public String version() {
+            return target.version();
+        }
+
+        /** kube-fledged copies the reason and message only if there is exactly one status, and older versions crash on none. */
+        @API(status = INTERNAL)
+        @Override
+        public List<Step> steps() {
+            Container main = target.containers().get(target.containers().size() - 1);
+            Object state =
+                    Map.of("terminated", Map.of("exitCode", 1, "reason", reason, "message", message, "finishedAt", at));
+            Map<String, Object> status =
+                    new HashMap<>(Map.of("name", main.name(), "image", main.image(), "state", state));
+            status.putAll(Map.of("imageID", "", "ready", false, "restartCount", 0));
+            return List.of(
+                    new Step(Verb.PATCH_STATUS, Map.of("phase", "Failed", "containerStatuses", List.of(status))));
+        }
+
         @Override
         public boolean showsIn(@Nullable Resource now) {
             return now instanceof Pod pod && pod.phase() == Phase.FAILED;
@@ -35,6 +101,35 @@ public sealed interface Write {
 
     /** Adds the annotation, having removed it first if it is there. */
     record Trigger(ImageCache target, String annotation) implements Write {
+        @API(status = INTERNAL)
+        @Override
+        public String version() {
+            return target.version();
+        }
+
+        /** The controller acts only on an annotation that was absent and now is there. */
+        @API(status = INTERNAL)
+        @Override
+        public List<Step> steps() {
+            Step add = annotate(Names.REPORTER, null);
+            return target.triggers().contains(annotation)
+                    ? List.of(annotate(null, annotation.equals(Names.PURGE_CACHE) ? "true" : null), add)
+                    : List.of(add);
+        }
+
+        private Step annotate(@Nullable String value, @Nullable String purgePending) {
+            Map<String, @Nullable String> annotations = new HashMap<>();
+            annotations.put(annotation, value);
+            annotations.put(Names.PURGE_PENDING, purgePending);
+            return new Step(Verb.PATCH_METADATA, Map.of("annotations", annotations));
+        }
+
+        @API(status = INTERNAL)
+        @Override
+        public boolean awaitsController() {
+            return true;
+        }
+
         @Override
         public boolean showsIn(@Nullable Resource now) {
             return now instanceof ImageCache cache
@@ -46,12 +141,27 @@ public sealed interface Write {
 
         /** Whether the controller has begun an operation since. */
         @API(status = INTERNAL)
-        public boolean isTakenUpIn(ImageCache now) {
-            return now.operation().startedAt().isAfter(target.operation().startedAt());
+        @Override
+        public boolean isTakenUpIn(Resource now) {
+            return now instanceof ImageCache cache
+                    && cache.operation().startedAt().isAfter(target.operation().startedAt());
         }
     }
 
     record LabelNode(Node target, boolean ready) implements Write {
+        @API(status = INTERNAL)
+        @Override
+        public String version() {
+            return target.version();
+        }
+
+        @API(status = INTERNAL)
+        @Override
+        public List<Step> steps() {
+            return List.of(new Step(
+                    Verb.PATCH_METADATA, Map.of("labels", Map.of(Names.CACHE_READY, Boolean.toString(ready)))));
+        }
+
         @Override
         public boolean showsIn(@Nullable Resource now) {
             return now instanceof Node node

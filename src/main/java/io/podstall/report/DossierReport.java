@@ -18,43 +18,42 @@ public final class DossierReport {
     private DossierReport() {}
 
     public static String render(Dossier dossier, Terminal terminal) {
-        TerminalWriter sheet = new TerminalWriter(terminal);
+        TerminalWriter out = new TerminalWriter(terminal);
         PodSummary summary = new PodSummary(dossier);
         String headline = Text.printable(dossier.pod().subject().qualifiedName() + " " + summary.state());
-        sheet.line(
+        out.line(
                 !dossier.findings().isEmpty()
                         ? terminal.alarm(headline)
                         : summary.isWell() ? terminal.calm(headline) : terminal.bold(headline));
-        sheet.line("");
+        out.line("");
         int length = Math.max(MIN_MOMENT_LENGTH, terminal.width() - MOMENT_MARGIN);
-        sheet.field(
+        out.field(
                 "Timeline",
                 Layout.columns(summary.moments().stream()
                         .map(moment -> List.of(
                                 Times.format(Duration.between(moment.at(), dossier.at())) + " ago",
                                 Text.clip(moment.what(), length)))
                         .toList()));
-        sheet.field(
-                "Peers", dossier.peers().stream().map(DossierReport::describe).toList());
+        out.field("Peers", dossier.peers().stream().map(DossierReport::describe).toList());
 
         for (Finding finding : dossier.findings()) {
-            sheet.heading(finding.cause() + " (" + finding.kind() + ")");
+            out.heading(finding.cause() + " (" + finding.type() + ")");
             dossier.incidents().stream()
-                    .filter(incident -> incident.kind() == finding.kind())
-                    .forEach(sheet::blame);
-            sheet.diagnosis(finding);
+                    .filter(incident -> incident.type().equals(finding.type()))
+                    .forEach(out::blame);
+            out.diagnosis(finding);
         }
         for (Dossier.Brewing brewing : dossier.brewing()) {
-            sheet.heading(brewing.finding().cause() + ": a finding in "
+            out.heading(brewing.finding().cause() + ": a finding in "
                     + Times.format(Duration.between(dossier.at(), brewing.due())) + " if it lasts");
-            sheet.diagnosis(brewing.finding());
+            out.diagnosis(brewing.finding());
         }
         if (!summary.isWell()) {
-            sheet.line("");
-            sheet.paragraph("Force", summary.forcing());
-            sheet.field("Run", List.of(summary.nextCommand()));
+            out.line("");
+            out.paragraph("Force", summary.forcing());
+            out.field("Run", List.of(summary.nextCommand()));
         }
-        return sheet.finish(dossier.notExamined());
+        return out.finish(dossier.notExamined());
     }
 
     private static String describe(Dossier.PeerGroup peers) {

@@ -14,29 +14,29 @@ public final class ExplanationReport {
     private ExplanationReport() {}
 
     public static String render(Explanation explanation, Terminal terminal) {
-        TerminalWriter sheet = new TerminalWriter(terminal);
+        TerminalWriter out = new TerminalWriter(terminal);
         Map<String, List<Explanation.Clue>> byCause = explanation.clues().stream()
                 .collect(Collectors.groupingBy(
-                        clue -> clue.cause() + " (" + clue.kind() + ")", LinkedHashMap::new, Collectors.toList()));
-        sheet.line(
+                        clue -> clue.cause() + " (" + clue.type() + ")", LinkedHashMap::new, Collectors.toList()));
+        out.line(
                 byCause.isEmpty()
                         ? "No known cause in this text"
                         : terminal.alarm(Text.count(byCause.size(), "cause")) + " in this text");
         byCause.forEach((title, clues) -> {
             Explanation.Clue first = clues.get(0);
             int count = clues.stream().mapToInt(Explanation.Clue::count).sum();
-            sheet.heading(title + (count > 1 ? ", " + count + " times" : ""));
+            out.heading(title + (count > 1 ? ", " + count + " times" : ""));
             List<String> subjects = clues.stream()
                     .map(Explanation.Clue::subject)
                     .map(subject -> subject.name().isEmpty() ? subject.uid() : subject.qualifiedName())
                     .filter(name -> !name.isEmpty())
                     .toList();
             if (!subjects.isEmpty()) {
-                sheet.paragraph("Pods", Text.some(subjects, MAX_SUBJECTS_LISTED));
+                out.paragraph("Pods", Text.some(subjects, MAX_SUBJECTS_LISTED));
             }
-            sheet.evidence(first.evidence());
-            sheet.advice(first.advice(), first.kind(), first.cause());
+            out.evidence(first.evidence());
+            out.advice(first.advice(), first.type(), first.cause());
         });
-        return sheet.finish(explanation.notes());
+        return out.finish(explanation.notes());
     }
 }

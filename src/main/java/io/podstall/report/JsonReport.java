@@ -59,7 +59,7 @@ public final class JsonReport {
                 "advice",
                 finding.advice(),
                 "runbook",
-                Runbooks.of(finding.kind(), finding.cause()),
+                Runbooks.of(finding.type(), finding.cause()),
                 "details",
                 finding.details(),
                 "remedy",
@@ -179,7 +179,7 @@ public final class JsonReport {
                                 "advice",
                                 clue.advice(),
                                 "runbook",
-                                Runbooks.of(clue.kind(), clue.cause())))
+                                Runbooks.of(clue.type(), clue.cause())))
                         .toList(),
                 "notes",
                 explanation.notes());

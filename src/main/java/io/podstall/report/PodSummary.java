@@ -6,14 +6,14 @@ import static java.util.stream.Collectors.joining;
 import io.podstall.model.Container;
 import io.podstall.model.ContainerState;
 import io.podstall.model.Dossier;
+import io.podstall.model.EarlyWarning;
 import io.podstall.model.Event;
 import io.podstall.model.Finding;
-import io.podstall.model.FindingKind;
 import io.podstall.model.Names;
+import io.podstall.model.NextCommand;
 import io.podstall.model.NodeState;
 import io.podstall.model.Phase;
 import io.podstall.model.Pod;
-import io.podstall.model.Text;
 import io.podstall.model.Times;
 import io.podstall.model.Verdict;
 import java.time.Duration;
@@ -38,14 +38,7 @@ record PodSummary(Dossier dossier) {
         Pod pod = dossier.pod();
         if (!dossier.findings().isEmpty()) {
             return dossier.findings().stream()
-                    .map(finding -> switch (finding.kind()) {
-                                case START_FAILURE -> "cannot start: ";
-                                case STUCK_TERMINATING -> "is stuck terminating: ";
-                                case PHASE_REGRESSION -> "went backward: ";
-                                case ORPHANED_VOLUME -> "left an orphaned volume: ";
-                                case CACHE_FAULT -> "has a cache fault: ";
-                            }
-                            + finding.cause())
+                    .map(finding -> finding.type().state() + ": " + finding.cause())
                     .collect(joining(", and "));
         }
         if (dossier.gone()) {
@@ -55,7 +48,10 @@ record PodSummary(Dossier dossier) {
             return "is terminating, and is not overdue yet";
         }
         if (!dossier.brewing().isEmpty()) {
-            return "is failing to start: " + dossier.brewing().get(0).finding().cause();
+            Finding early = dossier.brewing().get(0).finding();
+            return early.fact(EarlyWarning.class)
+                            .map(EarlyWarning::state)
+                            .orElse(early.type().state()) + ": " + early.cause();
         }
         if (pod.phase().isTerminal()) {
             return pod.phase() == Phase.SUCCEEDED
@@ -145,54 +141,16 @@ record PodSummary(Dossier dossier) {
                 : "Not safe (" + verdict.reason() + "): " + verdict.detail() + ".";
     }
 
-    /** It only ever reads. */
     String nextCommand() {
-        Pod pod = dossier.pod();
-        String name = Text.shellWord(pod.name());
-        String kubectl = pod.namespace().isEmpty() ? "kubectl " : "kubectl -n " + Text.shellWord(pod.namespace()) + " ";
-        String describe = kubectl + "describe pod " + name;
-        Finding finding = Stream.concat(
+        return Stream.concat(
                         dossier.findings().stream(), dossier.brewing().stream().map(Dossier.Brewing::finding))
                 .findFirst()
-                .orElse(null);
-        if (finding == null) {
-            return crashing()
-                    .map(container ->
-                            kubectl + "logs " + name + " -c " + Text.shellWord(container.name()) + " --previous")
-                    .orElse(describe);
-        }
-        String node = Text.shellWord(requireNonNullElse(pod.node(), "NODE"));
-        String onNode = "  # on " + node;
-        String kubeletLog =
-                "journalctl -u kubelet | grep " + Text.shellWord(pod.uidOnNode()) + " | podstall explain" + onNode;
-        String mount = finding.details().get("mount");
-        if (mount != null) {
-            return "fuser -vmM " + Text.shellWord(mount) + onNode;
-        }
-        if (finding.kind() == FindingKind.ORPHANED_VOLUME) {
-            return "kubectl get nodereport " + node + " -o yaml";
-        }
-        if (finding.kind() == FindingKind.PHASE_REGRESSION) {
-            return kubectl + "get pod " + name + " --show-managed-fields -o yaml";
-        }
-        return switch (finding.cause()) {
-            case "Finalizer" -> kubectl + "get pod " + name + " -o jsonpath='{.metadata.finalizers}'";
-            case "NodeGone" -> "kubectl -n kube-system get leases";
-            case "NodeUnreachable", "NodeDiskFull", "AddressesExhausted" -> "kubectl describe node " + node;
-            case "NetworkTeardownFailed",
-                    "NetworkPluginFailed",
-                    "CsiDriverMissing",
-                    "DevicePrepareFailed",
-                    "DeviceTeardown" -> "kubectl get pods -A -o wide --field-selector spec.nodeName=" + node;
-            case "ConfigMissing" -> kubectl + "get configmaps,secrets";
-            case "VolumeMultiAttach", "VolumeAttachFailed" -> "kubectl get volumeattachments";
-            case "HostPathInvalid" -> kubectl + "get pod " + name + " -o jsonpath='{.spec.volumes}'";
-            case "VolumeTeardown", "ContainerKillFailed", "Unknown" -> kubeletLog;
-            default ->
-                "image".equals(finding.details().get("stage"))
-                        ? kubectl + "get pod " + name + " -o jsonpath='{.spec..image} {.spec.imagePullSecrets}'"
-                        : describe;
-        };
+                .map(finding -> finding.fact(NextCommand.class))
+                .orElseGet(() -> crashing()
+                        .map(container ->
+                                new NextCommand("{kubectl} logs {pod} -c {argument} --previous", container.name())))
+                .orElse(NextCommand.DESCRIBE_POD)
+                .about(dossier.pod());
     }
 
     private Optional<Container> crashing() {

@@ -1,6 +1,6 @@
 package io.podstall.report;
 
-import io.podstall.model.FindingKind;
+import io.podstall.model.Kind;
 import java.util.Locale;
 
 /** Each kind of finding has one alert and one runbook, with a section for each cause. */
@@ -8,7 +8,7 @@ final class Runbooks {
     private Runbooks() {}
 
     /** Relative to the API address, and to the root of a checkout or a release archive. */
-    static String of(FindingKind kind, String cause) {
+    static String of(Kind kind, String cause) {
         return "runbooks/Podstall" + kind + ".md#" + cause.toLowerCase(Locale.ROOT);
     }
 }

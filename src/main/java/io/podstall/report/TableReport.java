@@ -17,12 +17,12 @@ public final class TableReport {
 
     private final Assessment assessment;
     private final Terminal terminal;
-    private final TerminalWriter sheet;
+    private final TerminalWriter out;
 
     private TableReport(Assessment assessment, Terminal terminal) {
         this.assessment = assessment;
         this.terminal = terminal;
-        this.sheet = new TerminalWriter(terminal);
+        this.out = new TerminalWriter(terminal);
     }
 
     /** The scope says what was looked at, as in "among 3 pods in namespace shop". */
@@ -33,12 +33,12 @@ public final class TableReport {
             report.overview();
             report.explanations();
         }
-        return report.sheet.finish(assessment.notExamined());
+        return report.out.finish(assessment.notExamined());
     }
 
     private void headline(String scope) {
         String seen = " " + Text.printable(scope) + ", as of " + Times.format(assessment.at());
-        sheet.line(
+        out.line(
                 assessment.incidents().isEmpty()
                         ? terminal.calm("Nothing found") + seen
                         : terminal.alarm(Text.count(assessment.incidents().size(), "incident")) + seen);
@@ -50,16 +50,16 @@ public final class TableReport {
         for (Incident incident : assessment.incidents()) {
             rows.add(List.of(
                     Integer.toString(rows.size()),
-                    incident.kind().toString(),
+                    incident.type().toString(),
                     incident.cause(),
                     Integer.toString(incident.findings().size()),
                     age(incident.since()),
                     TerminalWriter.culprit(incident)));
         }
         List<String> table = Layout.columns(rows);
-        sheet.line("");
-        sheet.line(terminal.dim(table.get(0)));
-        table.subList(1, table.size()).forEach(sheet::line);
+        out.line("");
+        out.line(terminal.dim(table.get(0)));
+        table.subList(1, table.size()).forEach(out::line);
     }
 
     private void explanations() {
@@ -68,28 +68,18 @@ public final class TableReport {
             explain(i + 1, incidents.get(i));
         }
         if (incidents.size() > MAX_INCIDENTS_EXPLAINED) {
-            sheet.line("");
-            sheet.line("The first " + MAX_INCIDENTS_EXPLAINED + " are explained above; -o json explains all.");
+            out.line("");
+            out.line("The first " + MAX_INCIDENTS_EXPLAINED + " are explained above; -o json explains all.");
         }
     }
 
     private void explain(int number, Incident incident) {
         Finding oldest = incident.findings().get(0);
-        sheet.heading(number + ". " + incident.cause() + ": " + summary(incident));
-        sheet.field(oldest.subject().kind().equals("Pod") ? "Pods" : "Where", subjects(incident.findings()));
-        sheet.blame(incident);
-        sheet.diagnosis(oldest);
-    }
-
-    private static String summary(Incident incident) {
-        int count = incident.findings().size();
-        return switch (incident.kind()) {
-            case PHASE_REGRESSION -> Text.count(count, "pod") + " went backward";
-            case STUCK_TERMINATING -> Text.count(count, "pod") + " stuck terminating";
-            case START_FAILURE -> Text.count(count, "pod") + " cannot start";
-            case ORPHANED_VOLUME -> count + " left behind";
-            case CACHE_FAULT -> "the image cache is at fault";
-        };
+        out.heading(number + ". " + incident.cause() + ": "
+                + incident.type().summary().apply(incident.findings().size()));
+        out.field(oldest.subject().kind().equals("Pod") ? "Pods" : "Where", subjects(incident.findings()));
+        out.blame(incident);
+        out.diagnosis(oldest);
     }
 
     private List<String> subjects(List<Finding> findings) {

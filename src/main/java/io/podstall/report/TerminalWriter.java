@@ -1,8 +1,9 @@
 package io.podstall.report;
 
 import io.podstall.model.Finding;
-import io.podstall.model.FindingKind;
 import io.podstall.model.Incident;
+import io.podstall.model.Kind;
+import io.podstall.model.Statement;
 import io.podstall.model.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,13 +47,13 @@ final class TerminalWriter {
     }
 
     void evidence(List<String> evidence) {
-        for (String label : List.of("Seen", "Inferred")) {
+        for (boolean inferred : List.of(false, true)) {
             field(
-                    label,
+                    inferred ? "Inferred" : "Seen",
                     evidence.stream()
-                            .filter(line -> line.startsWith(label + ": "))
-                            .flatMap(line ->
-                                    wrap(Text.clip(line.substring(label.length() + 2), MAX_EVIDENCE_LENGTH)).stream())
+                            .map(Statement::of)
+                            .filter(statement -> statement.inferred() == inferred)
+                            .flatMap(statement -> wrap(Text.clip(statement.text(), MAX_EVIDENCE_LENGTH)).stream())
                             .toList());
         }
     }
@@ -63,10 +64,10 @@ final class TerminalWriter {
         if (finding.remedy() != null) {
             paragraph("Repair", finding.remedy().summary());
         }
-        advice(finding.advice(), finding.kind(), finding.cause());
+        advice(finding.advice(), finding.type(), finding.cause());
     }
 
-    void advice(String text, FindingKind kind, String cause) {
+    void advice(String text, Kind kind, String cause) {
         paragraph("Next", text);
         paragraph("Runbook", Runbooks.of(kind, cause));
     }
@@ -79,7 +80,7 @@ final class TerminalWriter {
         return incident.blame().kind() + " " + incident.blame().name();
     }
 
-    /** Ends the sheet with the notes. */
+    /** Ends the text with the notes. */
     String finish(List<String> notes) {
         if (!notes.isEmpty()) {
             lines.add("");

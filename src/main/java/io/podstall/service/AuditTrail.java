@@ -2,9 +2,9 @@ package io.podstall.service;
 
 import static java.util.Objects.requireNonNull;
 
-import io.podstall.model.Action;
 import io.podstall.model.Attempt;
 import io.podstall.model.Reason;
+import io.podstall.model.Repair;
 import io.podstall.model.Verdict;
 import io.podstall.publish.Meters;
 import io.podstall.remedy.Remedy;
@@ -22,13 +22,13 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Logs, counts and remembers every outcome of the door. */
+/** Logs, counts and remembers every outcome of a repair. */
 final class AuditTrail {
     private static final Logger LOG = LoggerFactory.getLogger(AuditTrail.class);
     private static final int MAX_KEPT = 1000;
 
     private record Series(
-            Action action,
+            Repair repair,
             Verdict.Outcome outcome,
             @Nullable Reason reason) {}
 
@@ -41,20 +41,21 @@ final class AuditTrail {
     private final Deque<Attempt> others = new ArrayDeque<>();
     private long number;
 
-    AuditTrail(Meters meters, InstantSource clock) {
+    AuditTrail(List<Repair> repairs, Meters meters, InstantSource clock) {
         this.clock = clock;
-        for (Action action : EnumSet.complementOf(EnumSet.of(Action.REMOVE_ORPHAN))) {
+        for (Repair repair :
+                repairs.stream().filter(one -> !one.isMadeByAgent()).toList()) {
             List<Series> all = new ArrayList<>(List.of(
-                    new Series(action, Verdict.Outcome.DONE, null), new Series(action, Verdict.Outcome.DRY_RUN, null)));
+                    new Series(repair, Verdict.Outcome.DONE, null), new Series(repair, Verdict.Outcome.DRY_RUN, null)));
             EnumSet.range(Reason.DISABLED, Reason.TOO_MANY_UNFIT).stream()
-                    .forEach(reason -> all.add(new Series(action, reason.outcome(), reason)));
+                    .forEach(reason -> all.add(new Series(repair, reason.outcome(), reason)));
             all.forEach(series -> counters.put(
                     series,
                     meters.counter(
                             "actions",
-                            "Outcomes of repairs; one that stands is counted once.",
+                            "Outcomes of repairs; a repeated one is counted once.",
                             "action",
-                            action.toString(),
+                            repair.toString(),
                             "outcome",
                             series.outcome().toString(),
                             "reason",
@@ -63,11 +64,11 @@ final class AuditTrail {
     }
 
     Attempt record(Remedy.Case about, Verdict verdict) {
-        requireNonNull(counters.get(new Series(verdict.action(), verdict.outcome(), verdict.reason())))
+        requireNonNull(counters.get(new Series(verdict.repair(), verdict.outcome(), verdict.reason())))
                 .run();
         boolean failed = verdict.outcome() == Verdict.Outcome.FAILED;
         (failed ? LOG.atWarn() : LOG.atInfo())
-                .addKeyValue("action", verdict.action())
+                .addKeyValue("action", verdict.repair())
                 .addKeyValue("outcome", verdict.outcome())
                 .addKeyValue("reason", Objects.toString(verdict.reason(), ""))
                 .addKeyValue("subject", about.subject().qualifiedName())

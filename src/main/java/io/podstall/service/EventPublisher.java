@@ -2,7 +2,6 @@ package io.podstall.service;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.podstall.detect.Evidence;
 import io.podstall.detect.Orphans;
 import io.podstall.kube.EventWriter;
 import io.podstall.kube.KubeException;
@@ -91,10 +90,9 @@ final class EventPublisher {
                     write(
                             subjectOf(finding),
                             true,
-                            finding.kind().toString(),
+                            finding.type().toString(),
                             finding.cause(),
-                            finding.cause() + ": "
-                                    + Evidence.fact(finding.evidence().get(0)) + ". " + finding.advice());
+                            finding.cause() + ": " + finding.statements().get(0).text() + ". " + finding.advice());
                     told.put(keyOf(finding), true);
                 }
             }
@@ -105,7 +103,7 @@ final class EventPublisher {
                         attempt.subject(),
                         verdict.outcome() == Verdict.Outcome.FAILED,
                         "Repair" + verdict.outcome(),
-                        verdict.action() + "/" + verdict.reason(),
+                        verdict.repair() + "/" + verdict.reason(),
                         verdict.summary());
                 attempts.remove(attempt);
             }

@@ -6,7 +6,7 @@ import io.podstall.detect.Regression;
 import io.podstall.engine.Observer;
 import io.podstall.model.Change;
 import io.podstall.model.Finding;
-import io.podstall.model.FindingKind;
+import io.podstall.model.Kind;
 import io.podstall.model.Phase;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Times;
@@ -29,7 +29,7 @@ final class FindingLog implements Observer {
     private static final Logger LOG = LoggerFactory.getLogger(FindingLog.class);
     private static final Duration UNREADABLE_LOG_INTERVAL = Duration.ofMinutes(1);
 
-    private final Map<FindingKind, Runnable> opened = new EnumMap<>(FindingKind.class);
+    private final Map<Kind, Runnable> opened = new HashMap<>();
     private final Map<ResourceKind, Runnable> unreadable = new EnumMap<>(ResourceKind.class);
     private final Map<List<Phase>, Runnable> regressions = new HashMap<>();
     private final Runnable resultsLost;
@@ -38,9 +38,9 @@ final class FindingLog implements Observer {
     private Instant unreadableLoggedAt = Times.UNKNOWN;
 
     /** Every counter is registered here, at zero, so that its first increase shows as one. */
-    FindingLog(Meters meters, InstantSource clock) {
+    FindingLog(List<Kind> kinds, Meters meters, InstantSource clock) {
         this.clock = clock;
-        for (FindingKind kind : FindingKind.values()) {
+        for (Kind kind : kinds) {
             opened.put(kind, meters.counter("findings_opened", "Findings opened.", "kind", kind.toString()));
         }
         for (ResourceKind kind : ResourceKind.values()) {
@@ -69,7 +69,7 @@ final class FindingLog implements Observer {
 
     @Override
     public void opened(Finding finding) {
-        requireNonNull(opened.get(finding.kind())).run();
+        requireNonNull(opened.get(finding.type())).run();
         about(LOG.atWarn(), finding)
                 .addKeyValue("evidence", String.join("; ", finding.evidence()))
                 .log("finding opened");
@@ -103,7 +103,7 @@ final class FindingLog implements Observer {
     }
 
     static LoggingEventBuilder about(LoggingEventBuilder line, Finding finding) {
-        return line.addKeyValue("kind", finding.kind())
+        return line.addKeyValue("kind", finding.type())
                 .addKeyValue("cause", finding.cause())
                 .addKeyValue("subject", finding.subject().qualifiedName())
                 .addKeyValue("uid", finding.subject().uid())

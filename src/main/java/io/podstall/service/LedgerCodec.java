@@ -1,5 +1,7 @@
 package io.podstall.service;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.codec.Json;
 import io.podstall.codec.MalformedException;
 import io.podstall.codec.Tree;
@@ -8,14 +10,16 @@ import io.podstall.remedy.Ledger;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apiguardian.api.API;
 
 /** The ledger as it is stored. A change to this form needs a new version, and a reader for every older one. */
-final class LedgerCodec {
+@API(status = INTERNAL)
+public final class LedgerCodec {
     private static final int VERSION = 1;
 
     private LedgerCodec() {}
 
-    static String write(Ledger ledger) {
+    public static String write(Ledger ledger) {
         return Json.compact(Json.object(
                 "version", VERSION,
                 "spends",
@@ -50,7 +54,7 @@ final class LedgerCodec {
     }
 
     /** Throws {@link MalformedException} rather than read a damaged ledger as one with budget left. */
-    static Ledger read(LedgerMap.Stored stored) {
+    public static Ledger read(LedgerMap.Stored stored) {
         if (stored.hasOtherData()) {
             throw new MalformedException("it holds data that is no ledger");
         }

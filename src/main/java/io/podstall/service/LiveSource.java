@@ -2,11 +2,11 @@ package io.podstall.service;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import io.podstall.engine.Scope;
 import io.podstall.kube.Connection;
 import io.podstall.kube.Feed;
 import io.podstall.kube.Query;
 import io.podstall.kube.StoreProbe;
-import io.podstall.model.Absence;
 import io.podstall.model.Change;
 import io.podstall.model.ResourceKind;
 import io.podstall.publish.Blindness;
@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -40,14 +39,12 @@ public final class LiveSource implements Source {
     @Override
     public void start(Consumer<Change> sink, Meters meters) {
         Feed pods = feed(ResourceKind.POD, sink, meters);
-        // Once pods are known, the Events of healthy ones, which are most, need not be kept at all.
-        feed(ResourceKind.EVENT, sink, meters).startAfter(pods);
-        for (ResourceKind kind : Stream.concat(Stream.of(ResourceKind.NODE), ResourceKind.optional().stream())
-                .toList()) {
-            if (namespace == null || kind == ResourceKind.IMAGE_CACHE) {
+        for (ResourceKind kind : new Scope(Modules.ALL.resources(), namespace).kindsToRead(true, sink)) {
+            if (kind == ResourceKind.EVENT) {
+                // Once pods are known, the Events of healthy ones, which are most, need not be kept at all.
+                feed(kind, sink, meters).startAfter(pods);
+            } else if (kind != ResourceKind.POD) {
                 feed(kind, sink, meters).start();
-            } else if (kind != ResourceKind.CLAIM) {
-                sink.accept(new Change.Unavailable(kind, Absence.ONE_NAMESPACE));
             }
         }
         pods.start();

@@ -17,6 +17,9 @@ import io.podstall.remedy.Guards;
 import io.podstall.remedy.Mode;
 import io.podstall.remedy.Remedy;
 import io.podstall.remedy.RemedySettings;
+import io.podstall.remedy.executor.ApiAccess;
+import io.podstall.remedy.executor.Budgets;
+import io.podstall.remedy.executor.RemediationExecutor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +41,7 @@ public final class Steward implements AutoCloseable {
     private final @Nullable Elector elector;
     private final @Nullable EventPublisher events;
     private final AuditTrail trail;
-    private final Door door;
+    private final RemediationExecutor door;
     private final List<Repeater> writers = new ArrayList<>();
     private volatile boolean closing;
 
@@ -46,8 +49,8 @@ public final class Steward implements AutoCloseable {
         Api api = setup.api();
         this.loop = loop;
         this.clock = api.connection().clock();
-        this.trail = new AuditTrail(meters, clock);
-        this.door = new Door(
+        this.trail = new AuditTrail(loop.published().guards().settings().repairs(), meters, clock);
+        this.door = new RemediationExecutor(
                 new ApiAccess(api, new LedgerMap(api, setup.stateNamespace())),
                 loop::published,
                 this::replica,
@@ -92,11 +95,11 @@ public final class Steward implements AutoCloseable {
         meters.gauge(
                 "paused",
                 "1 while the ledger's annotation pauses repairs.",
-                () -> budgets.reading().isHalted(Reason.PAUSED) ? 1 : 0);
+                () -> budgets.snapshot().isHalted(Reason.PAUSED) ? 1 : 0);
         meters.gauge(
                 "ledger_unreadable",
                 "1 while the ledger is damaged, or of a newer version.",
-                () -> budgets.reading().isHalted(Reason.LEDGER_UNREADABLE) ? 1 : 0);
+                () -> budgets.snapshot().isHalted(Reason.LEDGER_UNREADABLE) ? 1 : 0);
         loop.published().guards().settings().rules().forEach((action, rule) -> {
             meters.gauge(
                     "action_mode",

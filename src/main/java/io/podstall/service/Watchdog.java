@@ -71,7 +71,9 @@ public final class Watchdog implements AutoCloseable {
         this.loop = new EngineVerticle(
                 thread.context(),
                 clock,
-                new Engine(parts.settings(), new FindingLog(meters, clock)),
+                new Engine(
+                        parts.settings(),
+                        new FindingLog(parts.settings().modules().kinds(), meters, clock)),
                 parts.source(),
                 meters);
         this.steward =

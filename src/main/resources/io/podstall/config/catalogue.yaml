@@ -7,6 +7,7 @@
 # First, because the rest of the message is the driver's, and can sound like any other cause.
 
 - cause: DevicePrepareFailed
+  command: kubectl get pods -A -o wide --field-selector spec.nodeName={node}
   stage: [sandbox]
   patterns:
     - 'FailedPrepareDynamicResources|failed to prepare dynamic resources|NodePrepareResources'
@@ -49,6 +50,7 @@
     log of its node plugin on this node, and check that the node can reach the storage server.
 
 - cause: NodeDiskFull
+  command: kubectl describe node {node}
   stage: [volumes, sandbox, image, container]
   patterns:
     - 'no space left on device|not enough space on the disk|there is not enough space'
@@ -63,6 +65,7 @@
 # Volumes.
 
 - cause: HostPathInvalid
+  command: "{kubectl} get pod {pod} -o jsonpath='{.spec.volumes}'"
   stage: [volumes]
   patterns:
     - 'hostPath type check failed'
@@ -74,6 +77,7 @@
     path or type (a runtime socket is of type Socket, not File), or create the path on the node.
 
 - cause: ConfigMissing
+  command: "{kubectl} get configmaps,secrets"
   stage: [volumes, container]
   patterns:
     - '\b(secrets?|configmaps?) "?[a-z0-9./-]+"? not found'
@@ -87,6 +91,7 @@
     by itself.
 
 - cause: VolumeMultiAttach
+  command: kubectl get volumeattachments
   stage: [volumes]
   patterns:
     - 'multi-attach error'
@@ -99,6 +104,7 @@
     ReadWriteOnce claim needs the Recreate strategy. Do not force a detach while the other node may still write.
 
 - cause: CsiDriverMissing
+  command: kubectl get pods -A -o wide --field-selector spec.nodeName={node}
   stage: [volumes]
   patterns:
     - 'not found in the list of registered CSI drivers'
@@ -112,6 +118,7 @@
     tolerates the node's taints, and that it uses this kubelet's root directory.
 
 - cause: VolumeAttachFailed
+  command: kubectl get volumeattachments
   stage: [volumes]
   generic: true
   patterns:
@@ -291,6 +298,7 @@
     RuntimeClass a scheduling.nodeSelector that matches only nodes that have it.
 
 - cause: AddressesExhausted
+  command: kubectl describe node {node}
   stage: [sandbox]
   patterns:
     - 'no (more )?(ip |ipv4 |ipv6 )?addresses (are )?available|no (available|free) (ip|ipv4|ipv6|addresses)|no ips? (currently )?available'
@@ -305,6 +313,7 @@
     leaked ones, or widen the node's range or the subnet.
 
 - cause: NetworkPluginFailed
+  command: kubectl get pods -A -o wide --field-selector spec.nodeName={node}
   stage: [sandbox]
   generic: true
   patterns:

@@ -2,6 +2,8 @@ package io.podstall.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.podstall.engine.ModuleSet;
+import io.podstall.service.Modules;
 import io.podstall.testing.Daemon;
 import io.podstall.testing.Shell;
 import java.io.PrintWriter;
@@ -16,7 +18,9 @@ public final class Cli {
     private Cli() {}
 
     public static List<CommandLine> commands() {
-        return Stream.concat(Stream.of(Main.commandLine()), Main.commandLine().getSubcommands().values().stream())
+        return Stream.concat(
+                        Stream.of(Main.commandLine(Modules.ALL)),
+                        Main.commandLine(Modules.ALL).getSubcommands().values().stream())
                 .toList();
     }
 
@@ -35,9 +39,13 @@ public final class Cli {
     }
 
     public static Shell run(String... arguments) {
+        return run(Modules.ALL, arguments);
+    }
+
+    public static Shell run(ModuleSet modules, String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        int exitCode = Main.run(new PrintWriter(out), new PrintWriter(err), arguments);
+        int exitCode = Main.run(modules, new PrintWriter(out), new PrintWriter(err), arguments);
         return new Shell(exitCode, out.toString(), err.toString());
     }
 

@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.config.Configuration;
 import io.podstall.detect.DetectSettings;
-import io.podstall.model.Action;
 import io.podstall.model.Reason;
+import io.podstall.model.Repair;
+import io.podstall.service.Modules;
 import io.podstall.testing.Shell;
 import io.podstall.testing.Shipped;
 import java.io.File;
@@ -31,7 +32,7 @@ class ManualTest {
     @Test
     void everyCommandAndFlagIsInItAndNoOther() throws IOException {
         assertThat(Shipped.matches("(?m)^\\| `([a-z]+)[ `]", page("commands")))
-                .isEqualTo(Main.commandLine().getSubcommands().keySet());
+                .isEqualTo(Main.commandLine(Modules.ALL).getSubcommands().keySet());
         assertThat(Shipped.matches("(?m)^\\| (?:`-\\w`, )?`(--[a-z-]+)", page("commands")))
                 .hasSameElementsAs(commands()
                         .flatMap(command -> command.getCommandSpec().options().stream())
@@ -51,7 +52,9 @@ class ManualTest {
                 .containsAll(Stream.of(DetectSettings.class.getRecordComponents())
                         .map(key -> key.getName())
                         .toList())
-                .containsAll(Stream.of(Action.values()).map(Action::toString).toList());
+                .containsAll(Configuration.defaults().remedy().repairs().stream()
+                        .map(Repair::toString)
+                        .toList());
     }
 
     @Test
@@ -77,7 +80,8 @@ class ManualTest {
         assertThat(lines).hasSizeGreaterThan(15);
         lines.stream()
                 .filter(line -> !line.contains("["))
-                .forEach(line -> Main.commandLine().parseArgs(line.strip().split(" +")));
+                .forEach(line ->
+                        Main.commandLine(Modules.ALL).parseArgs(line.strip().split(" +")));
     }
 
     @Test

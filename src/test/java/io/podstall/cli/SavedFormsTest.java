@@ -10,6 +10,8 @@ import io.podstall.codec.Json;
 import io.podstall.config.Configuration;
 import io.podstall.testing.Daemon;
 import io.podstall.testing.Manifest;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Shell;
 import java.io.ByteArrayOutputStream;
@@ -223,6 +225,7 @@ class SavedFormsTest {
         }
     }
 
+    @Needs(Need.PIPES)
     @Test
     void aPipeCanBeGivenByName() throws IOException {
         Path pipe = directory.resolve("pipe");

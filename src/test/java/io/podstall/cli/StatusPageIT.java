@@ -10,6 +10,7 @@ import io.podstall.model.Change;
 import io.podstall.publish.Address;
 import io.podstall.publish.Blindness;
 import io.podstall.publish.Meters;
+import io.podstall.scan.Recordings;
 import io.podstall.service.Source;
 import io.podstall.service.Watchdog;
 import io.podstall.testing.Manifest;

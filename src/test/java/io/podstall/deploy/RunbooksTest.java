@@ -4,21 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.codec.Tree;
 import io.podstall.config.Configuration;
-import io.podstall.detect.Regression;
-import io.podstall.detect.StaleAttachment;
-import io.podstall.detect.TerminationCause;
-import io.podstall.model.FindingKind;
-import io.podstall.model.OrphanCause;
+import io.podstall.lifecycle.start.StartModule;
+import io.podstall.model.Kind;
+import io.podstall.service.Modules;
 import io.podstall.testing.Shipped;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class RunbooksTest {
     private static String runbook(String alert) throws IOException {
@@ -40,23 +39,39 @@ class RunbooksTest {
                         .toList());
     }
 
+    static List<Kind> kinds() {
+        return Modules.ALL.kinds();
+    }
+
     @ParameterizedTest
-    @EnumSource
-    void everyCauseHasItsSectionAndIsInTheManual(FindingKind kind) throws IOException {
-        Stream<?> causes = switch (kind) {
-            case PHASE_REGRESSION -> Stream.of(Regression.Type.values());
-            case STUCK_TERMINATING -> Stream.of(TerminationCause.values());
-            case START_FAILURE ->
-                Stream.concat(
-                        Configuration.defaults().catalogue().entries().stream()
-                                .map(entry -> entry.cause().name()),
-                        Stream.of("Unknown"));
-            case ORPHANED_VOLUME ->
-                Stream.concat(Stream.of(OrphanCause.values()), Stream.of(StaleAttachment.CAUSE, "Unknown"));
-            case CACHE_FAULT ->
-                Stream.of("Wedged", "OperationFailed", "ImageMissing", "ControllerUnresponsive", "PurgeLost");
-        };
-        List<String> names = causes.map(Object::toString).toList();
+    @MethodSource("kinds")
+    void everyCauseHasAnAlertOfItsSeverity(Kind kind) throws IOException {
+        List<Tree> alerts = Shipped.alerts();
+        kind.causes()
+                .forEach((cause, severity) -> assertThat(alerts)
+                        .as(cause)
+                        .filteredOn(alert ->
+                                alert.text("alert").equals("Podstall" + kind) && selects(alert.text("expr"), cause))
+                        .extracting(alert -> alert.text("labels", "severity"))
+                        .containsExactly(severity.name().toLowerCase(Locale.ROOT)));
+    }
+
+    private static boolean selects(String query, String cause) {
+        return query.contains("cause=")
+                ? query.contains("cause=\"" + cause + '"')
+                : !query.contains("cause!=\"" + cause + '"');
+    }
+
+    @ParameterizedTest
+    @MethodSource("kinds")
+    void everyCauseHasItsSectionAndIsInTheManual(Kind kind) throws IOException {
+        List<String> names = new ArrayList<>(kind.causes().keySet());
+        if (kind.equals(StartModule.KIND)) {
+            Configuration.defaults()
+                    .catalogue()
+                    .entries()
+                    .forEach(entry -> names.add(entry.cause().name()));
+        }
 
         assertThat(Shipped.matches("(?m)^### (.+)", runbook("Podstall" + kind))).hasSameElementsAs(names);
         assertThat(Shipped.matches("`(\\w+)`", Files.readString(Path.of("docs/causes.md"))))

@@ -37,7 +37,7 @@ class CatalogueTest {
         if (reason.equals("FailedKillPod")) {
             pod.running().dueToGoAt(1, 1);
         }
-        if (StartEvents.waitingStage(reason) != null) {
+        if (KubeletEvents.waitingStage(reason) != null) {
             scene.put(pod.waiting(reason, message));
         } else {
             scene.put(pod, pod.event(reason, message, 1, 600));

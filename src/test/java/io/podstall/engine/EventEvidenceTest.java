@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podstall.detect.PodEvents;
 import io.podstall.model.Event;
 import io.podstall.model.Pod;
+import io.podstall.service.Modules;
 import io.podstall.testing.PodJson;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class EventEvidenceTest {
     private static final String NETWORK = "Failed to create pod sandbox: failed to setup network for sandbox: ";
 
-    private final EventEvidence evidence = new EventEvidence(() -> 0, changed -> {});
+    private final EventEvidence evidence = new EventEvidence(() -> 0, Modules.ALL::concerns, changed -> {});
     private final Pod waiting = PodJson.pod("web").decoded();
 
     private List<TrackedPod> outage(int pods, int retries) {

@@ -19,6 +19,7 @@ import io.podstall.model.Pod;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Text;
 import io.podstall.remedy.Write;
+import io.podstall.remedy.executor.ApiAccess;
 import io.podstall.testing.Cluster;
 import io.podstall.testing.ControlPlane;
 import io.podstall.testing.Manifest;

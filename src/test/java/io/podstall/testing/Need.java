@@ -23,6 +23,7 @@ public enum Need {
     PROMETHEUS("apt-get install prometheus", "prometheus promtool", ""),
     BROWSER("apt-get install chromium chromium-driver", "chromium chromedriver", ""),
     FAKETIME("apt-get install faketime", "faketime", ""),
+    PIPES("install coreutils", "mkfifo cp", ""),
     CHECKOUT("run in a git clone, with git installed", "git", "");
 
     /** @param installable false for what only another machine can give, which is skipped in CI too */

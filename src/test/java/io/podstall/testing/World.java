@@ -21,8 +21,8 @@ import io.podstall.model.ResourceKind;
 import io.podstall.remedy.Guards;
 import io.podstall.remedy.Lookup;
 import io.podstall.remedy.Write;
+import io.podstall.remedy.executor.RemediationExecutor;
 import io.podstall.service.ClusterAccess;
-import io.podstall.service.Door;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -146,7 +146,7 @@ public final class World implements ClusterAccess {
 
         private Survey survey;
         private int cursor = -1;
-        public final Door door = new Door(
+        public final RemediationExecutor door = new RemediationExecutor(
                 World.this,
                 () -> survey,
                 () -> new Guards.Replica(leads, connected, clockSkew),

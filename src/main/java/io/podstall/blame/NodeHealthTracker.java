@@ -1,0 +1,106 @@
+package io.podstall.blame;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import io.podstall.detect.NodeHealth;
+import io.podstall.model.Blame;
+import io.podstall.model.Incident;
+import io.podstall.model.Node;
+import io.podstall.model.Signal;
+import io.podstall.model.Times;
+import io.podstall.model.Truth;
+import io.podstall.remedy.Breaker;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** Each node's health, and the breaker. They are worked out again only when something that they rest on changes. */
+@API(status = INTERNAL)
+public final class NodeHealthTracker {
+    private static final Duration JOINING = Duration.ofMinutes(10);
+
+    /** A node that was Ready and fell silent cannot have been marked so this soon after it was created. */
+    private static final Duration REGISTRATION = Duration.ofSeconds(30);
+
+    private final Duration window;
+    private final Set<String> neverReady = new HashSet<>();
+    private Map<String, NodeHealth> health = Map.of();
+    private Map<String, Signal.OfNode> signals = Map.of();
+    private Breaker breaker = Breaker.UNKNOWN;
+    private List<Incident> incidents = List.of();
+    private Instant due = Instant.MIN;
+
+    public NodeHealthTracker(Duration window) {
+        this.window = window;
+    }
+
+    public void invalidate() {
+        due = Instant.MIN;
+    }
+
+    public void changed(@Nullable Node before, @Nullable Node after) {
+        if (after == null || after.ready() == Truth.TRUE) {
+            neverReady.remove(requireNonNullElse(after, before).name());
+        } else if (before == null
+                && !after.readyChangedAt().isAfter(after.createdAt().plus(REGISTRATION))) {
+            neverReady.add(after.name());
+        }
+        if (before == null || after == null || !before.looksLike(after)) {
+            due = Instant.MIN;
+        }
+    }
+
+    /** Takes all nodes but so many unreadable ones. Returns whether anything was worked out again. */
+    public boolean update(Collection<Node> nodes, boolean listed, int unreadable, List<Incident> open, Instant now) {
+        if (now.isBefore(due) && open.equals(incidents)) {
+            return false;
+        }
+        incidents = open;
+        due = Instant.MAX;
+        Map<String, List<Incident>> blamed = open.stream()
+                .filter(incident -> incident.blame().kind() == Blame.Kind.NODE)
+                .collect(Collectors.groupingBy(incident -> incident.blame().name()));
+        Map<String, NodeHealth> next = new HashMap<>();
+        int notReady = 0;
+        for (Node node : nodes) {
+            Instant joined = node.createdAt().plus(JOINING);
+            if (neverReady.contains(node.name()) && now.isBefore(joined)) {
+                due = Times.earliest(due, joined);
+                continue;
+            }
+            NodeHealth state = NodeHealth.of(
+                    health.get(node.name()), node, blamed.getOrDefault(node.name(), List.of()), window, now);
+            if (Times.isKnown(state.betterSince())) {
+                due = Times.earliest(due, state.betterSince().plus(window));
+            }
+            next.put(node.name(), state);
+            notReady += node.ready() == Truth.TRUE ? 0 : 1;
+        }
+        if (!next.equals(health)) {
+            health = next;
+            signals = next.values().stream()
+                    .map(NodeHealth::signal)
+                    .collect(Collectors.toUnmodifiableMap(Signal::name, signal -> signal));
+        }
+        // A node that cannot be decoded may be down.
+        breaker = new Breaker(listed, notReady + unreadable, next.size() + unreadable);
+        return true;
+    }
+
+    public Map<String, Signal.OfNode> signals() {
+        return signals;
+    }
+
+    public Breaker breaker() {
+        return breaker;
+    }
+}

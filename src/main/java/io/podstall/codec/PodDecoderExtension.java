@@ -1,0 +1,22 @@
+package io.podstall.codec;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import io.podstall.model.Pod;
+import io.podstall.model.Subject;
+import java.util.List;
+import java.util.Map;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** Reads more of the few pods that carry certain labels, so that the others cost nothing more. */
+@API(status = INTERNAL)
+public interface PodDecoderExtension {
+    List<String> labels();
+
+    /** The labels are those of {@link #labels} that the pod has. */
+    boolean appliesTo(Map<String, String> labels);
+
+    /** The controller's kind, name and UID are empty if there is none. */
+    Pod complete(Pod pod, Map<String, String> labels, Subject controller, @Nullable Value spec);
+}

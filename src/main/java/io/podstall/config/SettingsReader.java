@@ -1,0 +1,113 @@
+package io.podstall.config;
+
+import static java.util.Objects.requireNonNull;
+
+import io.podstall.detect.DetectSettings;
+import io.podstall.engine.FeatureModule;
+import io.podstall.engine.ModuleSet;
+import io.podstall.engine.Setting;
+import io.podstall.model.Names;
+import io.podstall.model.Repair;
+import io.podstall.remedy.Mode;
+import io.podstall.remedy.RemedySettings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads the settings and repairs that modules declare, and refuses any key that nothing declares. */
+final class SettingsReader {
+    static final Setting<Duration> HEALTH_HYSTERESIS =
+            Setting.duration("detect.healthHysteresis", DetectSettings.DEFAULTS.healthHysteresis());
+
+    private static final List<String> OTHER_KEYS =
+            List.of("detect.catalogue", "remediate.protectedNamespaces", "publish.events", "publish.webhooks");
+
+    private final Section root;
+    private final Map<Repair, RemedySettings.Rule> defaultRules = new HashMap<>();
+    private final Map<Setting<?>, Object> values = new HashMap<>();
+
+    SettingsReader(Section root, ModuleSet modules) {
+        this.root = root;
+        modules.all().forEach(module -> defaultRules.putAll(module.repairs()));
+        List<Setting<?>> settings = new ArrayList<>(modules.collect(FeatureModule::settings));
+        settings.add(HEALTH_HYSTERESIS);
+        Set<String> keys = new TreeSet<>(OTHER_KEYS);
+        settings.forEach(setting -> keys.add(setting.path()));
+        defaultRules.forEach(
+                (repair, rule) -> keysOf(rule).forEach(key -> keys.add("remediate." + repair + "." + key)));
+        checkKeys(root, keys);
+        settings.forEach(setting -> values.put(setting, value(setting)));
+    }
+
+    Map<Setting<?>, Object> values() {
+        return Map.copyOf(values);
+    }
+
+    Map<Repair, RemedySettings.Rule> rules() {
+        Map<Repair, RemedySettings.Rule> rules = new HashMap<>(defaultRules);
+        rules.replaceAll((repair, defaults) -> rule(root.get("remediate").get(repair.toString()), defaults));
+        return rules;
+    }
+
+    Set<String> protectedNamespaces() {
+        return root.get("remediate")
+                .get("protectedNamespaces")
+                .or(RemedySettings.DEFAULTS.protectedNamespaces(), SettingsReader::namespaces);
+    }
+
+    private static Stream<String> keysOf(RemedySettings.Rule rule) {
+        return Stream.concat(
+                Stream.of("mode"),
+                Map.of("perHour", rule.perHour(), "perNodePerHour", rule.perNodePerHour()).entrySet().stream()
+                        .filter(budget -> budget.getValue() != RemedySettings.UNLIMITED)
+                        .map(Map.Entry::getKey));
+    }
+
+    private static void checkKeys(Section section, Set<String> paths) {
+        Map<String, Set<String>> below = new TreeMap<>();
+        for (String path : paths) {
+            String[] parts = path.split("\\.", 2);
+            below.computeIfAbsent(parts[0], key -> new TreeSet<>())
+                    .addAll(List.of(parts).subList(1, parts.length));
+        }
+        if (!below.isEmpty()) {
+            section.allowing(below.keySet().toArray(String[]::new));
+            below.forEach((key, rest) -> checkKeys(section.get(key), rest));
+        }
+    }
+
+    private Object value(Setting<?> setting) {
+        Section at = root;
+        for (String key : setting.path().split("\\.", -1)) {
+            at = at.get(key);
+        }
+        Map<Class<?>, Function<Section, Object>> readers =
+                Map.of(Duration.class, Section::duration, Integer.class, Section::count, Boolean.class, Section::flag);
+        return at.or(setting.fallback(), requireNonNull(readers.get(setting.type())));
+    }
+
+    private static RemedySettings.Rule rule(Section rule, RemedySettings.Rule defaults) {
+        return new RemedySettings.Rule(
+                rule.get("mode").or(defaults.mode(), mode -> mode.oneOf(List.of(Mode.values()))),
+                rule.get("perHour").or(defaults.perHour(), Section::count),
+                rule.get("perNodePerHour").or(defaults.perNodePerHour(), Section::count));
+    }
+
+    /** A name that matches no namespace, such as a pattern, would protect nothing. */
+    private static Set<String> namespaces(Section list) {
+        for (Section name : list.list()) {
+            if (!Names.isNamespace(name.text())) {
+                throw name.expected("the name of one namespace");
+            }
+        }
+        return list.list().stream().map(Section::text).collect(Collectors.toUnmodifiableSet());
+    }
+}

@@ -1,0 +1,116 @@
+package io.podstall.detect;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import io.podstall.model.Event;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** What the kubelet's and the attach controller's reasons and stock messages mean. */
+@API(status = INTERNAL)
+public final class KubeletEvents {
+    public static final String PULLING = "Pulling";
+    public static final String PULLED = "Pulled";
+    public static final String CREATED = "Created";
+    public static final String STARTED = "Started";
+    public static final String ATTACHED = "SuccessfulAttachVolume";
+    public static final String ATTACH_FAILED = "FailedAttachVolume";
+    public static final String DEVICES_FAILED = "FailedPrepareDynamicResources";
+    static final String CHANGING_OWNERSHIP = "VolumePermissionChangeInProgress";
+
+    public static final Set<String> CONTAINER_PROGRESS = Set.of(PULLING, PULLED, CREATED, STARTED);
+
+    private static final Set<String> IMAGE_REASONS = Set.of(
+            "ErrImagePull",
+            "ImagePullBackOff",
+            "InvalidImageName",
+            "ErrImageNeverPull",
+            "ImageInspectError",
+            "RegistryUnavailable",
+            "SignatureValidationFailed");
+
+    private static final Set<String> CONTAINER_REASONS = Set.of(
+            "CreateContainerConfigError",
+            "CreateContainerError",
+            "RunContainerError",
+            "PreCreateHookError",
+            "PreStartHookError",
+            "VerifyNonRootError");
+
+    private static final FilteredPattern ABOUT_PULL = new FilteredPattern(
+            "failed to pull|pull failed|pulling image|failed to inspect image|" + String.join("|", IMAGE_REASONS));
+
+    private static final Pattern SYMPTOM = Pattern.compile("(Error: )?\\w*|Back-off pulling image \"[^\"]*\""
+            + "|Unable to (attach or )?mount volumes.*(timed out waiting|timeout expired|deadline exceeded).*"
+            + "|.* not registered\\]?");
+
+    private static final Pattern VOLUME_NAME = Pattern.compile("for volume \"([^\"]+)\"");
+
+    private KubeletEvents() {}
+
+    public static boolean isProgress(Event event) {
+        return CONTAINER_PROGRESS.contains(event.reason())
+                || event.reason().equals(ATTACHED)
+                || event.reason().equals(CHANGING_OWNERSHIP);
+    }
+
+    /** The stage at which the Event says that a start failed, if it does. */
+    public static @Nullable Stage failedStage(String reason, String message) {
+        return switch (reason) {
+            case "FailedMount", ATTACH_FAILED, "FailedMapVolume", "FailedMountOnFilesystemMismatch" -> Stage.VOLUMES;
+            case "FailedCreatePodSandBox",
+                    "FailedPodSandBoxStatus",
+                    "FailedCreatePodContainer",
+                    DEVICES_FAILED,
+                    "NetworkNotReady" -> Stage.SANDBOX;
+            case "InspectFailed", "ErrImageNeverPull" -> Stage.IMAGE;
+            case "BackOff" -> message.contains("pulling image") ? Stage.IMAGE : null;
+            case "Failed", "FailedSync" -> stageOfCatchAll(reason, message);
+            default -> null;
+        };
+    }
+
+    private static @Nullable Stage stageOfCatchAll(String reason, String message) {
+        // Both come after the program has started.
+        if (message.contains("PostStart") || message.contains("CrashLoopBackOff")) {
+            return null;
+        }
+        if (message.contains("pod data directories")) {
+            return Stage.SANDBOX;
+        }
+        if (ABOUT_PULL.isFoundIn(message, message.toLowerCase(Locale.ROOT))) {
+            return Stage.IMAGE;
+        }
+        if (reason.equals("Failed") || message.contains("StartContainer")) {
+            return Stage.CONTAINER;
+        }
+        return message.equals("Error syncing pod") ? null : Stage.SANDBOX;
+    }
+
+    /** The stage at which a container's waiting reason says that it failed, if it does. */
+    static @Nullable Stage waitingStage(String reason) {
+        if (IMAGE_REASONS.contains(reason)) {
+            return Stage.IMAGE;
+        }
+        return CONTAINER_REASONS.contains(reason) ? Stage.CONTAINER : null;
+    }
+
+    /** Some sandbox failures come from checks that the kubelet makes before it waits for volumes. */
+    public static boolean provesVolumesMounted(String sandboxFailure) {
+        return sandboxFailure.equals("FailedCreatePodSandBox") || sandboxFailure.equals("FailedPodSandBoxStatus");
+    }
+
+    /** Says that something failed, and nothing of why. */
+    public static boolean isSymptom(String message) {
+        return SYMPTOM.matcher(message).matches();
+    }
+
+    /** The volume that a message names: for a persistent one, the PersistentVolume. */
+    public static Optional<String> volumeIn(String message) {
+        return VOLUME_NAME.matcher(message).results().findFirst().map(found -> found.group(1));
+    }
+}

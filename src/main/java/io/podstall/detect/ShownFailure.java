@@ -1,0 +1,40 @@
+package io.podstall.detect;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import io.podstall.model.Container;
+import io.podstall.model.ContainerState.Terminated;
+import io.podstall.model.ContainerState.Waiting;
+import io.podstall.model.Pod;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** What a container's status says of a failed start, before the catalogue is asked. */
+@API(status = INTERNAL)
+public record ShownFailure(Stage stage, String reason, String message) {
+
+    public static @Nullable ShownFailure of(Container container) {
+        Terminated ended = container.state() instanceof Terminated present ? present : null;
+        if (container.state() instanceof Waiting waiting) {
+            Stage stage = KubeletEvents.waitingStage(waiting.reason());
+            if (stage != null) {
+                return new ShownFailure(stage, waiting.reason(), waiting.message());
+            }
+            // A command that cannot be launched looks like a crash loop, but for its last state.
+            ended = container.previous();
+        }
+        return ended != null && ended.isStartError()
+                ? new ShownFailure(Stage.CONTAINER, ended.reason(), ended.message())
+                : null;
+    }
+
+    public static @Nullable Stage stageOf(Pod pod) {
+        for (Container container : pod.containers()) {
+            ShownFailure shown = of(container);
+            if (shown != null) {
+                return shown.stage();
+            }
+        }
+        return null;
+    }
+}

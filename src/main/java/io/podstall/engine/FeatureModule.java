@@ -1,0 +1,62 @@
+package io.podstall.engine;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import io.podstall.codec.PodDecoderExtension;
+import io.podstall.detect.Classifier;
+import io.podstall.explain.Clues;
+import io.podstall.explain.PasteReader;
+import io.podstall.model.Event;
+import io.podstall.model.Kind;
+import io.podstall.model.Pod;
+import io.podstall.model.Repair;
+import io.podstall.remedy.RemedySettings;
+import java.util.List;
+import java.util.Map;
+import org.apiguardian.api.API;
+
+/** One feature: all that the rest of podstall knows of it. It holds no state; what {@link #install} adds may. */
+@API(status = INTERNAL)
+public interface FeatureModule {
+    List<Kind> kinds();
+
+    /** Adds its detectors and reconcilers to one engine. */
+    void install(ModuleContext context);
+
+    /** Whether its detectors or remedies may have anything to say of the pod. Most pods should concern no module. */
+    default boolean concerns(Pod pod) {
+        return false;
+    }
+
+    /** Whether its detectors need this Event of a pod. */
+    default boolean isEvidence(Event event) {
+        return false;
+    }
+
+    /** Those that it needs beyond {@link ResourceSpec#CORE}. */
+    default List<ResourceSpec<?>> resources() {
+        return List.of();
+    }
+
+    default List<PodDecoderExtension> podDecoders() {
+        return List.of();
+    }
+
+    default List<Setting<?>> settings() {
+        return List.of();
+    }
+
+    /** Each with its default mode and budget. A budget that is not unlimited can be set. */
+    default Map<Repair, RemedySettings.Rule> repairs() {
+        return Map.of();
+    }
+
+    /** What the operator should know of these settings, logged at the start. */
+    default List<String> warnings(RemedySettings settings) {
+        return List.of();
+    }
+
+    default PasteReader pasteReader(Classifier classifier, Clues clues) {
+        return new PasteReader() {};
+    }
+}

@@ -1,0 +1,74 @@
+package io.podstall.engine;
+
+import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import io.podstall.detect.Detector;
+import io.podstall.detect.PodView;
+import io.podstall.detect.Suspicion;
+import io.podstall.model.Dossier;
+import io.podstall.model.Finding;
+import io.podstall.model.Pod;
+import io.podstall.model.Signal;
+import io.podstall.remedy.Remedy;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.apiguardian.api.API;
+
+/** What one engine offers its modules, and what they have added to it. */
+@API(status = INTERNAL)
+public final class ModuleContext {
+    /** Adds to the remedies that earlier modules have proposed for a pod, or replaces them. */
+    public interface PodRemedies {
+        List<Remedy> revise(PodView view, List<Suspicion> suspicions, List<Remedy> proposed);
+    }
+
+    public final Engine.Settings settings;
+    public final Observer observer;
+    public final ClusterState cluster;
+    public final EngineClock time = new EngineClock();
+
+    /** Run on each pod that concerns some module, whenever it, its Events or its node change. */
+    public final List<Detector> detectors = new ArrayList<>();
+
+    public final List<PodRemedies> podRemedies = new ArrayList<>();
+
+    /** For subjects other than a pod's present state. They take turns in this order, after the pods. */
+    public final List<Reconciler<?>> reconcilers = new ArrayList<>();
+
+    /** Shown every update of every pod, before and after, and also its last state. */
+    public final List<BiConsumer<Pod, Pod>> podUpdates = new ArrayList<>();
+
+    /** Told whenever the nodes' health has been worked out again. */
+    public final List<Consumer<Map<String, Signal.OfNode>>> nodeHealth = new ArrayList<>();
+
+    /** May relate open findings to each other, before they are grouped into incidents. */
+    public final List<UnaryOperator<Collection<Finding>>> links = new ArrayList<>();
+
+    public final List<UnaryOperator<Survey>> surveyParts = new ArrayList<>();
+    public final List<BiFunction<Dossier, Reconciler.Result, Dossier>> dossierParts = new ArrayList<>();
+
+    final OpenFindings findings;
+    final PodReconciler pods;
+
+    ModuleContext(Engine.Settings settings, Observer observer) {
+        this.settings = settings;
+        this.observer = observer;
+        this.cluster = new ClusterState(settings.modules().resources());
+        this.findings = new OpenFindings(observer);
+        this.pods = new PodReconciler(this);
+        reconcilers.add(pods);
+    }
+
+    /** Has these pods judged again. */
+    public void enqueuePods(Collection<String> uids) {
+        pods.enqueueAll(
+                uids.stream().map(uid -> requireNonNull(cluster.pods.get(uid))).toList());
+    }
+}

@@ -1,0 +1,58 @@
+package io.podstall.engine;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import io.podstall.model.Event;
+import io.podstall.model.Kind;
+import io.podstall.model.Names;
+import io.podstall.model.Pod;
+import io.podstall.model.ResourceKind;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+
+/** Some modules, with the values that the configuration gives their settings. */
+@API(status = INTERNAL)
+public record ModuleSet(List<FeatureModule> all, Map<Setting<?>, Object> values) {
+    public ModuleSet(List<FeatureModule> all) {
+        this(all, Map.of());
+    }
+
+    public <T> T get(Setting<T> setting) {
+        return setting.type().cast(values.getOrDefault(setting, setting.fallback()));
+    }
+
+    public boolean concerns(Pod pod) {
+        for (FeatureModule module : all) {
+            if (module.concerns(pod)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public boolean isEvidence(Event event) {
+        return event.about().kind().equals(ResourceKind.POD.kind())
+                && !event.reporter().equals(Names.REPORTER)
+                && all.stream().anyMatch(module -> module.isEvidence(event));
+    }
+
+    public List<Kind> kinds() {
+        return collect(FeatureModule::kinds);
+    }
+
+    public Map<ResourceKind, ResourceSpec<?>> resources() {
+        Map<ResourceKind, ResourceSpec<?>> specs = new EnumMap<>(ResourceKind.class);
+        Stream.concat(ResourceSpec.CORE.stream(), collect(FeatureModule::resources).stream())
+                .forEach(spec -> specs.put(spec.kind(), spec));
+        return specs;
+    }
+
+    public <T> List<T> collect(Function<FeatureModule, ? extends Collection<T>> part) {
+        return all.stream().flatMap(module -> part.apply(module).stream()).toList();
+    }
+}

@@ -1,0 +1,159 @@
+package io.podstall.engine;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import io.podstall.detect.Peers;
+import io.podstall.model.Pod;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** Every pod, by UID and by node, with the counts that blame needs. */
+@API(status = INTERNAL)
+public final class PodStore implements Peers {
+    private final Map<String, TrackedPod> byUid = new HashMap<>();
+    private final Map<String, TrackedPod> byStaticUid = new HashMap<>();
+    private final Map<String, Set<TrackedPod>> byNode = new HashMap<>();
+    private final Map<Trait, Integer> started = new HashMap<>();
+    private final List<Store.Listener<Pod>> listeners = new ArrayList<>();
+    private final Map<Predicate<Pod>, Integer> counts = new HashMap<>();
+    private long peersRevision;
+
+    public void onChange(Store.Listener<Pod> listener) {
+        listeners.add(listener);
+    }
+
+    /** Grows whenever what {@link Peers} answers may have changed. */
+    long peersRevision() {
+        return peersRevision;
+    }
+
+    @Nullable
+    TrackedPod get(String uid) {
+        return byUid.get(uid);
+    }
+
+    /** Finds a pod by either of its UIDs. */
+    @Nullable
+    TrackedPod getAsKubeletKnowsIt(String uid) {
+        TrackedPod tracked = byUid.get(uid);
+        return tracked != null ? tracked : byStaticUid.get(uid);
+    }
+
+    /** By either of its UIDs. */
+    public @Nullable Pod find(String uid) {
+        TrackedPod tracked = getAsKubeletKnowsIt(uid);
+        return tracked == null ? null : tracked.pod;
+    }
+
+    public Stream<Pod> stream() {
+        return all().stream().map(tracked -> tracked.pod);
+    }
+
+    /** The count is kept up from the first call on, so the predicate must be a constant. */
+    public boolean anyMatch(Predicate<Pod> wanted) {
+        return counts.computeIfAbsent(
+                        wanted, first -> (int) stream().filter(wanted).count())
+                > 0;
+    }
+
+    public Stream<Pod> streamOn(String node) {
+        return on(node).stream().map(tracked -> tracked.pod);
+    }
+
+    Collection<TrackedPod> all() {
+        return byUid.values();
+    }
+
+    Set<TrackedPod> on(String node) {
+        return byNode.getOrDefault(node, Set.of());
+    }
+
+    TrackedPod add(Pod pod) {
+        TrackedPod tracked = new TrackedPod(pod);
+        byUid.put(pod.uid(), tracked);
+        if (pod.staticUid() != null) {
+            byStaticUid.put(pod.staticUid(), tracked);
+        }
+        place(tracked);
+        count(Peers.provenBy(pod), 1);
+        changed(null, pod);
+        return tracked;
+    }
+
+    void update(TrackedPod tracked, Pod pod) {
+        Pod before = tracked.pod;
+        boolean moves = !Objects.equals(before.node(), pod.node());
+        if (moves) {
+            displace(tracked);
+        }
+        tracked.pod = pod;
+        if (moves) {
+            place(tracked);
+        }
+        if (!before.containers().equals(pod.containers()) || !before.workload().equals(pod.workload())) {
+            count(Peers.provenBy(pod), 1);
+            count(Peers.provenBy(before), -1);
+        }
+        changed(before, pod);
+    }
+
+    void remove(TrackedPod tracked) {
+        byUid.remove(tracked.pod.uid());
+        byStaticUid.remove(tracked.pod.uidOnNode(), tracked);
+        displace(tracked);
+        count(Peers.provenBy(tracked.pod), -1);
+        changed(tracked.pod, null);
+    }
+
+    @Override
+    public int started(Trait trait) {
+        return started.getOrDefault(trait, 0);
+    }
+
+    @Override
+    public boolean startedOn(Trait trait, String node) {
+        return on(node).stream().anyMatch(tracked -> Peers.provenBy(tracked.pod).contains(trait));
+    }
+
+    private void place(TrackedPod tracked) {
+        String node = tracked.pod.node();
+        if (node != null) {
+            byNode.computeIfAbsent(node, key -> Collections.newSetFromMap(new IdentityHashMap<>(8)))
+                    .add(tracked);
+        }
+    }
+
+    private void displace(TrackedPod tracked) {
+        Set<TrackedPod> neighbours = byNode.get(tracked.pod.node());
+        if (neighbours != null && neighbours.remove(tracked) && neighbours.isEmpty()) {
+            byNode.remove(tracked.pod.node());
+        }
+    }
+
+    private void count(List<Trait> traits, int change) {
+        for (Trait trait : traits) {
+            peersRevision++;
+            started.merge(trait, change, (a, b) -> a + b == 0 ? null : a + b);
+        }
+    }
+
+    private void changed(@Nullable Pod before, @Nullable Pod after) {
+        counts.replaceAll((wanted, count) -> count
+                + (after != null && wanted.test(after) ? 1 : 0)
+                - (before != null && wanted.test(before) ? 1 : 0));
+        for (Store.Listener<Pod> listener : listeners) {
+            listener.changed(before, after);
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package io.podstall.engine;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import io.podstall.detect.Suspicion;
+import io.podstall.model.Finding;
+import io.podstall.model.ResourceKind;
+import io.podstall.model.Times;
+import io.podstall.remedy.Remedy;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+
+/** Subjects of one sort, each judged when something that bears on it changes or a deadline of its own passes. */
+@API(status = INTERNAL)
+public abstract class Reconciler<K> {
+    /** All that may be wrong with a subject, now or later, and what could be done about it. */
+    public record Result(List<Suspicion> suspicions, List<Remedy> remedies) {
+        public static final Result NONE = new Result(List.of());
+
+        public Result(List<Suspicion> suspicions) {
+            this(suspicions, List.of());
+        }
+    }
+
+    protected final ModuleContext context;
+    protected final ClusterState cluster;
+    protected final EngineClock time;
+
+    private final OpenFindings findings;
+    private final Set<ResourceKind> needs;
+    /** Those that changed, in order, each with when it first did. */
+    private final Map<K, Instant> changed = new LinkedHashMap<>();
+
+    private final DeadlineQueue<K> deadlines = new DeadlineQueue<>();
+    private final Map<K, Set<Finding.Key>> open = new HashMap<>();
+
+    private final Map<K, List<Remedy>> proposed = new HashMap<>();
+    private boolean deadlineIsNext;
+    private Instant pausedUntil = Instant.MIN;
+
+    /** It pauses while any of the kinds that it needs is stale. */
+    protected Reconciler(ModuleContext context, ResourceKind... needs) {
+        this.needs = Set.of(needs);
+        this.context = context;
+        this.cluster = context.cluster;
+        this.time = context.time;
+        this.findings = context.findings;
+    }
+
+    protected abstract Result reconcile(K subject);
+
+    /** False if what it concludes rests on changes that were seen, and so holds while podstall is blind. */
+    protected boolean needsCurrentState() {
+        return true;
+    }
+
+    protected final void enqueue(K subject) {
+        changed.putIfAbsent(subject, time.now());
+    }
+
+    /** Lets changes that come in a burst share one judgement. */
+    protected final void enqueueBy(K subject, Instant latest) {
+        deadlines.scheduleBy(subject, latest);
+    }
+
+    /** Resolves its findings without waiting for its turn. */
+    protected final void forget(K subject) {
+        changed.remove(subject);
+        deadlines.cancel(subject);
+        proposed.remove(subject);
+        settle(subject, Set.of());
+    }
+
+    final boolean hasDue() {
+        return !isPaused() && (!changed.isEmpty() || deadlines.hasDue(time.now()));
+    }
+
+    /** Since when its oldest work has waited, or the present. Time spent paused does not count. */
+    final Instant judgedUntil() {
+        if (isPaused()) {
+            pausedUntil = time.now();
+        }
+        Instant oldest = Times.earliest(
+                deadlines.earliest(),
+                changed.isEmpty() ? time.now() : changed.values().iterator().next());
+        return Times.latest(oldest, pausedUntil);
+    }
+
+    private boolean isPaused() {
+        return !cluster.stale.isEmpty() && !Collections.disjoint(needs, cluster.stale.keySet());
+    }
+
+    /** Deadlines and changes take turns, so that a flood of either cannot keep the other waiting. */
+    private K next() {
+        deadlineIsNext = !deadlineIsNext;
+        return changed.isEmpty() || (deadlineIsNext && deadlines.hasDue(time.now()))
+                ? deadlines.take()
+                : changed.keySet().iterator().next();
+    }
+
+    final Stream<Remedy> remedies() {
+        return proposed.values().stream().flatMap(List::stream);
+    }
+
+    final void reconcileNext() {
+        reconcileNow(next());
+    }
+
+    protected final void reconcileNow(K subject) {
+        changed.remove(subject);
+        deadlines.cancel(subject);
+        Result result = reconcile(subject);
+        proposed.compute(subject, (key, earlier) -> result.remedies().isEmpty() ? null : result.remedies());
+        Set<Finding.Key> holding = new HashSet<>();
+        for (Suspicion suspicion : result.suspicions()) {
+            if (suspicion.holdsAt(time.now())) {
+                findings.put(suspicion.finding(), time.now());
+                holding.add(suspicion.finding().key());
+            }
+            enqueueBy(subject, suspicion.nextChangeAfter(time.now()));
+        }
+        settle(subject, holding);
+    }
+
+    private void settle(K subject, Set<Finding.Key> holding) {
+        Set<Finding.Key> held = holding.isEmpty() ? open.remove(subject) : open.put(subject, Set.copyOf(holding));
+        if (held != null) {
+            held.stream().filter(key -> !holding.contains(key)).forEach(key -> findings.resolve(key, time.now()));
+        }
+    }
+}

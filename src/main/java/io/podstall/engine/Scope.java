@@ -1,0 +1,56 @@
+package io.podstall.engine;
+
+import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import io.podstall.model.Absence;
+import io.podstall.model.Change;
+import io.podstall.model.NodeReport;
+import io.podstall.model.Resource;
+import io.podstall.model.ResourceKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** What is examined: the whole cluster, or with {@code -n} one namespace. */
+@API(status = INTERNAL)
+public record Scope(
+        Map<ResourceKind, ResourceSpec<?>> resources,
+        @Nullable String namespace) {
+    /** The kinds to read from a cluster. The sink is told of those that this scope leaves out. */
+    public List<ResourceKind> kindsToRead(boolean watching, Consumer<Change> sink) {
+        List<ResourceKind> kinds = new ArrayList<>();
+        resources.forEach((kind, spec) -> {
+            boolean wanted = switch (spec.read()) {
+                case ALWAYS -> true;
+                case ONE_SHOT -> namespace == null || !watching;
+                case WHOLE_CLUSTER -> namespace == null;
+                case ON_DEMAND -> false;
+            };
+            if (wanted) {
+                kinds.add(kind);
+            } else if (spec.read() != ResourceSpec.Read.ON_DEMAND) {
+                sink.accept(new Change.Unavailable(kind, Absence.ONE_NAMESPACE));
+            }
+        });
+        return kinds;
+    }
+
+    /** As much of the object as is in scope. */
+    public Optional<Resource> narrow(Resource object) {
+        if (namespace == null) {
+            return Optional.of(object);
+        }
+        if (object instanceof NodeReport report) {
+            return Optional.of(report.onlyIn(namespace));
+        }
+        boolean wanted = object.kind().namespaced()
+                ? object.subject().namespace().equals(namespace)
+                : requireNonNull(resources.get(object.kind())).read() != ResourceSpec.Read.WHOLE_CLUSTER;
+        return wanted ? Optional.of(object) : Optional.empty();
+    }
+}

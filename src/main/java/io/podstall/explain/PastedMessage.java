@@ -1,0 +1,41 @@
+package io.podstall.explain;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import io.podstall.model.Subject;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apiguardian.api.API;
+
+/** A message that stands alone: a line of a kubelet's log, or a bare error. */
+@API(status = INTERNAL)
+public record PastedMessage(String text, boolean isLog) {
+    private static final String UID = "([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32})";
+
+    private static final Pattern POD_UID =
+            Pattern.compile("(?i)(?:orphaned pod \"?|podUID[=\":]+|\\(UID: \"|podName:\"?|/pods/|_[\\w.-]+\\()" + UID);
+
+    private static final Pattern POD_NAME = Pattern.compile(
+            "\\bpod[=\":]+(?<namespace>[a-z0-9-]+)/(?<name>[a-z0-9.-]+)\"|[pP]od \\(?\"(?<oldName>[a-z0-9.-]+)_(?<oldNamespace>[a-z0-9-]+)\\(");
+
+    private static final Pattern LOG_PREFIX = Pattern.compile("^.{0,200}?[IWEF]\\d{4} [\\d:.]+ +\\d+ \\S+] ");
+
+    static PastedMessage of(String line, boolean isLog) {
+        return new PastedMessage(LOG_PREFIX.matcher(line).replaceFirst("").replace("\\", ""), isLog);
+    }
+
+    public Subject subject() {
+        String uid = POD_UID.matcher(text)
+                .results()
+                .findFirst()
+                .map(found -> found.group(1))
+                .orElse("");
+        Matcher pod = POD_NAME.matcher(text);
+        if (!pod.find()) {
+            return new Subject("Pod", "", "", uid);
+        }
+        return pod.group("name") != null
+                ? new Subject("Pod", pod.group("namespace"), pod.group("name"), uid)
+                : new Subject("Pod", pod.group("oldNamespace"), pod.group("oldName"), uid);
+    }
+}

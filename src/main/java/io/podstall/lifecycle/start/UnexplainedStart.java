@@ -1,0 +1,126 @@
+package io.podstall.lifecycle.start;
+
+import io.podstall.detect.Cause;
+import io.podstall.detect.Evidence;
+import io.podstall.detect.KubeletEvents;
+import io.podstall.detect.PodEvents;
+import io.podstall.detect.PodView;
+import io.podstall.detect.Suspicion;
+import io.podstall.model.Container;
+import io.podstall.model.ContainerState.Waiting;
+import io.podstall.model.Event;
+import io.podstall.model.Finding;
+import io.podstall.model.NextCommand;
+import io.podstall.model.Phase;
+import io.podstall.model.Pod;
+import io.podstall.model.PodStatus;
+import io.podstall.model.Suspects;
+import io.podstall.model.Times;
+import io.podstall.model.Truth;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A Pending pod that has stood still for long, with nothing at work and no failure reported. */
+final class UnexplainedStart {
+    private UnexplainedStart() {}
+
+    static Optional<Suspicion> inspect(PodView view, Duration tolerance) {
+        Pod pod = view.pod();
+        boolean takenUp = Times.isKnown(pod.status().takenUpAt())
+                || !pod.status().explanation().isEmpty()
+                || pod.containers().stream().anyMatch(container -> container.state() instanceof Waiting);
+        if (pod.phase() != Phase.PENDING || isAtWork(view) || (!takenUp && view.nodeReady() != Truth.TRUE)) {
+            return Optional.empty();
+        }
+        Instant since = Times.latest(
+                lastStatusStep(pod),
+                lastProgress(view),
+                view.events().last(event -> KubeletEvents.failedStage(event.reason(), event.message()) != null),
+                view.nodeReadySince());
+        if (!Times.isKnown(since)) {
+            return Optional.empty();
+        }
+        Finding finding = Finding.of(
+                        StartModule.KIND,
+                        Cause.UNKNOWN.name(),
+                        pod.subject(),
+                        pod.node(),
+                        since,
+                        List.of(
+                                Evidence.seen(
+                                        takenUp
+                                                ? waitingState(pod)
+                                                : "the kubelet has reported nothing of this pod, though its node is Ready"),
+                                Evidence.seen("no progress since " + Times.format(since)
+                                        + (pod.status().explanation().isEmpty() ? ", and no Event says why" : ""))),
+                        Cause.UNKNOWN.advice(),
+                        Map.of(),
+                        new Suspects(Cause.UNKNOWN.blame(), true, pod.workload(), null))
+                .with(NextCommand.KUBELET_LOG);
+        return Optional.of(new Suspicion(finding, since.plus(tolerance)));
+    }
+
+    /** The last step toward starting that the pod's own status dates. */
+    static Instant lastStatusStep(Pod pod) {
+        PodStatus status = pod.status();
+        return Times.latest(
+                pod.createdAt(),
+                status.scheduledAt(),
+                status.takenUpAt(),
+                status.readinessChangedAt(),
+                status.sandboxChangedAt(),
+                pod.containers().stream().map(Obstacles::lastRanAt).reduce(Times.UNKNOWN, Times::latest));
+    }
+
+    private static Instant lastProgress(PodView view) {
+        Pod pod = view.pod();
+        // The kubelet says Pulled of an image volume at every sync, so only the first time is a step.
+        Instant volumes = pod.traits().imageVolumes().stream()
+                .flatMap(image -> ImageVolumes.about(image, view.events()).all().stream())
+                .map(Event::firstSeen)
+                .reduce(Times.UNKNOWN, Times::latest);
+        // Nothing but the write itself dates the moment at which a sidecar passed its startup probe.
+        boolean afterSidecar = pod.containers().stream().anyMatch(Container::startedSidecar);
+        return Times.latest(
+                ImageVolumes.of(pod).without(view.events()).last(KubeletEvents::isProgress),
+                volumes,
+                afterSidecar ? pod.status().containersWriter().at() : Times.UNKNOWN);
+    }
+
+    private static boolean isAtWork(PodView view) {
+        Pod pod = view.pod();
+        PodEvents events = ImageVolumes.of(pod).without(view.events());
+        for (Container container : pod.containers()) {
+            boolean crashing = container.state() instanceof Waiting waiting
+                    && waiting.reason().equals("CrashLoopBackOff");
+            boolean pulling = !container.hasStarted()
+                    && isPulling(events.matching(event -> PodEvents.concerns(event, container)));
+            if ((container.isRunning() && !container.startedSidecar()) || crashing || pulling) {
+                return true;
+            }
+        }
+        return pod.traits().imageVolumes().stream()
+                .anyMatch(image -> isPulling(ImageVolumes.about(image, view.events())));
+    }
+
+    private static boolean isPulling(PodEvents events) {
+        return events.last(event -> event.reason().equals(KubeletEvents.PULLING))
+                .isAfter(events.last(event -> event.reason().equals(KubeletEvents.PULLED)));
+    }
+
+    private static String waitingState(Pod pod) {
+        if (!pod.status().explanation().isEmpty()) {
+            return "its status says " + pod.status().explanation();
+        }
+        for (Container container : pod.containers()) {
+            if (container.state() instanceof Waiting waiting) {
+                return "container " + container.name() + " reports " + waiting.reason()
+                        + Evidence.detail(waiting.message());
+            }
+        }
+        return "the kubelet has accepted the pod, but reports no container";
+    }
+}

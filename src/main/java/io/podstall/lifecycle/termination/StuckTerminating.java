@@ -1,0 +1,208 @@
+package io.podstall.lifecycle.termination;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import io.podstall.detect.Detector;
+import io.podstall.detect.Evidence;
+import io.podstall.detect.Messages;
+import io.podstall.detect.Orphans;
+import io.podstall.detect.PodView;
+import io.podstall.detect.Suspicion;
+import io.podstall.detect.TerminationCause;
+import io.podstall.model.Blame;
+import io.podstall.model.Container;
+import io.podstall.model.Event;
+import io.podstall.model.Finding;
+import io.podstall.model.NextCommand;
+import io.podstall.model.Node;
+import io.podstall.model.Pod;
+import io.podstall.model.StopFailure;
+import io.podstall.model.Suspects;
+import io.podstall.model.Times;
+import io.podstall.model.Truth;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apiguardian.api.API;
+
+/** A pod that is still there well after its grace period ended. */
+@API(status = INTERNAL)
+public record StuckTerminating(Duration tolerance) implements Detector {
+    static final String KILL_FAILED = "FailedKillPod";
+
+    /** A kubelet that has just come back needs a moment to work off its deletions. */
+    private static final Duration NODE_RECOVERY = Duration.ofMinutes(1);
+
+    private record Diagnosis(TerminationCause cause, Blame.Kind blame, List<String> evidence) {
+        Diagnosis(TerminationCause cause, String... evidence) {
+            this(cause, cause.blame(), List.of(evidence));
+        }
+    }
+
+    @Override
+    public Optional<Suspicion> inspect(PodView view) {
+        Pod pod = view.pod();
+        Pod.Deletion deletion = pod.deletion();
+        if (deletion == null) {
+            return Optional.empty();
+        }
+        Optional<Diagnosis> killFailure = killFailure(view, deletion);
+        Diagnosis diagnosis = diagnose(view, deletion, killFailure);
+        TerminationCause cause = diagnosis.cause();
+        Instant deadline =
+                Times.earliest(deletion.deadline(), Times.orElse(view.history().earliestDeadline(), Instant.MAX));
+        // The kubelet's last delete drops the grace period, which can date the deadline long before the pod stopped.
+        Instant since = deletion.graceSeconds() == 0 ? Times.latest(deadline, pod.lastContainerFinishedAt()) : deadline;
+        Instant due = since.plus(tolerance);
+        if (deletion.graceSeconds() > 0) {
+            due = Times.latest(due, view.nodeReadySince().plus(Collections.min(List.of(tolerance, NODE_RECOVERY))));
+        }
+
+        List<String> evidence = new ArrayList<>(diagnosis.evidence());
+        evidence.add(Evidence.seen("the pod should have been gone by " + Times.format(deadline)));
+        Finding finding = Finding.of(
+                        TerminationModule.KIND,
+                        cause.toString(),
+                        pod.subject(),
+                        pod.node(),
+                        since,
+                        List.copyOf(evidence),
+                        cause.advice(),
+                        Map.of(),
+                        Suspects.of(diagnosis.blame(), pod))
+                .with(nextCommand(cause));
+        if (cause == TerminationCause.VOLUME_TEARDOWN && view.report() != null) {
+            finding = Orphans.withRemains(finding, view.report(), pod.uidOnNode());
+        }
+        return Optional.of(new Suspicion(killFailure.isPresent() ? finding.with(new StopFailure()) : finding, due));
+    }
+
+    private static Diagnosis diagnose(PodView view, Pod.Deletion deletion, Optional<Diagnosis> killFailure) {
+        Pod pod = view.pod();
+        if (deletion.graceSeconds() == 0 && !deletion.finalizers().isEmpty()) {
+            return new Diagnosis(
+                    TerminationCause.FINALIZER,
+                    Evidence.seen("its grace period is 0, and it has the "
+                            + (deletion.finalizers().size() == 1 ? "finalizer " : "finalizers ")
+                            + String.join(", ", deletion.finalizers())),
+                    Evidence.inferred("nothing but a finalizer keeps the object"));
+        }
+        if (view.nodeIsGone()) {
+            return new Diagnosis(
+                    TerminationCause.NODE_GONE,
+                    Evidence.seen("there is no node " + pod.node()),
+                    Evidence.inferred("no kubelet is left to confirm that the pod stopped"));
+        }
+        // A kubelet that reports itself not Ready still writes Events, and they say more than the condition.
+        if (killFailure.isPresent() && view.nodeReady() != Truth.UNKNOWN) {
+            return killFailure.get();
+        }
+        Node node = view.node();
+        if (node != null && (node.ready() == Truth.UNKNOWN || node.ready() == Truth.FALSE)) {
+            String state = node.ready() == Truth.UNKNOWN ? " has stopped reporting" : " is not Ready";
+            return new Diagnosis(
+                    TerminationCause.NODE_UNREACHABLE,
+                    Evidence.seen("node " + node.name() + state
+                            + Evidence.detail(node.readiness().detail())),
+                    Evidence.inferred("the pod's status is stale, and its containers may still run"));
+        }
+        if (pod.hasStopped() && deletion.graceSeconds() > 0) {
+            return afterContainers(pod);
+        }
+        return new Diagnosis(TerminationCause.UNKNOWN, TerminationCause.UNKNOWN.blame(), unexplained(view, deletion));
+    }
+
+    /** From 1.27 a kubelet stops the sandbox and releases devices, then publishes a terminal phase, and then unmounts. */
+    private static Diagnosis afterContainers(Pod pod) {
+        String unfinished = Evidence.seen("its containers have stopped, but the kubelet has not reported it finished");
+        if (!pod.phase().isTerminal() && pod.traits().claimsDevices()) {
+            return new Diagnosis(
+                    TerminationCause.DEVICE_TEARDOWN,
+                    unfinished,
+                    Evidence.inferred(
+                            "the driver of its resource claims cannot release a device; the kubelet emits no Event for that"));
+        }
+        // Only kubelets from 1.29 report this condition.
+        if (!pod.phase().isTerminal() && pod.status().sandbox() != Truth.UNREPORTED) {
+            return new Diagnosis(
+                    TerminationCause.UNKNOWN,
+                    Blame.Kind.NODE,
+                    List.of(
+                            unfinished,
+                            Evidence.inferred(
+                                    "its sandbox or network cannot be torn down; the Events that said why may have expired")));
+        }
+        return new Diagnosis(
+                TerminationCause.VOLUME_TEARDOWN,
+                Evidence.seen("its containers have stopped, but the kubelet has not released it"),
+                Evidence.inferred(
+                        pod.phase().isTerminal()
+                                ? "a volume cannot be unmounted or removed; the kubelet emits no Event for that"
+                                : "a volume cannot be unmounted, if the kubelet is older than 1.27; on a newer one it is the sandbox"));
+    }
+
+    private static Optional<Diagnosis> killFailure(PodView view, Pod.Deletion deletion) {
+        Instant requested = Times.earliest(
+                deletion.requestedAt(), Times.orElse(view.history().earliestDeadline(), Instant.MAX));
+        return view.events().all().stream()
+                .filter(event -> event.reason().equals(KILL_FAILED))
+                .filter(event -> !event.lastSeen().isBefore(requested) && !wasOvercome(event, view.pod()))
+                .sorted(Comparator.comparing(Event::lastSeen).reversed())
+                .map(event -> new Diagnosis(Messages.causeOfKillFailure(event.message()), Evidence.seen(event)))
+                .min(Comparator.comparing(Diagnosis::cause));
+    }
+
+    /** The kubelet publishes a terminal phase only once the containers and the sandbox have stopped. */
+    private static boolean wasOvercome(Event failure, Pod pod) {
+        if (!pod.hasStopped()) {
+            return false;
+        }
+        Instant stopped = pod.lastContainerFinishedAt();
+        return pod.phase().isTerminal()
+                ? !failure.lastSeen()
+                        .isAfter(Times.latest(
+                                stopped,
+                                pod.status().sandboxChangedAt(),
+                                pod.status().phaseWriter().at()))
+                : failure.lastSeen().isBefore(stopped);
+    }
+
+    private static List<String> unexplained(PodView view, Pod.Deletion deletion) {
+        if (deletion.graceSeconds() == 0) {
+            return List.of(
+                    Evidence.seen("its grace period is 0, and it has no finalizer"),
+                    Evidence.inferred("a delete was interrupted; repeating it should remove the pod"));
+        }
+        String running = view.pod().containers().stream()
+                .filter(Container::isRunning)
+                .map(Container::name)
+                .collect(Collectors.joining(", "));
+        if (running.isEmpty() && view.pod().status().debugging()) {
+            running = "an ephemeral container";
+        }
+        String state = Evidence.seen(
+                running.isEmpty()
+                        ? "the kubelet has not reported its containers stopped, and no Event says why"
+                        : "still running: " + running + "; no Event says why");
+        return view.node() == null
+                ? List.of(state, Evidence.inferred("its node was not examined, and may be down"))
+                : List.of(state);
+    }
+
+    private static NextCommand nextCommand(TerminationCause cause) {
+        return switch (cause) {
+            case FINALIZER -> new NextCommand("{kubectl} get pod {pod} -o jsonpath='{.metadata.finalizers}'");
+            case NODE_GONE -> new NextCommand("kubectl -n kube-system get leases");
+            case NODE_UNREACHABLE -> new NextCommand("kubectl describe node {node}");
+            case NETWORK_TEARDOWN_FAILED, DEVICE_TEARDOWN ->
+                new NextCommand("kubectl get pods -A -o wide --field-selector spec.nodeName={node}");
+            case VOLUME_TEARDOWN, CONTAINER_KILL_FAILED, UNKNOWN -> NextCommand.KUBELET_LOG;
+        };
+    }
+}

@@ -1,0 +1,93 @@
+package io.podstall.lifecycle.volumes;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import io.podstall.detect.Classifier;
+import io.podstall.detect.DetectSettings;
+import io.podstall.detect.Orphans;
+import io.podstall.detect.StaleAttachment;
+import io.podstall.engine.ClusterState;
+import io.podstall.engine.FeatureModule;
+import io.podstall.engine.ModuleContext;
+import io.podstall.engine.ResourceSpec;
+import io.podstall.engine.Setting;
+import io.podstall.explain.Clues;
+import io.podstall.explain.PasteReader;
+import io.podstall.model.Absence;
+import io.podstall.model.Action;
+import io.podstall.model.Attachment;
+import io.podstall.model.Claim;
+import io.podstall.model.Kind;
+import io.podstall.model.Pod;
+import io.podstall.model.Repair;
+import io.podstall.model.ResourceKind;
+import io.podstall.remedy.RemedySettings;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+@API(status = INTERNAL)
+public final class VolumesModule implements FeatureModule {
+    public static final Setting<Duration> ORPHAN_AFTER =
+            Setting.duration("detect.orphanAfter", DetectSettings.DEFAULTS.orphanAfter());
+
+    static final ResourceSpec<Attachment> ATTACHMENTS = new ResourceSpec<>(
+            ResourceKind.ATTACHMENT,
+            Attachment.class,
+            AttachmentDecoder::new,
+            ResourceSpec.Read.WHOLE_CLUSTER,
+            true,
+            (cluster, why) -> gap(ResourceKind.ATTACHMENT, cluster, why));
+    static final ResourceSpec<Claim> CLAIMS = new ResourceSpec<>(
+            ResourceKind.CLAIM,
+            Claim.class,
+            ClaimDecoder::new,
+            ResourceSpec.Read.ONE_SHOT,
+            false,
+            (cluster, why) -> why == Absence.ONE_NAMESPACE ? null : gap(ResourceKind.CLAIM, cluster, why));
+
+    private static final Predicate<Pod> HAS_CLAIMS =
+            pod -> !pod.traits().claims().isEmpty();
+
+    @Override
+    public List<Kind> kinds() {
+        return List.of(Orphans.KIND);
+    }
+
+    @Override
+    public List<ResourceSpec<?>> resources() {
+        return List.of(ATTACHMENTS, CLAIMS);
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return List.of(ORPHAN_AFTER);
+    }
+
+    @Override
+    public Map<Repair, RemedySettings.Rule> repairs() {
+        return RemedySettings.defaultsOf(Action.REMOVE_ORPHAN);
+    }
+
+    @Override
+    public PasteReader pasteReader(Classifier classifier, Clues clues) {
+        return new OrphanPasteReader(clues);
+    }
+
+    @Override
+    public void install(ModuleContext context) {
+        context.reconcilers.add(new OrphanReconciler(context));
+        context.reconcilers.add(new AttachmentReconciler(context));
+        context.links.add(StaleAttachment::linked);
+        context.surveyParts.add(survey -> DiskCoverage.addTo(survey, context.cluster));
+    }
+
+    private static @Nullable String gap(ResourceKind kind, ClusterState cluster, Absence why) {
+        return why.isRefusal() || cluster.pods.anyMatch(HAS_CLAIMS)
+                ? kind.kind() + "s were not examined (" + why + "), so stale attachments can be missed."
+                : null;
+    }
+}

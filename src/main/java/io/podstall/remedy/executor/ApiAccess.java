@@ -1,0 +1,67 @@
+package io.podstall.remedy.executor;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import io.podstall.codec.Json;
+import io.podstall.codec.Tree;
+import io.podstall.kube.Api;
+import io.podstall.kube.KubeException;
+import io.podstall.kube.LedgerMap;
+import io.podstall.kube.Query;
+import io.podstall.kube.Target;
+import io.podstall.model.Resource;
+import io.podstall.remedy.Lookup;
+import io.podstall.remedy.Write;
+import io.podstall.service.ClusterAccess;
+import java.util.List;
+import java.util.Map;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** The executor's reads and writes as requests. Each write names the UID and the version that it was decided on. */
+@API(status = INTERNAL)
+public record ApiAccess(Api api, LedgerMap ledger) implements ClusterAccess {
+    @Override
+    public List<Resource> read(Lookup lookup) throws KubeException {
+        if (!lookup.labels().isEmpty()) {
+            return api.list(new Query(lookup.kind(), lookup.namespace(), "", lookup.labels()));
+        }
+        return api.read(lookup.kind(), lookup.namespace(), lookup.name()).stream()
+                .toList();
+    }
+
+    @Override
+    public void write(Write write) throws KubeException {
+        Target target = Target.of(write.target().kind(), write.target().subject());
+        String version = write.version();
+        for (Write.Step step : write.steps()) {
+            Map<String, @Nullable Object> unchanged =
+                    Json.object("uid", write.target().subject().uid(), "resourceVersion", version);
+            Tree answer = switch (step.verb()) {
+                case DELETE -> {
+                    api.delete(target, merged(Json.object("preconditions", unchanged), step));
+                    yield new Tree(null);
+                }
+                case PATCH_METADATA -> api.patch(target, "", Json.object("metadata", merged(unchanged, step)));
+                case PATCH_STATUS ->
+                    api.patch(target, "status", Json.object("metadata", unchanged, "status", step.fields()));
+            };
+            version = answer.text("metadata", "resourceVersion");
+        }
+    }
+
+    private static Object merged(Map<String, @Nullable Object> fields, Write.Step step) {
+        fields.putAll(step.fields());
+        return fields;
+    }
+
+    @Override
+    public LedgerMap.Stored readLedger() throws KubeException {
+        return ledger.read();
+    }
+
+    @Override
+    public void swapLedger(LedgerMap.Stored read, String text) throws KubeException {
+        ledger.swap(read, text);
+    }
+}

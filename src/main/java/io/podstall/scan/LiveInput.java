@@ -1,0 +1,69 @@
+package io.podstall.scan;
+
+import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import io.podstall.engine.Scope;
+import io.podstall.kube.Api;
+import io.podstall.kube.Connection;
+import io.podstall.kube.KubeException;
+import io.podstall.kube.Lister;
+import io.podstall.kube.Query;
+import io.podstall.model.Absence;
+import io.podstall.model.BadInputException;
+import io.podstall.model.Change;
+import io.podstall.model.Pod;
+import io.podstall.model.Resource;
+import io.podstall.model.ResourceKind;
+import java.util.List;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** Lists a cluster once. */
+@API(status = INTERNAL)
+public record LiveInput(Connection connection, @Nullable String namespace) {
+    public void readInto(OneShotScan scan) throws KubeException, InterruptedException {
+        for (ResourceKind kind : new Scope(scan.modules().resources(), namespace).kindsToRead(false, scan)) {
+            if (kind != ResourceKind.NODE) {
+                list(kind, scan);
+            }
+        }
+        // Last, so that nothing can be on a node that is newer than the list.
+        list(ResourceKind.NODE, scan);
+    }
+
+    /** Reads the namespace, and where that is allowed the other pods on the named pod's node. */
+    public void readAround(String name, OneShotScan scan) throws KubeException, InterruptedException {
+        Pod pod = (Pod) new Api(connection)
+                .readPatiently(ResourceKind.POD, requireNonNull(namespace), name)
+                .orElseThrow(() -> new BadInputException("there is no pod " + name + " in namespace " + namespace));
+        readInto(scan);
+        String peers = "peers were sought in namespace " + namespace;
+        try {
+            for (Resource neighbour :
+                    pod.node() == null ? List.<Resource>of() : new Api(connection).list(Query.podsOn(pod.node()))) {
+                if (!neighbour.subject().namespace().equals(namespace)) {
+                    scan.accept(new Change.Put(neighbour));
+                }
+            }
+            scan.note(peers + " and on the pod's node.");
+        } catch (KubeException e) {
+            scan.note(peers + " only: " + e.getMessage());
+        }
+    }
+
+    private void list(ResourceKind kind, OneShotScan scan) throws KubeException, InterruptedException {
+        try {
+            new Lister(connection, Query.of(kind, namespace)).listPatiently(scan);
+        } catch (KubeException e) {
+            if (kind == ResourceKind.POD
+                    || (e.absence().isEmpty() && !ResourceKind.optional().contains(kind))) {
+                throw e;
+            }
+            if (e.absence().isEmpty()) {
+                scan.noteBlindSpot(e.getMessage() + ".");
+            }
+            scan.accept(new Change.Unavailable(kind, e.absence().orElse(Absence.FAILING)));
+        }
+    }
+}

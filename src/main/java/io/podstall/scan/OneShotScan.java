@@ -1,0 +1,107 @@
+package io.podstall.scan;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import io.podstall.config.Configuration;
+import io.podstall.engine.Engine;
+import io.podstall.engine.ModuleSet;
+import io.podstall.engine.Observer;
+import io.podstall.engine.Scope;
+import io.podstall.model.Absence;
+import io.podstall.model.Assessment;
+import io.podstall.model.Change;
+import io.podstall.model.Dossier;
+import io.podstall.model.Event;
+import io.podstall.model.Pod;
+import io.podstall.model.Resource;
+import io.podstall.model.ResourceKind;
+import io.podstall.model.Text;
+import io.podstall.model.Times;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** One scan of some objects: applies them to an engine, and keeps count of what could not be seen. */
+@API(status = INTERNAL)
+public final class OneShotScan implements Consumer<Change> {
+    private final Engine engine;
+    private final ModuleSet modules;
+    private final Scope scope;
+    private final Consumer<Resource> onObject;
+    private final List<String> notes = new ArrayList<>();
+    private Instant latest = Times.UNKNOWN;
+    private int unreadable;
+    private String firstProblem = "";
+    private boolean hasBlindSpot;
+
+    /** Given a namespace, it leaves out what belongs to others. */
+    public OneShotScan(Configuration configuration, @Nullable String namespace) {
+        this(configuration, namespace, object -> {});
+    }
+
+    public OneShotScan(Configuration configuration, @Nullable String namespace, Consumer<Resource> onObject) {
+        this.onObject = onObject;
+        this.engine = new Engine(configuration.engine(), Observer.NONE);
+        this.modules = configuration.modules();
+        this.scope = new Scope(modules.resources(), namespace);
+    }
+
+    @Override
+    public void accept(Change change) {
+        if (change instanceof Change.Put put) {
+            latest = Times.latest(latest, put.object().latestTime());
+            onObject.accept(put.object());
+            scope.narrow(put.object()).ifPresent(object -> engine.apply(new Change.Put(object)));
+            return;
+        }
+        if (change instanceof Change.Remove remove) {
+            latest = Times.latest(latest, remove.object().latestTime());
+        } else if (change instanceof Change.Unreadable object && unreadable++ == 0) {
+            firstProblem = object.problem();
+        }
+        hasBlindSpot |= change.equals(new Change.Unavailable(ResourceKind.EVENT, Absence.FORBIDDEN));
+        engine.apply(change);
+    }
+
+    public void note(String gap) {
+        notes.add(gap);
+    }
+
+    /** Notes something that was left out, and that may hide a finding. */
+    void noteBlindSpot(String gap) {
+        note(gap);
+        hasBlindSpot = true;
+    }
+
+    public Dossier dossier(Pod pod, Assessment assessment, Collection<Event> events) {
+        return engine.dossier(pod, assessment, events);
+    }
+
+    /** The newest time in the input. */
+    public Instant latest() {
+        return latest;
+    }
+
+    public Assessment assess(Instant now) {
+        if (unreadable > 0) {
+            note("skipped " + Text.count(unreadable, "object") + (unreadable > 1 ? ", the first because " : ": ")
+                    + firstProblem + ".");
+        }
+        engine.advanceTo(now);
+        return engine.survey().withVerdicts(Map.of()).noting(notes);
+    }
+
+    ModuleSet modules() {
+        return modules;
+    }
+
+    /** Something that could hide a finding was not seen. */
+    public boolean mayHaveMissed() {
+        return unreadable > 0 || hasBlindSpot;
+    }
+}

@@ -1,0 +1,87 @@
+package io.podstall.scan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import io.podstall.codec.SavedObjects;
+import io.podstall.model.Change;
+import io.podstall.model.ResourceKind;
+import io.podstall.model.Times;
+import io.podstall.publish.Blindness;
+import io.podstall.publish.Meters;
+import io.podstall.service.Source;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.apiguardian.api.API;
+
+/** The bundled recordings of real faults, each moved so that it ends a few minutes ago. */
+@API(status = INTERNAL)
+public final class Recordings implements Source {
+    private static final List<String> NAMES = List.of(
+            "cache-socket",
+            "missing-user",
+            "start-failures",
+            "busy-volume",
+            "node-lost",
+            "regression",
+            "orphans",
+            "cache-failed");
+
+    /** Long enough for every threshold that a named cause has by default. */
+    private static final Duration AGE = Duration.ofMinutes(3).plusSeconds(10);
+
+    private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?Z");
+
+    private final Instant end;
+    private volatile boolean delivered;
+
+    public Recordings(Instant now) {
+        this.end = now.minus(AGE).truncatedTo(ChronoUnit.SECONDS);
+    }
+
+    @Override
+    public void start(Consumer<Change> sink, Meters meters) {
+        Thread player = new Thread(() -> play(sink), "podstall-demo");
+        player.setDaemon(true);
+        player.start();
+    }
+
+    public void play(Consumer<Change> sink) {
+        for (String name : NAMES) {
+            try (InputStream bytes = requireNonNull(Recordings.class.getResourceAsStream("demo/" + name + ".jsonl"))) {
+                String moved = moveToPresent(new String(bytes.readAllBytes(), UTF_8));
+                new SavedObjects(sink).read(new ByteArrayInputStream(moved.getBytes(UTF_8)));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        sink.accept(new Change.ListEnds(ResourceKind.NODE));
+        delivered = true;
+    }
+
+    private String moveToPresent(String recording) {
+        Instant last = TIME.matcher(recording)
+                .results()
+                .map(time -> Instant.parse(time.group()))
+                .reduce(Times.UNKNOWN, Times::latest);
+        Duration shift = Duration.between(last, end);
+        return TIME.matcher(recording).replaceAll(found -> {
+            Instant time = Instant.parse(found.group());
+            return (Times.isKnown(time) ? time.plus(shift) : time).toString();
+        });
+    }
+
+    @Override
+    public List<Blindness> blindness() {
+        return delivered ? List.of() : List.of(new Blindness("still playing the recordings", false));
+    }
+}

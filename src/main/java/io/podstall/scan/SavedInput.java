@@ -1,0 +1,128 @@
+package io.podstall.scan;
+
+import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import io.podstall.codec.SavedObjects;
+import io.podstall.model.Absence;
+import io.podstall.model.BadInputException;
+import io.podstall.model.Change;
+import io.podstall.model.ResourceKind;
+import io.podstall.model.Text;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+
+/** Reads saved files and directories, in order. */
+@API(status = INTERNAL)
+public final class SavedInput {
+    private static final Pattern OBJECT_FILE = Pattern.compile("(?i)[^.].*\\.(json|jsonl|ndjson|yaml|yml)(\\.gz)?");
+    private static final int MAX_NAMED = 3;
+
+    public interface ByteReader {
+        void read(InputStream bytes) throws IOException;
+    }
+
+    /** Opens a file, or standard input for "-", and turns any failure into a {@link BadInputException}. */
+    public interface Opener {
+        void read(String file, ByteReader reader);
+    }
+
+    private final OneShotScan scan;
+    private final Opener opener;
+    private final SavedOrder order;
+    private final SavedObjects reader;
+
+    public SavedInput(OneShotScan scan, Opener opener) {
+        this.scan = scan;
+        this.opener = opener;
+        this.order = new SavedOrder(scan, scan.modules()::isEvidence);
+        this.reader = new SavedObjects(order);
+    }
+
+    public void read(List<String> paths) {
+        for (String path : paths) {
+            if (new File(path).isDirectory()) {
+                readDirectory(Path.of(path));
+            } else {
+                readFile(path).ifPresent(problem -> {
+                    throw new BadInputException(nameOf(path) + ": " + problem);
+                });
+            }
+        }
+        if (order.lostEvents()) {
+            scan.noteBlindSpot("too many Events came before their pods, and some were left out; give the pods first.");
+        }
+        if (!order.maybeGone().isEmpty()) {
+            scan.note(Text.some(order.maybeGone(), MAX_NAMED)
+                    + " may have gone since; kubectl get -w shows that only with --output-watch-events.");
+        }
+        Set<ResourceKind> kinds = reader.kindsSeen();
+        if (reader.sawOnlyEmptyLists()) {
+            return;
+        }
+        if (scan.modules().resources().values().stream()
+                .noneMatch(spec -> spec.judged() && kinds.contains(spec.kind()))) {
+            throw new BadInputException(
+                    "the input holds no pods; save them with: kubectl get pods,events,nodes -A -o json");
+        }
+        for (ResourceKind kind : ResourceKind.values()) {
+            if (!kinds.contains(kind)) {
+                scan.accept(new Change.Unavailable(kind, Absence.NOT_IN_INPUT));
+            } else if (kind != ResourceKind.POD) {
+                scan.accept(new Change.ListEnds(kind));
+            }
+        }
+    }
+
+    /** A directory may hold other JSON and YAML, which is skipped. A file that is damaged is not. */
+    private void readDirectory(Path directory) {
+        List<Path> files;
+        try (Stream<Path> all = Files.walk(directory, FileVisitOption.FOLLOW_LINKS)) {
+            files = all.filter(file -> Files.isRegularFile(file)
+                            && OBJECT_FILE
+                                    .matcher(String.valueOf(file.getFileName()))
+                                    .matches())
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw BadInputException.unreadable(directory, e);
+        } catch (UncheckedIOException e) {
+            throw BadInputException.unreadable(directory, requireNonNull(e.getCause()));
+        }
+        if (files.isEmpty()) {
+            throw new BadInputException(directory + " holds no .json or .yaml file");
+        }
+        List<String> skipped = new ArrayList<>();
+        files.forEach(file -> readFile(file.toString())
+                .ifPresent(problem -> skipped.add(directory.relativize(file).toString())));
+        if (!skipped.isEmpty()) {
+            scan.note("skipped what holds no Kubernetes objects: " + Text.some(skipped, MAX_NAMED) + ".");
+        }
+    }
+
+    /** Returns why the file holds no objects, if it holds none. */
+    private Optional<String> readFile(String file) {
+        try {
+            opener.read(file, reader::read);
+            return Optional.empty();
+        } catch (SavedObjects.NotObjectsException e) {
+            return Optional.ofNullable(e.getMessage());
+        }
+    }
+
+    public static String nameOf(String file) {
+        return file.equals("-") ? "standard input" : file;
+    }
+}

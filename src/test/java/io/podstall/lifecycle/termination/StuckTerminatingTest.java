@@ -1,0 +1,112 @@
+package io.podstall.lifecycle.termination;
+
+import static io.podstall.testing.PodJson.pod;
+import static io.podstall.testing.Scene.T0;
+import static io.podstall.testing.Scene.at;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.podstall.model.Finding;
+import io.podstall.model.ResourceKind;
+import io.podstall.testing.Manifest;
+import io.podstall.testing.PodJson;
+import io.podstall.testing.Scene;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class StuckTerminatingTest {
+    private static final String KILL =
+            "error killing pod: failed to \"KillContainer\" for \"main\" with KillContainerError: \"context deadline exceeded\"";
+    private static final String CNI =
+            "error killing pod: KillPodSandboxError: \"failed to destroy network for sandbox\"";
+
+    private final Scene scene = new Scene().list(ResourceKind.NODE, Manifest.node("node-1", "True", T0));
+    private final PodJson pod = pod("web").running().dueToGoAt(100, 30);
+
+    @ParameterizedTest
+    @CsvSource({"99,0", "219,0", "220,1"})
+    void opensOnlyOnceTheToleranceHasPassed(int second, int findings) {
+        assertThat(scene.put(pod).findingsAt(second)).hasSize(findings);
+    }
+
+    @Test
+    void aFinalizerIsTheCauseOnlyOnceTheKubeletIsDone() {
+        pod.with("metadata.finalizers", List.of("example.com/hold")).exited(0, 90);
+        assertThat(scene.put(pod).causesAt(300)).containsExactly("VolumeTeardown");
+
+        assertThat(scene.put(pod.dueToGoAt(70, 0)).findingsAt(301))
+                .singleElement()
+                .satisfies(finding -> {
+                    assertThat(finding.cause()).isEqualTo("Finalizer");
+                    assertThat(finding.evidence().get(0)).contains("example.com/hold");
+                });
+    }
+
+    @Test
+    void aLostNodeOutranksWhatItsKubeletLastSaid() {
+        scene.put(pod, pod.event("FailedKillPod", KILL, 100, 110));
+        assertThat(scene.causesAt(300)).containsExactly("ContainerKillFailed");
+        assertThat(scene.put(Manifest.node("node-1", "Unknown", at(300))).causesAt(301))
+                .containsExactly("NodeUnreachable");
+        assertThat(scene.list(ResourceKind.NODE).causesAt(302)).containsExactly("NodeGone");
+    }
+
+    @Test
+    void aNodeIsGoneOnlyIfNodesWereListed() {
+        assertThat(new Scene().put(pod).causesAt(300)).containsExactly("Unknown");
+    }
+
+    @Test
+    void networkTeardownOutranksAFailedKill() {
+        scene.put(pod, pod.event("FailedKillPod", CNI, 100, 110), pod.event("FailedKillPod", KILL, 120, 130));
+        assertThat(scene.causesAt(300)).containsExactly("NetworkTeardownFailed");
+    }
+
+    @Test
+    void aKillThatSucceededInTheEndIsNotTheCause() {
+        scene.put(pod.exited(137, 150), pod.event("FailedKillPod", KILL, 100, 140));
+        assertThat(scene.causesAt(300)).containsExactly("VolumeTeardown");
+    }
+
+    @Test
+    void aSecondDeleteDoesNotRestartTheClock() {
+        scene.put(pod).findingsAt(200);
+        assertThat(scene.put(pod.dueToGoAt(210, 1)).findingsAt(220))
+                .extracting(Finding::since)
+                .containsExactly(at(100));
+    }
+
+    @Test
+    void aNodeThatCameBackGetsAMinute() {
+        scene.put(pod, Manifest.node("node-1", "True", at(1000)));
+        assertThat(scene.causesAt(1059)).isEmpty();
+        assertThat(scene.causesAt(1060)).containsExactly("Unknown");
+    }
+
+    @Test
+    void resolvesWhenThePodGoes() {
+        assertThat(scene.put(pod).findingsAt(300)).hasSize(1);
+        assertThat(scene.remove(pod).findingsAt(301)).isEmpty();
+        assertThat(scene.engine.recentlyResolved())
+                .extracting(Finding::resolvedAt)
+                .containsExactly(at(300));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Running,true,DeviceTeardown",
+        "Failed,true,VolumeTeardown",
+        "Running,false,Unknown",
+        "Failed,false,VolumeTeardown"
+    })
+    void volumesComeOnlyAfterTheSandboxAndTheDevices(String phase, boolean claimsDevices, String cause) {
+        pod.exited(0, 90)
+                .phase(phase)
+                .with("status.conditions", List.of(Map.of("type", "PodReadyToStartContainers", "status", "False")))
+                .with("spec.resourceClaims", claimsDevices ? List.of(Map.of("name", "gpu")) : null);
+        assertThat(scene.put(pod).causesAt(300)).containsExactly(cause);
+        assertThat(scene.blameAt(300)).containsExactly("Node node-1 ×1");
+    }
+}

@@ -1,0 +1,191 @@
+package io.podstall.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.podstall.cli.Cli;
+import io.podstall.codec.Json;
+import io.podstall.codec.SavedObjects;
+import io.podstall.config.Configuration;
+import io.podstall.engine.Engine;
+import io.podstall.engine.FeatureModule;
+import io.podstall.engine.ModuleSet;
+import io.podstall.engine.Observer;
+import io.podstall.engine.Setting;
+import io.podstall.kube.KubeException;
+import io.podstall.kube.LedgerMap;
+import io.podstall.model.Action;
+import io.podstall.model.Change;
+import io.podstall.model.Finding;
+import io.podstall.model.FindingKind;
+import io.podstall.model.Resource;
+import io.podstall.model.ResourceKind;
+import io.podstall.model.Verdict;
+import io.podstall.publish.Address;
+import io.podstall.publish.Blindness;
+import io.podstall.publish.Meters;
+import io.podstall.remedy.Guards;
+import io.podstall.remedy.Lookup;
+import io.podstall.remedy.Write;
+import io.podstall.testing.Answer;
+import io.podstall.testing.PodJson;
+import io.podstall.testing.Scene;
+import io.podstall.testing.Shell;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ModulesTest {
+    private static final ModuleSet WITH_TOY =
+            new ModuleSet(Stream.concat(Modules.ALL.all().stream(), Stream.of(new ToyModule()))
+                    .toList());
+    private static final String SETTINGS =
+            "detect: {wobbleLimit: 1}\nremediate: {deleteWobbler: {mode: enforce, perHour: 1}}";
+    private static final PodJson POD = PodJson.pod("toy-1").on("node-1").running();
+    private static final String OBJECTS =
+            POD.json() + "\n" + POD.event("Wobbled", "it leans left", 1, 1).json();
+
+    @TempDir
+    Path directory;
+
+    private Shell run(ModuleSet modules, String settings, String command) throws IOException {
+        Path objects = Files.writeString(directory.resolve("objects.json"), OBJECTS);
+        Path file = Files.writeString(directory.resolve("settings.yaml"), settings);
+        List<String> flags = List.of("--now", "latest", "-f", objects.toString(), "--config", file.toString());
+        return Cli.run(
+                modules,
+                Stream.concat(Stream.of(command.split(" ")), flags.stream()).toArray(String[]::new));
+    }
+
+    private static void deliver(Consumer<Change> sink) {
+        try {
+            new SavedObjects(sink).read(new ByteArrayInputStream(OBJECTS.getBytes(UTF_8)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Test
+    void aNewKindShowsInCheckAndWhy() throws IOException {
+        assertThat(run(WITH_TOY, SETTINGS, "check").out())
+                .contains(
+                        "Wobbly",
+                        "LooseScrew: 1 pod wobbling",
+                        "it leans left",
+                        "deleteWobbler Eligible: would delete the wobbler (mode enforce)",
+                        "runbooks/PodstallWobbly.md#loosescrew");
+        assertThat(run(WITH_TOY, SETTINGS, "why toy-1").out()).contains("toy-1 wobbles: LooseScrew", "logs toy-1");
+        assertThat(Json.parse(run(WITH_TOY, SETTINGS, "why toy-1 -o json").out())
+                        .list("findings"))
+                .extracting(finding -> finding.text("kind") + " " + finding.text("remedy", "action"))
+                .containsExactly("Wobbly deleteWobbler");
+    }
+
+    @Test
+    void itsSettingsHaveDefaultsAndAreKnownOnlyWithIt() throws IOException {
+        assertThat(run(WITH_TOY, "", "check").exitCode()).isZero();
+        assertThat(run(Modules.ALL, SETTINGS, "check").err()).contains("detect.wobbleLimit: unknown key");
+        assertThat(run(WITH_TOY, "remediate: {deleteWobbler: {perNodePerHour: 1}}", "check")
+                        .err())
+                .contains("unknown key");
+    }
+
+    @Test
+    void aNewKindShowsInTheApiAndTheMetrics() {
+        Configuration settings = Configuration.parse("toy.yaml", SETTINGS, WITH_TOY);
+        Source source = new Source() {
+            @Override
+            public void start(Consumer<Change> sink, Meters meters) {
+                deliver(sink);
+            }
+
+            @Override
+            public List<Blindness> blindness() {
+                return List.of();
+            }
+        };
+        Address any = new Address("127.0.0.1", 0);
+        try (Watchdog watchdog = Watchdog.start(
+                new Watchdog.Parts("test", settings.engine(), settings.publish(), source, null, any, any))) {
+            Finding finding = watchdog.firstAssessment().findings().get(0);
+            assertThat(finding.kind()).isEqualTo(FindingKind.OTHER);
+            assertThat(finding.remedy().action()).isEqualTo(Action.OTHER);
+            assertThat(Answer.get("http://" + watchdog.apiAddress() + "/api/v1/findings?kind=Wobbly")
+                            .ok()
+                            .list("findings"))
+                    .extracting(found -> found.text("cause") + " " + found.text("remedy", "action"))
+                    .containsExactly("LooseScrew deleteWobbler");
+            assertThat(Answer.get("http://" + watchdog.metricsAddress() + "/metrics")
+                            .body())
+                    .contains(
+                            "podstall_findings{cause=\"LooseScrew\",kind=\"Wobbly\"} 1",
+                            "podstall_findings_opened_total{kind=\"Wobbly\"} 1");
+        }
+    }
+
+    @Test
+    void aNewRepairIsPaidForAndMade() throws KubeException {
+        Engine engine =
+                new Engine(Configuration.parse("toy.yaml", SETTINGS, WITH_TOY).engine(), Observer.NONE);
+        deliver(engine::apply);
+        engine.advanceTo(Scene.at(5));
+        List<Object> done = new ArrayList<>();
+        ClusterAccess cluster = new ClusterAccess() {
+            @Override
+            public List<Resource> read(Lookup lookup) {
+                return List.of(POD.decoded());
+            }
+
+            @Override
+            public void write(Write write) {
+                done.add(write);
+            }
+
+            @Override
+            public LedgerMap.Stored readLedger() {
+                return new LedgerMap.Stored("1", false, "", false);
+            }
+
+            @Override
+            public void swapLedger(LedgerMap.Stored read, String text) {
+                done.add(Json.parse(text).list("spends").get(0).text("action"));
+            }
+        };
+
+        new Door(
+                        cluster,
+                        engine::survey,
+                        () -> Guards.Replica.IDEAL,
+                        () -> Scene.at(5),
+                        (about, verdict) -> done.add(verdict.outcome()))
+                .pass();
+
+        assertThat(done)
+                .containsExactly("deleteWobbler", new Write.DeletePod(POD.decoded(), false), Verdict.Outcome.DONE);
+    }
+
+    @Test
+    void everyKindResourceRepairAndSettingIsDeclaredOnce() {
+        assertThat(Modules.ALL.kinds())
+                .doesNotHaveDuplicates()
+                .containsAll(EnumSet.complementOf(EnumSet.of(FindingKind.OTHER)).stream()
+                        .map(FindingKind::type)
+                        .toList());
+        assertThat(Modules.ALL.resources()).containsOnlyKeys(ResourceKind.values());
+        assertThat(Modules.ALL.collect(module -> module.repairs().keySet()))
+                .doesNotHaveDuplicates()
+                .containsAll(EnumSet.complementOf(EnumSet.of(Action.OTHER)));
+        assertThat(Modules.ALL.collect(FeatureModule::settings))
+                .extracting(Setting::path)
+                .doesNotHaveDuplicates();
+    }
+}
