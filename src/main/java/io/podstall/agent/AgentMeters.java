@@ -46,7 +46,7 @@ final class AgentMeters {
                 () -> scannedAt.getEpochSecond());
     }
 
-    /** A verdict that stands is told once. */
+    /** A repeated verdict is logged once. */
     void scanned(NodeReport report) {
         Map<String, Verdict> earlier = new HashMap<>();
         orphans.forEach(orphan -> earlier.put(orphan.remains().uid(), orphan.remedy()));

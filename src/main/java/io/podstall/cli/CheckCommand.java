@@ -21,7 +21,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "check",
         description =
-                "Take one look at a cluster, or at saved files. Exits 0 for nothing found, 1 for findings, 2 if it could not tell.",
+                "Scan a cluster once, or saved files. Exits 0 for nothing found, 1 for findings, 2 if it could not tell.",
         footer = {
             "  podstall check -A",
             "  kubectl get pods,events,nodes -A -o json > dump.json",

@@ -89,10 +89,10 @@ public record FailCachePod(
                         Reason.MAY_PASS, doom.cause() + " may pass before the deadline, and " + reasonToWait);
             }
             // The retry that makes up for a refused pull would be held back by the breaker.
-            boolean heedsBreaker = mayCost && doom.nature() == Diagnosis.Nature.PULL_REFUSED;
+            boolean respectsBreaker = mayCost && doom.nature() == Diagnosis.Nature.PULL_REFUSED;
             Write write = new Write.FailPod(pod, doom.cause(), Text.clip(doom.evidence(), MAX_MESSAGE), now);
             return new Plan.Act(
-                    "fail the pod with reason " + doom.cause(), doom.cause(), List.of(write), heedsBreaker, null);
+                    "fail the pod with reason " + doom.cause(), doom.cause(), List.of(write), respectsBreaker, null);
         });
     }
 

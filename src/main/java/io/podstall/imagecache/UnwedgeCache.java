@@ -69,7 +69,7 @@ record UnwedgeCache(
     Instant dueAt() {
         ControllerView controller = view.memory().controller();
         Instant watchedSince = view.memory().firstSeenAt();
-        // One look cannot see jobs being deleted, so it allows for as many as there can have been.
+        // One scan cannot see jobs being deleted, so it allows for as many as there can have been.
         long requests = Times.isKnown(watchedSince)
                 ? Math.max(controller.requests(), jobs == null ? 0 : jobs.size())
                 : 2L * controller.pairs();

@@ -7,7 +7,7 @@ import java.util.Locale;
 
 /** Why a repair was not made. */
 public enum Reason {
-    // The door's own steps.
+    // The safety checks.
     DISABLED,
     PROTECTED_NAMESPACE,
     OPTED_OUT,

@@ -3,7 +3,7 @@ package io.podstall.remedy;
 import io.podstall.model.Reason;
 import java.util.Optional;
 
-/** Trouble on many nodes at once has one cause, which no repair of single pods or nodes mends. */
+/** Trouble on many nodes at once has one cause, which no repair of single pods or nodes fixes. */
 public record Breaker(boolean nodesKnown, int notReady, int nodes) {
     public static final Breaker UNKNOWN = new Breaker(false, 0, 0);
 

@@ -7,7 +7,7 @@ import io.podstall.remedy.Lookup;
 import io.podstall.remedy.Write;
 import java.util.List;
 
-/** All that the door can ask of a cluster, or do to it. Every call blocks. */
+/** All that the executor can ask of a cluster, or do to it. Every call blocks. */
 public interface ClusterAccess {
     List<Resource> read(Lookup lookup) throws KubeException;
 

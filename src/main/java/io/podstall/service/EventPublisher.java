@@ -42,7 +42,7 @@ final class EventPublisher {
     private final Supplier<Assessment> assessment;
     private final BooleanSupplier mayWrite;
     private final BlockingDeque<Attempt> attempts = new LinkedBlockingDeque<>(MAX_QUEUED);
-    private final Cache<List<Object>, Boolean> told = Caffeine.newBuilder()
+    private final Cache<List<Object>, Boolean> published = Caffeine.newBuilder()
             .maximumSize(MAX_REMEMBERED)
             .expireAfterWrite(RENEW)
             .executor(Runnable::run)
@@ -85,7 +85,7 @@ final class EventPublisher {
     Duration publishSome() {
         attempts.removeIf(attempt -> attempt.at().plus(NEWS_FOR).isBefore(clock.instant()));
         try {
-            for (Finding finding : untold()) {
+            for (Finding finding : unpublished()) {
                 if (mayWrite.getAsBoolean()) {
                     write(
                             subjectOf(finding),
@@ -93,7 +93,7 @@ final class EventPublisher {
                             finding.type().toString(),
                             finding.cause(),
                             finding.cause() + ": " + finding.statements().get(0).text() + ". " + finding.advice());
-                    told.put(keyOf(finding), true);
+                    published.put(keyOf(finding), true);
                 }
             }
             for (int i = 0; i < PER_INTERVAL && mayWrite.getAsBoolean() && !attempts.isEmpty(); i++) {
@@ -118,12 +118,12 @@ final class EventPublisher {
     }
 
     /** The smallest incidents come first, so that a large one cannot keep them waiting. */
-    private List<Finding> untold() {
+    private List<Finding> unpublished() {
         List<Incident> incidents = assessment.get().incidents();
         return IntStream.range(0, incidents.size())
                 .mapToObj(i -> incidents.get(incidents.size() - 1 - i))
                 .flatMap(incident -> incident.findings().stream().limit(MAX_PER_INCIDENT))
-                .filter(finding -> told.getIfPresent(keyOf(finding)) == null)
+                .filter(finding -> published.getIfPresent(keyOf(finding)) == null)
                 .limit(PER_INTERVAL)
                 .toList();
     }

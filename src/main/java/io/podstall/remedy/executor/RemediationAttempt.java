@@ -34,8 +34,8 @@ record RemediationAttempt(
         InstantSource clock,
         BiConsumer<Remedy.Case, Verdict> trail) {
     /**
-     * The six steps: (1) the operator's settings, (2) the remedy's own rules and (3) the state of this replica and of the cluster,
-     * all in {@link Guards#screen}; (4) the same again on a fresh read; (5) the budget; (6) the write.
+     * The six steps: (1) the operator's settings, (2) the state of this replica and (3) the breaker, all in {@link Guards#screen}
+ * with the remedy's own rules; (4) the same again on a fresh read; (5) the budget; (6) the write.
      */
     Verdict run(Remedy remedy) throws KubeException {
         Remedy.Case about = remedy.about();

@@ -40,5 +40,5 @@ export function showActions(actions) {
   const row = action => el('div.row',
     el('div.line', el('span', el('b', action.action), ' ', el('code', nameOf(action.subject)), ' ', outcome(action)), age(action.at)),
     el('p.muted', action.detail));
-  draw(byId('actions'), actions, () => (actions.length ? actions.map(row) : el('p.empty', 'This replica has weighed no repair yet.')));
+  draw(byId('actions'), actions, () => (actions.length ? actions.map(row) : el('p.empty', 'No repairs attempted yet by this replica.')));
 }
