@@ -13,7 +13,7 @@ import io.podstall.publish.EventLoopThread;
 import io.podstall.publish.Meters;
 import io.podstall.publish.MetricsServer;
 import io.podstall.publish.Readiness;
-import io.podstall.publish.Vigil;
+import io.podstall.publish.ReadinessTracker;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.time.Duration;
@@ -33,7 +33,7 @@ public final class Agent implements AutoCloseable {
 
     private final EventLoopThread loop = new EventLoopThread();
     private final NodePods pods = new NodePods();
-    private final Vigil vigil = new Vigil();
+    private final ReadinessTracker tracker = new ReadinessTracker(System::nanoTime);
     private final Scans.Setup setup;
     private final Scans scans;
     private final Feed feed;
@@ -76,7 +76,7 @@ public final class Agent implements AutoCloseable {
         return System.nanoTime() - roundBegan > HUNG.toNanos()
                 ? new Readiness(
                         true, List.of("a scan has not finished within " + Times.format(HUNG) + "; the disk may hang"))
-                : vigil.readiness();
+                : tracker.readiness();
     }
 
     /** Returns how long to rest. */
@@ -84,7 +84,7 @@ public final class Agent implements AutoCloseable {
         roundBegan = System.nanoTime();
         String blindness = feed.blindness();
         if (blindness != null) {
-            vigil.blind(List.of(new Blindness(blindness, feed.isFailing())));
+            tracker.notReady(List.of(new Blindness(blindness, feed.isFailing())));
             return SHORTEST_INTERVAL;
         }
         try {
@@ -98,10 +98,10 @@ public final class Agent implements AutoCloseable {
             if (!report.problem().isEmpty()) {
                 throw new IOException(report.problem());
             }
-            vigil.sighted();
+            tracker.ready();
         } catch (IOException e) {
             counts.failed();
-            vigil.blind(List.of(new Blindness(String.valueOf(e.getMessage()), true)));
+            tracker.notReady(List.of(new Blindness(String.valueOf(e.getMessage()), true)));
         }
         Duration soonest = Collections.min(
                 List.of(setup.detect().orphanAfter(), setup.detect().stuckTerminatingAfter()));

@@ -1,5 +1,7 @@
 package io.podstall.publish;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.codec.Json;
 import io.podstall.model.Assessment;
 import io.podstall.model.Attempt;
@@ -7,19 +9,21 @@ import io.podstall.model.Finding;
 import io.podstall.model.Incident;
 import io.podstall.model.Signal;
 import io.podstall.model.Times;
+import io.podstall.publish.Listing.Filter;
 import io.podstall.report.JsonReport;
 import io.podstall.report.Spans;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the read-only API and the status page. */
@@ -33,42 +37,72 @@ public final class ApiServer {
         }
     }
 
+    private static final List<Filter<Finding>> INCIDENT_FILTERS = List.of(
+            new Filter<>("kind", Finding::kind),
+            new Filter<>("cause", Finding::cause),
+            new Filter<>("namespace", finding -> finding.subject().namespace()),
+            new Filter<>("node", Finding::node));
+    private static final List<Filter<Finding>> FINDING_FILTERS = Stream.concat(
+                    INCIDENT_FILTERS.stream(),
+                    Stream.of(new Filter<Finding>(
+                            "name", finding -> finding.subject().name())))
+            .toList();
+    private static final List<Filter<Attempt>> ACTION_FILTERS = List.of(
+            new Filter<>("action", attempt -> attempt.verdict().action()),
+            new Filter<>("outcome", attempt -> attempt.verdict().outcome()),
+            new Filter<>("reason", attempt -> attempt.verdict().reason()),
+            new Filter<>("namespace", attempt -> attempt.subject().namespace()),
+            new Filter<>("name", attempt -> attempt.subject().name()),
+            new Filter<>("node", Attempt::node));
+
     private final Vertx vertx;
     private final Published published;
-    private final Gate gate;
+    private final ApiAuthorizer authorizer;
     private final Workers workers;
-    private final Map<String, Function<HttpServerRequest, Future<Reply>>> routes = new TreeMap<>();
+    private final Map<String, HttpVerticle.Endpoint> endpoints = new TreeMap<>();
 
-    public ApiServer(Vertx vertx, Published published, Gate gate, SignalStream stream) {
-        this.vertx = vertx;
-        this.published = published;
-        this.gate = gate;
-        this.workers = new Workers(vertx, "api", 1);
-        routes.put("/api/v1/findings", this::findings);
-        routes.put("/api/v1/incidents", this::incidents);
-        routes.put("/api/v1/timeline", this::timeline);
-        routes.put("/api/v1/actions", this::actions);
-        routes.put("/api/v1/signals/nodes", this::nodeSignals);
-        routes.put("/api/v1/signals/caches", this::cacheSignals);
-        routes.put("/api/v1/stream", stream::join);
+    /** @deprecated Takes the released name of {@link ApiAuthorizer}. */
+    @Deprecated
+    public ApiServer(Vertx vertx, Published published, Gate authorizer, SignalStream stream) {
+        this(vertx, published, authorizer.authorizer, stream);
     }
 
+    @API(status = INTERNAL)
+    public ApiServer(Vertx vertx, Published published, ApiAuthorizer authorizer, SignalStream stream) {
+        this.vertx = vertx;
+        this.published = published;
+        this.authorizer = authorizer;
+        this.workers = new Workers(vertx, "api", 1);
+        endpoints.put("/api/v1/findings", this::findings);
+        endpoints.put("/api/v1/incidents", this::incidents);
+        endpoints.put("/api/v1/timeline", this::timeline);
+        endpoints.put("/api/v1/actions", this::actions);
+        endpoints.put(
+                "/api/v1/signals/nodes",
+                request -> signals(
+                        request, "nodes", published.signals().nodes(), new Filter<>("health", Signal.OfNode::health)));
+        endpoints.put(
+                "/api/v1/signals/caches",
+                request -> signals(
+                        request, "caches", published.signals().caches(), new Filter<>("state", Signal.OfCache::state)));
+        endpoints.put("/api/v1/stream", stream::join);
+    }
+
+    /** Deploys the server as a verticle. It shares state with its caller, so Vert.x must have just one event loop. */
     public Future<Address> listen(Address address) {
-        return Http.listen(vertx, address, request -> {
+        Reply notFound = Reply.error(404, "not found; there are /, " + String.join(", ", endpoints.keySet()));
+        HttpVerticle server = new HttpVerticle(vertx, address, request -> {
             String path = Objects.requireNonNullElse(request.path(), "");
-            Function<HttpServerRequest, Future<Reply>> route = routes.get(path);
-            if (route == null) {
-                return workers.run(() -> StaticFiles.read(path)
-                        .orElseGet(() ->
-                                Reply.error(404, "not found; there are /, " + String.join(", ", routes.keySet()))));
-            }
-            return gate.refusalOf(request)
-                    .compose(refusal -> refusal.map(Http::now).orElseGet(() -> route.apply(request)));
+            return workers.run(() -> StaticFiles.read(path).orElse(notFound));
         });
+        // The check is on each endpoint's own route, so no path can match the one without the other.
+        endpoints.forEach((path, endpoint) ->
+                server.route(path).handler(authorizer.handler).handler(server.replyWith(endpoint)));
+        return server.deploy(vertx);
     }
 
     private Future<Reply> findings(HttpServerRequest request) {
-        Listing listing = new Listing(request, "kind", "cause", "namespace", "node", "name", "incident", "resolved");
+        Listing<Finding> listing = new Listing<>(request, FINDING_FILTERS, "incident", "resolved");
         List<Finding> resolved = listing.flag("resolved") ? published.recentlyResolved() : List.of();
         return assess(assessment -> {
             List<Entry> entries = new ArrayList<>();
@@ -81,20 +115,20 @@ public final class ApiServer {
                     "findings",
                     entries.stream()
                             .filter(entry ->
-                                    admits(listing, entry.finding()) && listing.admits("incident", entry.incident())),
+                                    listing.admits(entry.finding()) && listing.admits("incident", entry.incident())),
                     Entry::key,
                     entry -> JsonReport.of(entry.finding(), entry.incident()));
         });
     }
 
     private Future<Reply> incidents(HttpServerRequest request) {
-        Listing listing = new Listing(request, "kind", "cause", "namespace", "node", "blame");
+        Listing<Finding> listing = new Listing<>(request, INCIDENT_FILTERS, "blame");
         return assess(assessment -> listing.page(
                 "incidents",
                 assessment.incidents().stream()
                         .filter(incident ->
                                 listing.admits("blame", incident.blame().kind()))
-                        .filter(incident -> incident.findings().stream().anyMatch(finding -> admits(listing, finding))),
+                        .filter(incident -> incident.findings().stream().anyMatch(listing::admits)),
                 Incident::id,
                 JsonReport::of));
     }
@@ -106,51 +140,17 @@ public final class ApiServer {
 
     /** Newest first. */
     private Future<Reply> actions(HttpServerRequest request) {
-        Listing listing = new Listing(request, "action", "outcome", "reason", "namespace", "name", "node");
-        List<Attempt> attempts = published.attempts();
+        Listing<Attempt> listing = new Listing<>(request, ACTION_FILTERS);
+        Stream<Attempt> attempts = published.attempts().stream().filter(listing::admits);
         return answer(() -> listing.page(
-                "actions",
-                attempts.stream()
-                        .filter(attempt -> listing.admits(
-                                        "action", attempt.verdict().action())
-                                && listing.admits("outcome", attempt.verdict().outcome())
-                                && listing.admits("reason", attempt.verdict().reason())
-                                && listing.admits("namespace", attempt.subject().namespace())
-                                && listing.admits("name", attempt.subject().name())
-                                && listing.admits("node", attempt.node())),
-                attempt -> Long.toString(Long.MAX_VALUE - attempt.number()),
-                JsonReport::of));
+                "actions", attempts, attempt -> Long.toString(Long.MAX_VALUE - attempt.number()), JsonReport::of));
     }
 
-    private Future<Reply> nodeSignals(HttpServerRequest request) {
-        Listing listing = new Listing(request, "name", "health");
-        Collection<Signal.OfNode> nodes = published.signals().nodes().values();
-        return answer(() -> listing.page(
-                "nodes",
-                nodes.stream()
-                        .filter(node -> listing.admits("name", node.name()) && listing.admits("health", node.health())),
-                Signal::name,
-                JsonReport::of));
-    }
-
-    private Future<Reply> cacheSignals(HttpServerRequest request) {
-        Listing listing = new Listing(request, "name", "state");
-        Collection<Signal.OfCache> caches = published.signals().caches().values();
-        return answer(() -> listing.page(
-                "caches",
-                caches.stream()
-                        .filter(cache ->
-                                listing.admits("name", cache.name()) && listing.admits("state", cache.state())),
-                Signal::name,
-                JsonReport::of));
-    }
-
-    private static boolean admits(Listing listing, Finding finding) {
-        return listing.admits("kind", finding.kind())
-                && listing.admits("cause", finding.cause())
-                && listing.admits("namespace", finding.subject().namespace())
-                && listing.admits("name", finding.subject().name())
-                && listing.admits("node", finding.node());
+    private <T extends Signal> Future<Reply> signals(
+            HttpServerRequest request, String field, Map<String, T> signals, Filter<T> filter) {
+        Listing<T> listing = new Listing<>(request, List.of(new Filter<>("name", Signal::name), filter));
+        return answer(() ->
+                listing.page(field, signals.values().stream().filter(listing::admits), Signal::name, JsonReport::of));
     }
 
     private Future<Reply> assess(Function<Assessment, Map<String, @Nullable Object>> content) {

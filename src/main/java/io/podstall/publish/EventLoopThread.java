@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Vert.x with its one event loop, and the way onto it for threads that may wait. */
+/** Vert.x with the one event loop that all verticles share, and the way onto it for threads that may wait. */
 public final class EventLoopThread implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EventLoopThread.class);
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(3);

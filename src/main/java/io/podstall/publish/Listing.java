@@ -17,18 +17,23 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The filters and paging of one request for a list. */
-final class Listing {
+final class Listing<T> {
     private static final int DEFAULT_LIMIT = 500;
     private static final int MAX_LIMIT = 5000;
 
+    record Filter<T>(String name, Function<T, @Nullable Object> value) {}
+
+    private final List<Filter<T>> filters;
     private final Map<String, List<String>> parameters = new HashMap<>();
     private final int limit;
     private final String after;
 
     /** A misspelt filter is refused, since ignoring it would answer another question. */
-    Listing(HttpServerRequest request, String... filters) {
-        List<String> known = Stream.concat(Stream.of(filters), Stream.of("limit", "continue"))
-                .toList();
+    Listing(HttpServerRequest request, List<Filter<T>> filters, String... otherParameters) {
+        this.filters = filters;
+        List<String> known = new ArrayList<>(filters.stream().map(Filter::name).toList());
+        known.addAll(List.of(otherParameters));
+        known.addAll(List.of("limit", "continue"));
         try {
             request.params().forEach((name, value) -> {
                 if (!known.contains(name)) {
@@ -56,6 +61,11 @@ final class Listing {
         return value.equals("true");
     }
 
+    boolean admits(T item) {
+        return filters.stream()
+                .allMatch(filter -> admits(filter.name(), filter.value().apply(item)));
+    }
+
     /** A filter that is given more than once admits any of its values. */
     boolean admits(String filter, @Nullable Object value) {
         List<String> wanted = parameters.get(filter);
@@ -63,12 +73,12 @@ final class Listing {
     }
 
     /** Pages by key rather than by offset, so an item that stays is seen exactly once while others come and go. */
-    <T> Map<String, @Nullable Object> page(
-            String field, Stream<T> items, Function<T, String> key, Function<T, Object> toJson) {
-        TreeMap<String, T> sorted = new TreeMap<>();
+    <E> Map<String, @Nullable Object> page(
+            String field, Stream<E> items, Function<E, String> key, Function<E, Object> toJson) {
+        TreeMap<String, E> sorted = new TreeMap<>();
         items.forEach(item -> sorted.put(key.apply(item), item));
-        SortedMap<String, T> rest = sorted.tailMap(after, false);
-        List<T> page = rest.values().stream().limit(limit).toList();
+        SortedMap<String, E> rest = sorted.tailMap(after, false);
+        List<E> page = rest.values().stream().limit(limit).toList();
         String next = rest.size() > limit
                 ? Base64.getUrlEncoder()
                         .withoutPadding()

@@ -13,13 +13,16 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** The Prometheus registry. Names are given without the podstall_ prefix, and labels as alternating names and values. */
 public final class Meters {
@@ -32,7 +35,18 @@ public final class Meters {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 
     /** One series of a metric whose series come and go. */
-    public record Row(List<String> labels, double value) {}
+    public record Row(List<String> labels, double value) {
+        static Row of(Number value, Object... labels) {
+            return new Row(Stream.of(labels).map(Object::toString).toList(), value.doubleValue());
+        }
+
+        /** One row for each set of labels, with the sum of its values. */
+        static Stream<Row> summed(Stream<Row> rows) {
+            Map<List<String>, Double> sums = new LinkedHashMap<>();
+            rows.forEach(row -> sums.merge(row.labels(), row.value(), Double::sum));
+            return sums.entrySet().stream().map(sum -> new Row(sum.getKey(), sum.getValue()));
+        }
+    }
 
     public Meters(String version) {
         // Micrometer keeps the _info suffix only for a name that ends in .info.
@@ -79,6 +93,12 @@ public final class Meters {
                             .toList(),
                     true);
         };
+    }
+
+    /** Returns what replaces all of the metric's series by those that follow from its argument. */
+    <T> Consumer<T> cappedGauge(String name, String help, Function<T, Stream<Row>> rows) {
+        Consumer<Collection<Row>> gauge = cappedGauge(name, help);
+        return source -> gauge.accept(rows.apply(source).toList());
     }
 
     /** A series that is shown stays, since its alert would otherwise resolve while the fault lasts. Then the largest. */

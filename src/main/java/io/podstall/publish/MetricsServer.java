@@ -5,7 +5,6 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -28,14 +27,19 @@ public final class MetricsServer {
         this.scrapes = new Workers(vertx, "metrics", 1);
     }
 
+    /** Deploys the server as a verticle. */
     public Future<Address> listen(Address address) {
-        return Http.listen(vertx, address, request -> switch (Objects.requireNonNullElse(request.path(), "")) {
-            case "/metrics" -> scrape();
-            // That the event loop answers is the proof of life.
-            case "/livez" -> Http.now(Reply.text(200, "ok"));
-            case "/readyz" -> Http.now(ready());
-            default -> Http.now(Reply.text(404, "not found; there are /metrics, /livez and /readyz"));
-        });
+        HttpVerticle server = new HttpVerticle(
+                vertx,
+                address,
+                request -> Reply.text(404, "not found; there are /metrics, /livez and /readyz")
+                        .now());
+        server.route("/metrics").handler(server.replyWith(request -> scrape()));
+        // That the event loop answers is the proof of life.
+        server.route("/livez")
+                .handler(server.replyWith(request -> Reply.text(200, "ok").now()));
+        server.route("/readyz").handler(server.replyWith(request -> ready().now()));
+        return server.deploy(vertx);
     }
 
     private Reply ready() {

@@ -27,6 +27,10 @@ record Reply(int status, String contentType, Buffer body, Map<String, String> he
         return new Reply(status, contentType, body, more);
     }
 
+    Future<Reply> now() {
+        return Future.succeededFuture(this);
+    }
+
     /** Completes once the body has left this process. */
     Future<Void> sendTo(HttpServerResponse response) {
         if (response.closed()) {

@@ -55,12 +55,13 @@ public final class SignalStream {
     /** Completes with a reply only if the reader is turned away. */
     Future<Reply> join(HttpServerRequest reader) {
         if (readers.size() >= MAX_READERS) {
-            return Http.now(Reply.error(429, "the stream has " + MAX_READERS + " readers already")
-                    .with("Retry-After", "5"));
+            return Reply.error(429, "the stream has " + MAX_READERS + " readers already")
+                    .with("Retry-After", "5")
+                    .now();
         }
         HttpServerResponse response = reader.response();
         if (response.closed() || reader.method().equals(HttpMethod.HEAD)) {
-            return Http.now(new Reply(200, "text/event-stream", Buffer.buffer(), Map.of()));
+            return new Reply(200, "text/event-stream", Buffer.buffer(), Map.of()).now();
         }
         long keepAlive = vertx.setPeriodic(KEEP_ALIVE.toMillis(), timer -> send(reader, Buffer.buffer(":\n\n")));
         long expiry = vertx.setTimer(LIFETIME.toMillis(), timer -> {

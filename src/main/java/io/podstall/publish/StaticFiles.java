@@ -22,7 +22,7 @@ final class StaticFiles {
 
     private StaticFiles() {}
 
-    /** Blocks. */
+    /** Blocks. StaticHandler would first copy the file out of the jar, and there may be no writable directory. */
     static Optional<Reply> read(String requested) throws IOException {
         Matcher path = PATH.matcher(requested.equals("/") ? "/index.html" : requested);
         if (!path.matches()) {

@@ -8,8 +8,9 @@ import io.podstall.model.Times;
 import io.podstall.publish.Blindness;
 import io.podstall.publish.Meters;
 import io.podstall.publish.Readiness;
-import io.podstall.publish.Vigil;
-import io.vertx.core.Context;
+import io.podstall.publish.ReadinessTracker;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -23,7 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Drives the engine on the event loop, in slices short enough for probes and requests to be answered between. */
-final class EngineVerticle {
+final class EngineVerticle extends VerticleBase {
     private static final Logger LOG = LoggerFactory.getLogger(EngineVerticle.class);
     private static final Duration TICK = Duration.ofMillis(250);
     private static final Duration SLICE = Duration.ofMillis(10);
@@ -32,8 +33,6 @@ final class EngineVerticle {
     private static final Duration PUBLISH_EVERY = Duration.ofMillis(500);
 
     private static final int REST_PER_PUBLISHING = 4;
-    private static final String BEHIND =
-            "podstall is more than " + Times.format(Lag.LIMIT) + " behind the cluster's changes";
 
     /** If they are older than this, the event loop is behind or the process was suspended. */
     private static final Duration PUBLISHED_TOO_OLD = Duration.ofSeconds(5);
@@ -41,25 +40,21 @@ final class EngineVerticle {
     /** A gap this long between turns means that the process was suspended, or the clock was set. */
     private static final Duration SUSPENSION = Duration.ofSeconds(5);
 
-    private final Context context;
     private final InstantSource clock;
     private final Engine engine;
     private final Source source;
     private final ChangeQueue changes;
-    private final Vigil vigil = new Vigil();
-    private final Lag lag = new Lag(System::nanoTime);
+    private final ReadinessTracker tracker = new ReadinessTracker(System::nanoTime);
     private final AtomicBoolean turnPending = new AtomicBoolean();
     private final Meters meters;
     private final Runnable countError;
     private Instant lastTurn = Instant.MAX;
-    private boolean current;
     private Runnable onPublished = () -> {};
     private Map<ResourceKind, String> stale = Map.of();
     private volatile long publishAt = System.nanoTime();
     private volatile Survey published;
 
-    EngineVerticle(Context context, InstantSource clock, Engine engine, Source source, Meters meters) {
-        this.context = context;
+    EngineVerticle(InstantSource clock, Engine engine, Source source, Meters meters) {
         this.clock = clock;
         this.engine = engine;
         this.source = source;
@@ -72,22 +67,25 @@ final class EngineVerticle {
         meters.gauge(
                 "lag_seconds",
                 "How far the conclusions are behind the cluster; it grows while blind.",
-                () -> lag.get().toMillis() / 1000.0);
+                () -> tracker.lag().toMillis() / 1000.0);
     }
 
     /** The listener runs on the event loop, each time that {@link #published} or readiness may have changed. */
-    void start(Runnable listener) {
+    void onPublished(Runnable listener) {
         onPublished = listener;
+    }
+
+    @Override
+    public Future<?> start() {
         engine.advanceTo(clock.instant());
         source.start(changes, meters);
-        context.owner().setPeriodic(TICK.toMillis(), timer -> wake());
+        vertx.setPeriodic(TICK.toMillis(), timer -> wake());
+        return Future.succeededFuture();
     }
 
     /** May be called from any thread. */
     Readiness readiness() {
-        Readiness last = vigil.readiness();
-        boolean frozen = lag.isOverLimit() || System.nanoTime() - publishAt > Lag.LIMIT.toNanos();
-        return last.isReady() && frozen ? new Readiness(true, List.of(BEHIND)) : last;
+        return tracker.readinessUnlessFrozen(publishAt);
     }
 
     /** The latest survey, which is all that readers see: however many ask, the engine does no more. May be called from any thread. */
@@ -135,7 +133,7 @@ final class EngineVerticle {
             }
         } else {
             // A timer lets the sockets be served first, which a queued task would not.
-            context.owner().setTimer(1, timer -> turn());
+            vertx.setTimer(1, timer -> turn());
         }
     }
 
@@ -148,21 +146,16 @@ final class EngineVerticle {
         lastTurn = now;
 
         // Asked before the queue is drained, so that all that a current source has delivered is applied by then.
-        boolean wasSighted = source.blindness().isEmpty();
+        boolean wasSynced = source.blindness().isEmpty();
         Map<ResourceKind, String> wasStale = source.stale();
         Instant reached = drain();
         List<Blindness> blindness = source.blindness();
-        current = blindness.isEmpty() && (current || (wasSighted && reached == null));
+        boolean current = tracker.updateCurrent(blindness.isEmpty(), wasSynced && reached == null);
         engine.setCurrent(current);
         noteStale(wasStale, reached == null);
         // With changes still queued, the engine's present is the moment at which the last one applied arrived.
         boolean judged = engine.advanceTo(reached == null ? now : reached, slice());
-        if (current) {
-            lag.judgedUntil(engine.judgedUntil(), now);
-        } else {
-            lag.blind();
-        }
-        publish(blindness);
+        publish(blindness, current && tracker.updateProgress(engine.judgedUntil(), now));
         return reached == null && judged;
     }
 
@@ -175,23 +168,14 @@ final class EngineVerticle {
         engine.setStale(next);
     }
 
-    private void publish(List<Blindness> blindness) {
+    /** The survey comes first, so that nobody finds the service ready with an older one. */
+    private void publish(List<Blindness> blindness, boolean turnsReady) {
         long began = System.nanoTime();
-        boolean due = began - publishAt >= 0
-                || (lag.isCaughtUp() && !vigil.readiness().isReady());
+        boolean due = turnsReady || began - publishAt >= 0;
         if (due) {
             published = engine.survey();
         }
-        if (!blindness.isEmpty()) {
-            vigil.blind(blindness);
-        } else if (lag.isCaughtUp()) {
-            vigil.sighted();
-        } else {
-            vigil.blind(List.of(
-                    vigil.readiness().isReady() || vigil.readiness().blindness().contains(BEHIND)
-                            ? new Blindness(BEHIND, true)
-                            : new Blindness("still judging what was listed or replayed", false)));
-        }
+        tracker.report(blindness);
         if (due) {
             onPublished.run();
             long ended = System.nanoTime();

@@ -10,10 +10,10 @@ import io.podstall.model.Finding;
 import io.podstall.model.Signal;
 import io.podstall.model.Verdict;
 import io.podstall.publish.Address;
+import io.podstall.publish.ApiAuthorizer;
 import io.podstall.publish.ApiServer;
 import io.podstall.publish.EventLoopThread;
 import io.podstall.publish.FindingGauges;
-import io.podstall.publish.Gate;
 import io.podstall.publish.Meters;
 import io.podstall.publish.MetricsServer;
 import io.podstall.publish.PublishSettings;
@@ -23,7 +23,6 @@ import io.podstall.publish.SignalGauges;
 import io.podstall.publish.SignalStream;
 import io.podstall.publish.Webhooks;
 import io.podstall.remedy.Remedy;
-import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.time.InstantSource;
@@ -34,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The running service: one event loop, the engine on it, the two servers, and the steward. */
+/** The running service: verticles for the engine and the two servers on one event loop, and the leader's tasks. */
 public final class Watchdog implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
 
@@ -56,8 +55,8 @@ public final class Watchdog implements AutoCloseable {
     private final Vertx vertx = thread.context().owner();
     private final Parts parts;
     private final Meters meters;
-    private final EngineVerticle loop;
-    private final @Nullable Steward steward;
+    private final EngineVerticle engine;
+    private final @Nullable LeaderTasks leaderTasks;
     private Address metricsAddress;
     private Address apiAddress;
 
@@ -68,14 +67,11 @@ public final class Watchdog implements AutoCloseable {
         InstantSource clock = cluster == null
                 ? InstantSource.system()
                 : cluster.api().connection().clock();
-        this.loop = new EngineVerticle(
-                thread.context(),
-                clock,
-                new Engine(parts.settings(), new FindingLog(meters, clock)),
-                parts.source(),
-                meters);
-        this.steward =
-                cluster == null ? null : new Steward(cluster, parts.publish().events(), loop, meters);
+        this.engine = new EngineVerticle(
+                clock, new Engine(parts.settings(), new FindingLog(meters, clock)), parts.source(), meters);
+        this.leaderTasks = cluster == null
+                ? null
+                : new LeaderTasks(cluster, parts.publish().events(), engine, meters);
         this.metricsAddress = parts.metricsAddress();
         this.apiAddress = parts.apiAddress();
     }
@@ -98,8 +94,8 @@ public final class Watchdog implements AutoCloseable {
         Webhooks webhooks = new Webhooks(vertx, parts.publish().webhooks(), meters);
         FindingGauges findingGauges = new FindingGauges(meters);
         SignalGauges signalGauges = new SignalGauges(meters);
-        MetricsServer metrics = new MetricsServer(vertx, meters, loop::readiness, () -> {
-            Survey survey = loop.published();
+        MetricsServer metrics = new MetricsServer(vertx, meters, engine::readiness, () -> {
+            Survey survey = engine.published();
             return () -> {
                 findingGauges.set(survey.assessment());
                 signalGauges.set(survey.signals(), verdicts().values());
@@ -108,37 +104,35 @@ public final class Watchdog implements AutoCloseable {
         meters.gauge(
                 "ready",
                 "1 while the view of the cluster is current, 0 while blind.",
-                () -> loop.readiness().isReady() ? 1 : 0);
-        ApiServer api = new ApiServer(vertx, view, gate(), stream);
+                () -> engine.readiness().isReady() ? 1 : 0);
+        ApiServer api = new ApiServer(vertx, view, authorizer(), stream);
         metricsAddress = thread.await(() -> metrics.listen(metricsAddress));
         apiAddress = thread.await(() -> api.listen(apiAddress));
         LOG.atInfo()
                 .addKeyValue("metrics", metricsAddress)
                 .addKeyValue("api", apiAddress)
                 .log("listening");
-        thread.await(() -> {
-            loop.start(() -> {
-                stream.publish(loop.published().signals(), loop.readiness());
-                webhooks.publish(loop.published().signals(), view.leads());
-            });
-            return Future.succeededFuture(true);
+        engine.onPublished(() -> {
+            stream.publish(view.signals(), view.readiness());
+            webhooks.publish(view.signals(), view.leads());
         });
-        if (steward != null) {
-            steward.start(meters);
+        thread.await(() -> vertx.deployVerticle(engine));
+        if (leaderTasks != null) {
+            leaderTasks.start(meters);
         }
     }
 
-    private Gate gate() {
+    private ApiAuthorizer authorizer() {
         if (apiAddress.isLoopback()) {
-            return Gate.loopback();
+            return ApiAuthorizer.loopback();
         }
         return parts.cluster() == null
-                ? Gate.open()
-                : Gate.byToken(vertx, new AccessReviews(parts.cluster().api())::review);
+                ? ApiAuthorizer.open()
+                : ApiAuthorizer.byToken(vertx, new AccessReviews(parts.cluster().api())::review);
     }
 
     private Map<Remedy.Case.Key, Verdict> verdicts() {
-        return steward == null ? Map.of() : steward.verdicts();
+        return leaderTasks == null ? Map.of() : leaderTasks.verdicts();
     }
 
     public Address metricsAddress() {
@@ -154,8 +148,8 @@ public final class Watchdog implements AutoCloseable {
         Survey survey = thread.await(() -> {
             Promise<Survey> first = Promise.promise();
             vertx.setPeriodic(50, timer -> {
-                if (loop.readiness().isReady() && vertx.cancelTimer(timer)) {
-                    first.complete(loop.published());
+                if (engine.readiness().isReady() && vertx.cancelTimer(timer)) {
+                    first.complete(engine.published());
                 }
             });
             return first.future();
@@ -165,8 +159,8 @@ public final class Watchdog implements AutoCloseable {
 
     @Override
     public void close() {
-        if (steward != null) {
-            steward.close();
+        if (leaderTasks != null) {
+            leaderTasks.close();
         }
         parts.source().close();
         thread.close();
@@ -175,34 +169,34 @@ public final class Watchdog implements AutoCloseable {
     private final class View implements Published {
         @Override
         public Readiness readiness() {
-            return loop.readiness();
+            return engine.readiness();
         }
 
         @Override
         public Supplier<Assessment> assessment() {
-            Survey survey = loop.published();
+            Survey survey = engine.published();
             return () -> survey.withVerdicts(verdicts());
         }
 
         @Override
         public Signal.All signals() {
-            return loop.published().signals();
+            return engine.published().signals();
         }
 
         @Override
         public List<Finding> recentlyResolved() {
-            return loop.recentlyResolved();
+            return engine.recentlyResolved();
         }
 
         @Override
         public List<Attempt> attempts() {
-            return steward == null ? List.of() : steward.attempts();
+            return leaderTasks == null ? List.of() : leaderTasks.attempts();
         }
 
         /** Recordings are no news for a real receiver, so the demo never leads. */
         @Override
         public boolean leads() {
-            return steward != null && steward.leads();
+            return leaderTasks != null && leaderTasks.leads();
         }
     }
 }

@@ -4,8 +4,12 @@ import static io.podstall.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.testing.Answer;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -38,10 +42,25 @@ class EventLoopThreadTest {
     }
 
     @Test
-    void soIsOneInARequest() {
-        Address server = loop.await(() -> Http.listen(loop.context().owner(), new Address("127.0.0.1", 0), request -> {
-            throw error;
-        }));
+    void everyVerticleRunsOnTheOneThread() {
+        Supplier<Future<Thread>> deployed = () -> {
+            Promise<Thread> thread = Promise.promise();
+            return loop.context()
+                    .owner()
+                    .deployVerticle(context -> Future.succeededFuture(thread.tryComplete(Thread.currentThread())))
+                    .compose(id -> thread.future());
+        };
+        assertThat(List.of(loop.await(deployed), loop.await(deployed)))
+                .containsOnly(loop.await(() -> Future.succeededFuture(Thread.currentThread())));
+    }
+
+    @Test
+    void anErrorInARequestIsUncaught() {
+        Vertx vertx = loop.context().owner();
+        Address server = loop.await(() -> new HttpVerticle(vertx, new Address("127.0.0.1", 0), request -> {
+                    throw error;
+                })
+                .deploy(vertx));
         Answer.get("http://" + server);
         assertThat(uncaught).containsExactly(error);
     }

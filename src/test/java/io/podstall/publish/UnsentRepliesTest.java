@@ -29,10 +29,11 @@ class UnsentRepliesTest {
 
     @Test
     void theReaderThatHasStalledLongestMakesRoomAndTheOthersGetAll() throws IOException {
-        Address server = loop.await(() -> Http.listen(
-                loop.context().owner(),
-                new Address("127.0.0.1", 0),
-                request -> Http.now(new Reply(200, "text/plain", Buffer.buffer(new byte[SIZE]), Map.of()))));
+        Address server = loop.await(() -> new HttpVerticle(
+                        loop.context().owner(),
+                        new Address("127.0.0.1", 0),
+                        request -> new Reply(200, "text/plain", Buffer.buffer(new byte[SIZE]), Map.of()).now())
+                .deploy(loop.context().owner()));
 
         try (Socket first = stalledReader(server);
                 Socket second = stalledReader(server);

@@ -8,45 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podstall.model.Change;
 import io.podstall.model.ResourceKind;
 import java.time.Instant;
-import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class LagTest {
-    private long second;
-    private final Lag lag = new Lag(() -> TimeUnit.SECONDS.toNanos(second));
-
-    private boolean isReadyAt(long now, long judgedUntil) {
-        second = now;
-        lag.judgedUntil(at(judgedUntil), at(now));
-        return lag.isCaughtUp();
-    }
-
-    @Test
-    void itIsReadyOnceWhatWasWaitingIsJudgedThoughMoreKeepsComing() {
-        assertThat(isReadyAt(5, 0)).isFalse();
-        assertThat(isReadyAt(7, 4)).isFalse();
-        assertThat(isReadyAt(8, 5)).isTrue();
-        assertThat(lag.get()).hasSeconds(3);
-    }
-
-    @Test
-    void pastTheLimitItMustWorkOffTheBacklogAndNotJustDipUnder() {
-        assertThat(List.of(isReadyAt(0, 0), isReadyAt(10, 0), isReadyAt(11, 0), isReadyAt(12, 3), isReadyAt(13, 11)))
-                .containsExactly(true, true, false, false, true);
-    }
-
-    @Test
-    void itGrowsByItselfOnceTheEventLoopStops() {
-        isReadyAt(0, 0);
-        second = 11;
-        assertThat(lag.isOverLimit()).isTrue();
-    }
-
+class ChangeQueueTest {
     @Test
     void whatWaitedBehindAFullQueueIsDatedFromWhenItFilled() throws InterruptedException {
         AtomicReference<Instant> now = new AtomicReference<>(T0);

@@ -1,0 +1,164 @@
+package io.podstall.service;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.podstall.kube.Api;
+import io.podstall.kube.Elector;
+import io.podstall.kube.EventWriter;
+import io.podstall.kube.LedgerMap;
+import io.podstall.kube.Repeater;
+import io.podstall.kube.ServerClock;
+import io.podstall.model.Action;
+import io.podstall.model.Attempt;
+import io.podstall.model.Reason;
+import io.podstall.model.Verdict;
+import io.podstall.publish.Meters;
+import io.podstall.remedy.Guards;
+import io.podstall.remedy.Mode;
+import io.podstall.remedy.Remedy;
+import io.podstall.remedy.RemedySettings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The part of the service that may write: repairs, leadership and Events, each on a thread of its own. */
+final class LeaderTasks implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LeaderTasks.class);
+
+    private final EngineVerticle loop;
+    private final ServerClock clock;
+    private final @Nullable Elector elector;
+    private final @Nullable EventPublisher events;
+    private final AuditTrail trail;
+    private final Door door;
+    private final List<Repeater> writers = new ArrayList<>();
+    private volatile boolean closing;
+
+    LeaderTasks(Steward.Setup setup, boolean writesEvents, EngineVerticle loop, Meters meters) {
+        Api api = setup.api();
+        this.loop = loop;
+        this.clock = api.connection().clock();
+        this.trail = new AuditTrail(meters, clock);
+        this.door = new Door(
+                new ApiAccess(api, new LedgerMap(api, setup.stateNamespace())),
+                loop::published,
+                this::replica,
+                clock,
+                this::record);
+        writers.add(new Repeater(
+                "repairs",
+                () -> loop.readiness().everReady() ? door.pass() : Duration.ofMillis(200),
+                loop::countError));
+
+        EventPublisher publisher = writesEvents
+                ? new EventPublisher(
+                        new EventWriter(api),
+                        () -> loop.published().assessment(),
+                        () -> leads() && loop.readiness().isReady(),
+                        clock,
+                        meters)
+                : null;
+        if (publisher != null) {
+            writers.add(new Repeater("events", publisher::publishSome, loop::countError));
+        }
+        this.events = publisher;
+
+        Elector campaign =
+                setup.electsLeader() ? new Elector(api, setup.stateNamespace(), identity(), System::nanoTime) : null;
+        if (campaign != null) {
+            writers.add(
+                    new Repeater("lease", () -> campaign.step(loop.readiness().isReady()), loop::countError));
+        }
+        this.elector = campaign;
+    }
+
+    void start(Meters meters) {
+        meters.gauge("leader", "1 while this replica may write.", () -> leads() ? 1 : 0);
+        meters.gauge(
+                "clock_skew_seconds",
+                "How far the API server's clock is ahead of this one.",
+                () -> clock.lead().toSeconds());
+        meters.gauge(
+                "breaker_open",
+                "1 while too many nodes are not Ready.",
+                () -> loop.published().guards().breaker().isOpen() ? 1 : 0);
+        Budgets budgets = door.budgets();
+        meters.gauge(
+                "paused",
+                "1 while the ledger's annotation pauses repairs.",
+                () -> budgets.reading().isHalted(Reason.PAUSED) ? 1 : 0);
+        meters.gauge(
+                "ledger_unreadable",
+                "1 while the ledger is damaged, or of a newer version.",
+                () -> budgets.reading().isHalted(Reason.LEDGER_UNREADABLE) ? 1 : 0);
+        loop.published().guards().settings().rules().forEach((action, rule) -> {
+            meters.gauge(
+                    "action_mode",
+                    "1, with each repair's mode as a label.",
+                    () -> 1,
+                    "action",
+                    action.toString(),
+                    "mode",
+                    rule.mode().toString());
+            if (rule.perHour() != RemedySettings.UNLIMITED) {
+                meters.gauge(
+                        "budget_remaining",
+                        "Repairs left of the hourly budget.",
+                        () -> budgets.remaining(action, rule, clock.instant()),
+                        "action",
+                        action.toString());
+            }
+        });
+        RemedySettings settings = loop.published().guards().settings();
+        if (settings.mode(Action.UNWEDGE_CACHE) == Mode.ENFORCE
+                && settings.mode(Action.FORCE_DELETE_POD) == Mode.DRY_RUN) {
+            LOG.warn(
+                    "unwedgeCache is enforced, and force-deletes surplus job pods although forceDeletePod is a dry run. "
+                            + "They count against its budget; set its mode to disabled to stop them");
+        }
+        writers.forEach(Repeater::start);
+    }
+
+    boolean leads() {
+        return !closing && (elector == null || elector.leads());
+    }
+
+    Map<Remedy.Case.Key, Verdict> verdicts() {
+        return door.verdicts();
+    }
+
+    List<Attempt> attempts() {
+        return trail.recent();
+    }
+
+    private Guards.Replica replica() {
+        return new Guards.Replica(leads(), loop.isSynced(), clock.lead());
+    }
+
+    private void record(Remedy.Case about, Verdict verdict) {
+        Attempt attempt = trail.record(about, verdict);
+        // A standby keeps them too, since a repeated refusal is not reported again once it leads.
+        if (events != null && verdict.reason() != Reason.NOT_LEADER) {
+            events.offer(attempt);
+        }
+    }
+
+    private static String identity() {
+        return requireNonNullElse(System.getenv("HOSTNAME"), "podstall") + "_" + UUID.randomUUID();
+    }
+
+    /** The Lease is given up only once nothing can write any more; otherwise it is left to expire. */
+    @Override
+    public void close() {
+        closing = true;
+        long running = writers.stream().filter(writer -> !writer.stop()).count();
+        if (elector != null && running == 0) {
+            elector.release();
+        }
+    }
+}
