@@ -77,14 +77,8 @@ public final class ApiServer {
         endpoints.put("/api/v1/incidents", this::incidents);
         endpoints.put("/api/v1/timeline", this::timeline);
         endpoints.put("/api/v1/actions", this::actions);
-        endpoints.put(
-                "/api/v1/signals/nodes",
-                request -> signals(
-                        request, "nodes", published.signals().nodes(), new Filter<>("health", Signal.OfNode::health)));
-        endpoints.put(
-                "/api/v1/signals/caches",
-                request -> signals(
-                        request, "caches", published.signals().caches(), new Filter<>("state", Signal.OfCache::state)));
+        endpoints.put("/api/v1/signals/nodes", signals("nodes", Signal.All::nodes, "health", Signal.OfNode::health));
+        endpoints.put("/api/v1/signals/caches", signals("caches", Signal.All::caches, "state", Signal.OfCache::state));
         endpoints.put("/api/v1/stream", stream::join);
     }
 
@@ -95,10 +89,8 @@ public final class ApiServer {
             String path = Objects.requireNonNullElse(request.path(), "");
             return workers.run(() -> StaticFiles.read(path).orElse(notFound));
         });
-        // The check is on each endpoint's own route, so no path can match the one without the other.
-        endpoints.forEach((path, endpoint) ->
-                server.route(path).handler(authorizer.handler).handler(server.replyWith(endpoint)));
-        return server.deploy(vertx);
+        endpoints.forEach((path, endpoint) -> server.serve(path, authorizer.handler, endpoint));
+        return server.deploy();
     }
 
     private Future<Reply> findings(HttpServerRequest request) {
@@ -146,11 +138,17 @@ public final class ApiServer {
                 "actions", attempts, attempt -> Long.toString(Long.MAX_VALUE - attempt.number()), JsonReport::of));
     }
 
-    private <T extends Signal> Future<Reply> signals(
-            HttpServerRequest request, String field, Map<String, T> signals, Filter<T> filter) {
-        Listing<T> listing = new Listing<>(request, List.of(new Filter<>("name", Signal::name), filter));
-        return answer(() ->
-                listing.page(field, signals.values().stream().filter(listing::admits), Signal::name, JsonReport::of));
+    private <T extends Signal> HttpVerticle.Endpoint signals(
+            String field,
+            Function<Signal.All, Map<String, T>> byName,
+            String filter,
+            Function<T, @Nullable Object> value) {
+        List<Filter<T>> filters = List.of(new Filter<>("name", Signal::name), new Filter<>(filter, value));
+        return request -> {
+            Listing<T> listing = new Listing<>(request, filters);
+            Stream<T> signals = byName.apply(published.signals()).values().stream();
+            return answer(() -> listing.page(field, signals.filter(listing::admits), Signal::name, JsonReport::of));
+        };
     }
 
     private Future<Reply> assess(Function<Assessment, Map<String, @Nullable Object>> content) {

@@ -8,7 +8,6 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.HttpException;
@@ -33,6 +32,7 @@ final class HttpVerticle extends VerticleBase {
     private Address address;
 
     HttpVerticle(Vertx vertx, Address address, Endpoint otherPaths) {
+        this.vertx = vertx;
         this.address = address;
         this.otherPaths = replyWith(otherPaths);
         router = Router.router(vertx);
@@ -41,19 +41,26 @@ final class HttpVerticle extends VerticleBase {
         router.route().last().handler(this.otherPaths);
     }
 
-    /** Matches the path as it was sent, so that each endpoint has one spelling. */
-    Route route(String path) {
-        return router.routeWithRegex(Pattern.quote(path)).useNormalizedPath(false);
+    void serve(String path, Endpoint endpoint) {
+        serve(path, RoutingContext::next, endpoint);
     }
 
-    Handler<RoutingContext> replyWith(Endpoint endpoint) {
+    /** The check shares the endpoint's route, so no spelling of a path can reach the one without the other. */
+    void serve(String path, Handler<RoutingContext> check, Endpoint endpoint) {
+        router.routeWithRegex(Pattern.quote(path))
+                .useNormalizedPath(false)
+                .handler(check)
+                .handler(replyWith(endpoint));
+    }
+
+    private Handler<RoutingContext> replyWith(Endpoint endpoint) {
         return routing -> endpoint.apply(routing.request())
                 .onComplete(reply -> unsent.send(routing.request(), reply), routing::fail);
     }
 
     /** Completes with the address that was bound. */
-    Future<Address> deploy(Vertx owner) {
-        return owner.deployVerticle(this).map(id -> address);
+    Future<Address> deploy() {
+        return vertx.deployVerticle(this).map(id -> address);
     }
 
     @Override

@@ -34,12 +34,11 @@ public final class MetricsServer {
                 address,
                 request -> Reply.text(404, "not found; there are /metrics, /livez and /readyz")
                         .now());
-        server.route("/metrics").handler(server.replyWith(request -> scrape()));
+        server.serve("/metrics", request -> scrape());
         // That the event loop answers is the proof of life.
-        server.route("/livez")
-                .handler(server.replyWith(request -> Reply.text(200, "ok").now()));
-        server.route("/readyz").handler(server.replyWith(request -> ready().now()));
-        return server.deploy(vertx);
+        server.serve("/livez", request -> Reply.text(200, "ok").now());
+        server.serve("/readyz", request -> ready().now());
+        return server.deploy();
     }
 
     private Reply ready() {

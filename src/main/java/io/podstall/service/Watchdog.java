@@ -23,11 +23,11 @@ import io.podstall.publish.SignalGauges;
 import io.podstall.publish.SignalStream;
 import io.podstall.publish.Webhooks;
 import io.podstall.remedy.Remedy;
-import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -53,6 +53,7 @@ public final class Watchdog implements AutoCloseable {
 
     private final EventLoopThread thread = new EventLoopThread();
     private final Vertx vertx = thread.context().owner();
+    private final CompletableFuture<@Nullable Void> ready = new CompletableFuture<>();
     private final Parts parts;
     private final Meters meters;
     private final EngineVerticle engine;
@@ -115,6 +116,9 @@ public final class Watchdog implements AutoCloseable {
         engine.onPublished(() -> {
             stream.publish(view.signals(), view.readiness());
             webhooks.publish(view.signals(), view.leads());
+            if (view.readiness().isReady()) {
+                ready.complete(null);
+            }
         });
         thread.await(() -> vertx.deployVerticle(engine));
         if (leaderTasks != null) {
@@ -145,16 +149,8 @@ public final class Watchdog implements AutoCloseable {
 
     /** Blocks until the service is ready, and returns what it has found by then. */
     public Assessment firstAssessment() {
-        Survey survey = thread.await(() -> {
-            Promise<Survey> first = Promise.promise();
-            vertx.setPeriodic(50, timer -> {
-                if (engine.readiness().isReady() && vertx.cancelTimer(timer)) {
-                    first.complete(engine.published());
-                }
-            });
-            return first.future();
-        });
-        return survey.withVerdicts(verdicts());
+        ready.join();
+        return engine.published().withVerdicts(verdicts());
     }
 
     @Override

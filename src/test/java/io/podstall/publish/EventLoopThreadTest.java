@@ -60,7 +60,7 @@ class EventLoopThreadTest {
         Address server = loop.await(() -> new HttpVerticle(vertx, new Address("127.0.0.1", 0), request -> {
                     throw error;
                 })
-                .deploy(vertx));
+                .deploy());
         Answer.get("http://" + server);
         assertThat(uncaught).containsExactly(error);
     }

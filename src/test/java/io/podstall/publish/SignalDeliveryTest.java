@@ -148,9 +148,8 @@ class SignalDeliveryTest {
     void theStreamBeginsWithEverySignalAndCutsOffAReaderThatStalls() throws IOException {
         Readiness ready = new Readiness(true, List.of());
         SignalStream stream = new SignalStream(loop.context().owner(), meters);
-        Address address =
-                loop.await(() -> new HttpVerticle(loop.context().owner(), new Address("127.0.0.1", 0), stream::join)
-                        .deploy(loop.context().owner()));
+        Address address = loop.await(
+                () -> new HttpVerticle(loop.context().owner(), new Address("127.0.0.1", 0), stream::join).deploy());
         onLoop(() -> stream.publish(nodes(1, Signal.Health.HEALTHY), ready));
         try (Socket reader = new Socket(InetAddress.getLoopbackAddress(), address.port())) {
             reader.getOutputStream().write("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n".getBytes(UTF_8));

@@ -33,7 +33,7 @@ class UnsentRepliesTest {
                         loop.context().owner(),
                         new Address("127.0.0.1", 0),
                         request -> new Reply(200, "text/plain", Buffer.buffer(new byte[SIZE]), Map.of()).now())
-                .deploy(loop.context().owner()));
+                .deploy());
 
         try (Socket first = stalledReader(server);
                 Socket second = stalledReader(server);
