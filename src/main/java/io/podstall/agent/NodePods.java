@@ -73,30 +73,7 @@ final class NodePods implements Consumer<Change> {
     }
 
     private static Pod standIn(String uid) {
-        PodStatus.Writer nobody = PodStatus.Writer.UNKNOWN;
-        PodStatus status = new PodStatus(
-                Phase.UNREPORTED,
-                Times.UNKNOWN,
-                Times.UNKNOWN,
-                Times.UNKNOWN,
-                Truth.UNREPORTED,
-                Times.UNKNOWN,
-                nobody,
-                nobody,
-                false);
-        return new Pod(
-                uid,
-                "",
-                "",
-                "",
-                Times.UNKNOWN,
-                new Workload("", "Pod", "", uid, null),
-                null,
-                null,
-                null,
-                status,
-                List.of(),
-                PodTraits.NONE);
+        return Pod.partial(uid, null, PodStatus.of(Phase.UNREPORTED, PodStatus.Writer.UNKNOWN), List.of());
     }
 
     private void forget(String uid) {

@@ -24,7 +24,6 @@ import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Each node's health, and the breaker. They are worked out again only when something that they rest on changes. */
-@API(status = INTERNAL)
 public final class NodeHealthTracker {
     private static final Duration JOINING = Duration.ofMinutes(10);
 

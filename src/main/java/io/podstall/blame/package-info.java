@@ -1,5 +1,7 @@
 /** What follows from the incidents for each node: its health, and the breaker. */
+@API(status = API.Status.INTERNAL)
 @NullMarked
 package io.podstall.blame;
 
+import org.apiguardian.api.API;
 import org.jspecify.annotations.NullMarked;

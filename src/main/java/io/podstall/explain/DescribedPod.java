@@ -159,29 +159,7 @@ public final class DescribedPod {
                     List.of(new Container(name, "", false, Container.Restart.ALWAYS, ContainerState.UNREPORTED, null));
         }
         PodStatus.Writer kubelet = new PodStatus.Writer("", NOW.plusSeconds(2));
-        PodStatus podStatus = new PodStatus(
-                Phase.of(status),
-                Times.UNKNOWN,
-                Times.UNKNOWN,
-                Times.UNKNOWN,
-                Truth.UNREPORTED,
-                Times.UNKNOWN,
-                kubelet,
-                kubelet,
-                false);
-        return new Pod(
-                "",
-                "",
-                "",
-                "",
-                Times.UNKNOWN,
-                new Workload("", "Pod", "", "", null),
-                null,
-                null,
-                UNNAMED,
-                podStatus,
-                containers,
-                PodTraits.NONE);
+        return Pod.partial("", UNNAMED, PodStatus.of(Phase.of(status), kubelet), containers);
     }
 
     public String name() {

@@ -20,7 +20,6 @@ import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Lists a cluster once. */
-@API(status = INTERNAL)
 public record LiveInput(Connection connection, @Nullable String namespace) {
     public void readInto(OneShotScan scan) throws KubeException, InterruptedException {
         for (ResourceKind kind : new Scope(scan.modules().resources(), namespace).kindsToRead(false, scan)) {

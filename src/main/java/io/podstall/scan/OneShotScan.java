@@ -27,7 +27,6 @@ import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** One scan of some objects: applies them to an engine, and keeps count of what could not be seen. */
-@API(status = INTERNAL)
 public final class OneShotScan implements Consumer<Change> {
     private final Engine engine;
     private final ModuleSet modules;

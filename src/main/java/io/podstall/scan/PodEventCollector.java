@@ -14,7 +14,6 @@ import java.util.function.Consumer;
 import org.apiguardian.api.API;
 
 /** Keeps the pods of one name as they were last seen, with their Events of every reason. The engine keeps only evidence. */
-@API(status = INTERNAL)
 public final class PodEventCollector implements Consumer<Resource> {
     private static final int MAX_EVENTS = 1000;
 

@@ -24,7 +24,6 @@ import java.util.regex.Pattern;
 import org.apiguardian.api.API;
 
 /** The bundled recordings of real faults, each moved so that it ends a few minutes ago. */
-@API(status = INTERNAL)
 public final class Recordings implements Source {
     private static final List<String> NAMES = List.of(
             "cache-socket",

@@ -25,7 +25,6 @@ import java.util.stream.Stream;
 import org.apiguardian.api.API;
 
 /** Reads saved files and directories, in order. */
-@API(status = INTERNAL)
 public final class SavedInput {
     private static final Pattern OBJECT_FILE = Pattern.compile("(?i)[^.].*\\.(json|jsonl|ndjson|yaml|yml)(\\.gz)?");
     private static final int MAX_NAMED = 3;

@@ -10,7 +10,12 @@ import java.time.InstantSource;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
-/** Makes repairs. It is driven by one thread, and blocks. Kept for programs that were written against this name. */
+/**
+ * Makes repairs. It is driven by one thread, and blocks.
+ *
+ * @deprecated kept for programs that were written against this name
+ */
+@Deprecated
 public final class Door {
     private final RemediationExecutor executor;
 

@@ -132,7 +132,7 @@ class ModulesTest {
         }
     }
 
-    @Test
+    @SuppressWarnings("deprecation") @Test
     void aNewRepairIsPaidForAndMade() throws KubeException {
         Engine engine =
                 new Engine(Configuration.parse("toy.yaml", SETTINGS, WITH_TOY).engine(), Observer.NONE);

@@ -18,7 +18,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apiguardian.api.API;
 
-@API(status = INTERNAL)
 public final class RegressionModule implements FeatureModule {
 
     private static final Pattern TRANSITION = Pattern.compile(

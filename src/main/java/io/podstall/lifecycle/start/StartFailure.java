@@ -35,7 +35,6 @@ import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A scheduled pod with a container that cannot be started. */
-@API(status = INTERNAL)
 public record StartFailure(DetectSettings settings, Classifier classifier) implements Detector {
     private static final EarlyWarning FAILING = new EarlyWarning("is failing to start");
     private static final NextCommand SHOW_IMAGES =

@@ -20,7 +20,6 @@ import java.time.Duration;
 import java.util.List;
 import org.apiguardian.api.API;
 
-@API(status = INTERNAL)
 public final class StartModule implements FeatureModule {
     public static final Setting<Duration> PERMANENT_AFTER =
             Setting.duration("detect.permanentStartFailureAfter", DetectSettings.DEFAULTS.permanentStartFailureAfter());

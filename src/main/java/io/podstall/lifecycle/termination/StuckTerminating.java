@@ -32,7 +32,6 @@ import java.util.stream.Collectors;
 import org.apiguardian.api.API;
 
 /** A pod that is still there well after its grace period ended. */
-@API(status = INTERNAL)
 public record StuckTerminating(Duration tolerance) implements Detector {
     static final String KILL_FAILED = "FailedKillPod";
 

@@ -33,7 +33,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 
-@API(status = INTERNAL)
 public final class TerminationModule implements FeatureModule {
     public static final Setting<Duration> STUCK_AFTER =
             Setting.duration("detect.stuckTerminatingAfter", DetectSettings.DEFAULTS.stuckTerminatingAfter());

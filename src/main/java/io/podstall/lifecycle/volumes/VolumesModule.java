@@ -29,7 +29,6 @@ import java.util.function.Predicate;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
-@API(status = INTERNAL)
 public final class VolumesModule implements FeatureModule {
     public static final Setting<Duration> ORPHAN_AFTER =
             Setting.duration("detect.orphanAfter", DetectSettings.DEFAULTS.orphanAfter());

@@ -19,7 +19,6 @@ import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The executor's reads and writes as requests. Each write names the UID and the version that it was decided on. */
-@API(status = INTERNAL)
 public record ApiAccess(Api api, LedgerMap ledger) implements ClusterAccess {
     @Override
     public List<Resource> read(Lookup lookup) throws KubeException {

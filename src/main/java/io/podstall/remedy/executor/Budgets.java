@@ -27,7 +27,6 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Reserves a repair in the ledger, by compare-and-swap, before it is made. */
-@API(status = INTERNAL)
 public final class Budgets {
     private static final Logger LOG = LoggerFactory.getLogger(Budgets.class);
     private static final int SWAP_ATTEMPTS = 5;

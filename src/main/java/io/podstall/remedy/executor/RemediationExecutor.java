@@ -35,7 +35,6 @@ import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The one way by which the service changes a cluster; {@link RemediationAttempt} has the steps. It is driven by one thread, and blocks. */
-@API(status = INTERNAL)
 public final class RemediationExecutor {
     private static final Duration REST = Duration.ofMillis(500);
     private static final Duration BRIEF_REST = Duration.ofMillis(100);

@@ -1,0 +1,161 @@
+package io.podstall.service;
+
+import io.podstall.remedy.executor.RemediationExecutor;
+import io.podstall.remedy.executor.Budgets;
+import io.podstall.remedy.executor.ApiAccess;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.podstall.kube.Api;
+import io.podstall.kube.Elector;
+import io.podstall.kube.EventWriter;
+import io.podstall.kube.LedgerMap;
+import io.podstall.kube.Repeater;
+import io.podstall.kube.ServerClock;
+import io.podstall.model.Action;
+import io.podstall.model.Attempt;
+import io.podstall.model.Reason;
+import io.podstall.model.Verdict;
+import io.podstall.publish.Meters;
+import io.podstall.remedy.Guards;
+import io.podstall.remedy.Mode;
+import io.podstall.remedy.Remedy;
+import io.podstall.remedy.RemedySettings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The part of the service that may write: repairs, leadership and Events, each on a thread of its own. */
+final class LeaderTasks implements AutoCloseable {
+
+    private final EngineVerticle engine;
+    private final ServerClock clock;
+    private final @Nullable Elector elector;
+    private final @Nullable EventPublisher events;
+    private final AuditTrail trail;
+    private final RemediationExecutor executor;
+    private final List<Repeater> writers = new ArrayList<>();
+    private volatile boolean closing;
+
+    LeaderTasks(Steward.Setup setup, boolean writesEvents, EngineVerticle engine, Meters meters) {
+        Api api = setup.api();
+        this.engine = engine;
+        this.clock = api.connection().clock();
+        this.trail = new AuditTrail(engine.published().guards().settings().repairs(), meters, clock);
+        this.executor = new RemediationExecutor(
+                new ApiAccess(api, new LedgerMap(api, setup.stateNamespace())),
+                engine::published,
+                this::replica,
+                clock,
+                this::record);
+        writers.add(new Repeater(
+                "repairs",
+                () -> engine.readiness().everReady() ? executor.pass() : Duration.ofMillis(200),
+                engine::countError));
+
+        EventPublisher publisher = writesEvents
+                ? new EventPublisher(
+                        new EventWriter(api),
+                        () -> engine.published().assessment(),
+                        () -> leads() && engine.readiness().isReady(),
+                        clock,
+                        meters)
+                : null;
+        if (publisher != null) {
+            writers.add(new Repeater("events", publisher::publishSome, engine::countError));
+        }
+        this.events = publisher;
+
+        Elector campaign =
+                setup.electsLeader() ? new Elector(api, setup.stateNamespace(), identity(), System::nanoTime) : null;
+        if (campaign != null) {
+            writers.add(
+                    new Repeater("lease", () -> campaign.step(engine.readiness().isReady()), engine::countError));
+        }
+        this.elector = campaign;
+    }
+
+    void start(Meters meters) {
+        meters.gauge("leader", "1 while this replica may write.", () -> leads() ? 1 : 0);
+        meters.gauge(
+                "clock_skew_seconds",
+                "How far the API server's clock is ahead of this one.",
+                () -> clock.lead().toSeconds());
+        meters.gauge(
+                "breaker_open",
+                "1 while too many nodes are not Ready.",
+                () -> engine.published().guards().breaker().isOpen() ? 1 : 0);
+        Budgets budgets = executor.budgets();
+        meters.gauge(
+                "paused",
+                "1 while the ledger's annotation pauses repairs.",
+                () -> budgets.snapshot().isHalted(Reason.PAUSED) ? 1 : 0);
+        meters.gauge(
+                "ledger_unreadable",
+                "1 while the ledger is damaged, or of a newer version.",
+                () -> budgets.snapshot().isHalted(Reason.LEDGER_UNREADABLE) ? 1 : 0);
+        RemedySettings settings = engine.published().guards().settings(); settings.repairs().forEach(action -> { RemedySettings.Rule rule = settings.rule(action);
+            meters.gauge(
+                    "action_mode",
+                    "1, with each repair's mode as a label.",
+                    () -> 1,
+                    "action",
+                    action.toString(),
+                    "mode",
+                    rule.mode().toString());
+            if (rule.perHour() != RemedySettings.UNLIMITED) {
+                meters.gauge(
+                        "budget_remaining",
+                        "Repairs left of the hourly budget.",
+                        () -> budgets.remaining(action, rule, clock.instant()),
+                        "action",
+                        action.toString());
+            }
+        });
+        
+        writers.forEach(Repeater::start);
+    }
+
+    boolean leads() {
+        return !closing && (elector == null || elector.leads());
+    }
+
+    Map<Remedy.Case.Key, Verdict> verdicts() {
+        return executor.verdicts();
+    }
+
+    List<Attempt> attempts() {
+        return trail.recent();
+    }
+
+    private Guards.Replica replica() {
+        return new Guards.Replica(leads(), engine.isSynced(), clock.lead());
+    }
+
+    private void record(Remedy.Case about, Verdict verdict) {
+        Attempt attempt = trail.record(about, verdict);
+        // A standby keeps them too, since a repeated refusal is not reported again once it leads.
+        if (events != null && verdict.reason() != Reason.NOT_LEADER) {
+            events.offer(attempt);
+        }
+    }
+
+    private static String identity() {
+        return requireNonNullElse(System.getenv("HOSTNAME"), "podstall") + "_" + UUID.randomUUID();
+    }
+
+    /** The Lease is given up only once nothing can write any more; otherwise it is left to expire. */
+    @Override
+    public void close() {
+        closing = true;
+        long running = writers.stream().filter(writer -> !writer.stop()).count();
+        if (elector != null && running == 0) {
+            elector.release();
+        }
+    }
+}
