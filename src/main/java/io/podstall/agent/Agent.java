@@ -1,8 +1,8 @@
 package io.podstall.agent;
 
 import io.podstall.kube.Api;
-import io.podstall.kube.Feed;
 import io.podstall.kube.Query;
+import io.podstall.kube.Reflector;
 import io.podstall.kube.Repeater;
 import io.podstall.model.BadInputException;
 import io.podstall.model.NodeReport;
@@ -36,7 +36,7 @@ public final class Agent implements AutoCloseable {
     private final Vigil vigil = new Vigil();
     private final Scans.Setup setup;
     private final Scans scans;
-    private final Feed feed;
+    private final Reflector reflector;
     private final ReportWriter writer;
     private final AgentMeters counts;
     private final Repeater rounds;
@@ -46,7 +46,7 @@ public final class Agent implements AutoCloseable {
     private Agent(Scans.Setup setup, Api api, Meters meters) {
         this.setup = setup;
         this.scans = new Scans(setup);
-        this.feed = new Feed(api.connection(), Query.podsOn(setup.node()), pods);
+        this.reflector = new Reflector(api.connection(), Query.podsOn(setup.node()), pods);
         this.writer = new ReportWriter(api, setup.api(), setup.node());
         this.counts = new AgentMeters(meters);
         this.rounds = new Repeater("scan", this::round, counts::failed);
@@ -67,7 +67,7 @@ public final class Agent implements AutoCloseable {
                 .addKeyValue("metrics", bound)
                 .addKeyValue("pods", setup.root().pods())
                 .log("listening");
-        agent.feed.start();
+        agent.reflector.start();
         agent.rounds.start();
         return agent;
     }
@@ -82,9 +82,9 @@ public final class Agent implements AutoCloseable {
     /** Returns how long to rest. */
     private Duration round() {
         roundBegan = System.nanoTime();
-        String blindness = feed.blindness();
+        String blindness = reflector.blindness();
         if (blindness != null) {
-            vigil.blind(List.of(new Blindness(blindness, feed.isFailing())));
+            vigil.blind(List.of(new Blindness(blindness, reflector.isFailing())));
             return SHORTEST_INTERVAL;
         }
         try {
@@ -125,7 +125,7 @@ public final class Agent implements AutoCloseable {
     @Override
     public void close() {
         rounds.close();
-        feed.close();
+        reflector.close();
         loop.close();
     }
 }

@@ -24,7 +24,7 @@ public final class StoreProbe implements AutoCloseable {
 
     private final Connection connection;
     private final Lister lister;
-    private final Feed pods;
+    private final Reflector pods;
     private final Runnable resumeWatches;
     private final LongSupplier nanoClock;
     private final Repeater thread = new Repeater("store", this::step, () -> {});
@@ -35,14 +35,14 @@ public final class StoreProbe implements AutoCloseable {
     private long changes;
 
     /** The namespace is the one that is watched, or null for all. */
-    public StoreProbe(Connection connection, @Nullable String namespace, Feed pods, Runnable resumeWatches) {
+    public StoreProbe(Connection connection, @Nullable String namespace, Reflector pods, Runnable resumeWatches) {
         this(connection, namespace, pods, resumeWatches, System::nanoTime);
     }
 
     StoreProbe(
             Connection connection,
             @Nullable String namespace,
-            Feed pods,
+            Reflector pods,
             Runnable resumeWatches,
             LongSupplier nanoClock) {
         this.connection = connection;

@@ -5,7 +5,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether a feed is up to date. A resumed watch first replays what was missed, and marks no end to that; so it counts
+ * Whether a reflector is up to date. A resumed watch first replays what was missed, and marks no end to that; so it counts
  * as caught up at its first pause, or after a time in which any backlog that the server keeps has been read.
  */
 final class WatchSyncState {
@@ -67,7 +67,7 @@ final class WatchSyncState {
         lastFrameAt = nanoClock.getAsLong();
     }
 
-    /** Why what the feed has delivered may be stale, or null. */
+    /** Why what the reflector has delivered may be stale, or null. */
     synchronized @Nullable String blindness() {
         if (problem != null) {
             return problem;

@@ -3,8 +3,8 @@ package io.podstall.service;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.kube.Connection;
-import io.podstall.kube.Feed;
 import io.podstall.kube.Query;
+import io.podstall.kube.Reflector;
 import io.podstall.kube.StoreProbe;
 import io.podstall.model.Absence;
 import io.podstall.model.Change;
@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class LiveSource implements Source {
     private final Connection connection;
     private final @Nullable String namespace;
-    private final List<Feed> feeds = new CopyOnWriteArrayList<>();
-    private final List<Feed> required = new CopyOnWriteArrayList<>();
+    private final List<Reflector> reflectors = new CopyOnWriteArrayList<>();
+    private final List<Reflector> required = new CopyOnWriteArrayList<>();
     private final List<OptionalReflector> optional = new CopyOnWriteArrayList<>();
     private volatile @Nullable StoreProbe store;
 
@@ -39,13 +39,13 @@ public final class LiveSource implements Source {
 
     @Override
     public void start(Consumer<Change> sink, Meters meters) {
-        Feed pods = feed(ResourceKind.POD, sink, meters);
+        Reflector pods = reflector(ResourceKind.POD, sink, meters);
         // Once pods are known, the Events of healthy ones, which are most, need not be kept at all.
-        feed(ResourceKind.EVENT, sink, meters).startAfter(pods);
+        reflector(ResourceKind.EVENT, sink, meters).startAfter(pods);
         for (ResourceKind kind : Stream.concat(Stream.of(ResourceKind.NODE), ResourceKind.optional().stream())
                 .toList()) {
             if (namespace == null || kind == ResourceKind.IMAGE_CACHE) {
-                feed(kind, sink, meters).start();
+                reflector(kind, sink, meters).start();
             } else if (kind != ResourceKind.CLAIM) {
                 sink.accept(new Change.Unavailable(kind, Absence.ONE_NAMESPACE));
             }
@@ -56,37 +56,40 @@ public final class LiveSource implements Source {
         probe.start();
     }
 
-    private Feed feed(ResourceKind kind, Consumer<Change> sink, Meters meters) {
-        Feed feed = new Feed(connection, Query.of(kind, namespace), sink);
+    private Reflector reflector(ResourceKind kind, Consumer<Change> sink, Meters meters) {
+        Reflector reflector = new Reflector(connection, Query.of(kind, namespace), sink);
         String[] label = {"resource", kind.plural()};
         meters.gauge(
-                "watch_synced", "1 while the watch of a resource is current.", () -> feed.isSynced() ? 1 : 0, label);
+                "watch_synced",
+                "1 while the watch of a resource is current.",
+                () -> reflector.isSynced() ? 1 : 0,
+                label);
         meters.counter(
                 "watch_lists",
                 "Complete lists; transitions before a later one may be missed.",
-                feed,
-                Feed::lists,
+                reflector,
+                Reflector::lists,
                 label);
-        meters.counter("watch_failures", "Lists and watches that failed.", feed, Feed::failures, label);
-        meters.counter("watch_updates", "Changes received by watch.", feed, Feed::updates, label);
-        feeds.add(feed);
+        meters.counter("watch_failures", "Lists and watches that failed.", reflector, Reflector::failures, label);
+        meters.counter("watch_updates", "Changes received by watch.", reflector, Reflector::updates, label);
+        reflectors.add(reflector);
         if (ResourceKind.optional().contains(kind)) {
-            optional.add(new OptionalReflector(feed));
+            optional.add(new OptionalReflector(reflector));
         } else {
-            required.add(feed);
+            required.add(reflector);
         }
-        return feed;
+        return reflector;
     }
 
     @Override
     public List<Blindness> blindness() {
         List<Blindness> reasons = new ArrayList<>(0);
-        required.forEach(feed -> add(reasons, feed.blindness(), feed.isFailing()));
+        required.forEach(reflector -> add(reasons, reflector.blindness(), reflector.isFailing()));
         StoreProbe probe = store;
         if (reasons.isEmpty() && probe != null) {
             add(reasons, probe.blindness(), true);
         }
-        optional.forEach(feed -> add(reasons, feed.blindness(), false));
+        optional.forEach(reflector -> add(reasons, reflector.blindness(), false));
         return reasons;
     }
 
@@ -103,7 +106,7 @@ public final class LiveSource implements Source {
         for (OptionalReflector one : optional) {
             String reason = one.staleBecause();
             if (reason != null) {
-                stale.put(one.feed.kind(), reason);
+                stale.put(one.reflector.kind(), reason);
             }
         }
         return stale;
@@ -111,12 +114,12 @@ public final class LiveSource implements Source {
 
     @Override
     public void distrust() {
-        feeds.forEach(Feed::distrust);
+        reflectors.forEach(Reflector::distrust);
     }
 
     @Override
     public void close() {
-        feeds.forEach(Feed::close);
+        reflectors.forEach(Reflector::close);
         Optional.ofNullable(store).ifPresent(StoreProbe::close);
     }
 }

@@ -8,7 +8,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
 
-/** Whatever a server sends, reading it gives changes or one of the two failures that a feed recovers from. */
+/** Whatever a server sends, reading it gives changes or one of the two failures that a reflector recovers from. */
 public final class WireFuzzer {
     private WireFuzzer() {}
 

@@ -25,7 +25,7 @@ class StoreProbeTest {
     private int resumptions;
 
     @AutoClose
-    private Feed pods;
+    private Reflector pods;
 
     private StoreProbe probe;
 
@@ -33,7 +33,7 @@ class StoreProbeTest {
     void watch(@TempDir Path directory) throws IOException {
         cluster.fault = request -> request.contains("podstall-probe") && probes.incrementAndGet() > 0 ? answer : 0;
         Connection connection = Connection.to(cluster.kubeconfig(directory), null);
-        pods = new Feed(connection, Query.of(ResourceKind.POD, null), change -> {});
+        pods = new Reflector(connection, Query.of(ResourceKind.POD, null), change -> {});
         pods.start();
         until(pods::isSynced);
         probe = new StoreProbe(connection, null, pods, () -> resumptions++, () -> TimeUnit.SECONDS.toNanos(second));

@@ -24,9 +24,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class FeedTest {
-    private static final Feed.Timing QUICK =
-            new Feed.Timing(Duration.ofSeconds(1), Duration.ofSeconds(2), Duration.ofMillis(5), Duration.ofMillis(20));
+class ReflectorTest {
+    private static final Reflector.Timing QUICK = new Reflector.Timing(
+            Duration.ofSeconds(1), Duration.ofSeconds(2), Duration.ofMillis(5), Duration.ofMillis(20));
 
     @AutoClose
     private final StubServer server = new StubServer();
@@ -34,7 +34,8 @@ class FeedTest {
     private final List<String> delivered = new CopyOnWriteArrayList<>();
 
     @AutoClose
-    private final Feed feed = new Feed(server.connection(), Query.of(ResourceKind.POD, null), this::receive, QUICK);
+    private final Reflector reflector =
+            new Reflector(server.connection(), Query.of(ResourceKind.POD, null), this::receive, QUICK);
 
     private void receive(Change change) {
         delivered.add(
@@ -47,11 +48,11 @@ class FeedTest {
         return Proto.pod(name, version).framed("ADDED");
     }
 
-    /** Runs the feed, and expects its first requests, each as "list", "list TOKEN" or "watch VERSION". */
+    /** Runs the reflector, and expects its first requests, each as "list", "list TOKEN" or "watch VERSION". */
     private void expectRequests(String... expected) {
-        feed.start();
+        reflector.start();
         until(() -> server.requests().size() >= expected.length);
-        assertThat(server.requests().stream().map(FeedTest::describe).limit(expected.length))
+        assertThat(server.requests().stream().map(ReflectorTest::describe).limit(expected.length))
                 .containsExactly(expected);
     }
 
@@ -109,7 +110,7 @@ class FeedTest {
     void noticesASilentConnection() {
         server.answers(list("5", ""));
         expectRequests("list", "watch 5", "watch 5");
-        assertThat(feed.blindness()).contains("went silent");
+        assertThat(reflector.blindness()).contains("went silent");
     }
 
     @Test
@@ -143,7 +144,7 @@ class FeedTest {
     void namesARefusalAndKeepsTrying(int status, String message) {
         server.answers(WireMock.status(status));
         expectRequests("list", "list");
-        assertThat(feed.blindness()).contains(message);
+        assertThat(reflector.blindness()).contains(message);
     }
 
     @Test
