@@ -36,7 +36,7 @@
       <groupId>io.kubernetes</groupId>
       <artifactId>client-java</artifactId>
       <version>27.0.1</version>
-      <!-- podstall uses the client's connection, not its generated models, exec or copy. -->
+      <!-- podstall uses the client's connection and a few of its models, not its typed API, exec or copy. -->
       <exclusions>
         <exclusion><groupId>io.kubernetes</groupId><artifactId>client-java-proto</artifactId></exclusion>
         <exclusion><groupId>com.google.protobuf</groupId><artifactId>protobuf-java</artifactId></exclusion>
@@ -46,6 +46,40 @@
         <exclusion><groupId>io.swagger</groupId><artifactId>swagger-annotations</artifactId></exclusion>
         <exclusion><groupId>org.bitbucket.b_c</groupId><artifactId>jose4j</artifactId></exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.kubernetes</groupId>
+      <artifactId>client-java-api</artifactId>
+      <version>27.0.1</version>
+      <exclusions>
+        <exclusion><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId></exclusion>
+        <exclusion><groupId>io.swagger</groupId><artifactId>swagger-annotations</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp-jvm</artifactId>
+      <version>5.4.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.squareup.okio</groupId>
+      <artifactId>okio-jvm</artifactId>
+      <version>3.17.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.14.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.20.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-common</artifactId>
+      <version>4.2.20.Final</version>
     </dependency>
     <dependency>
       <groupId>io.vertx</groupId>
@@ -236,6 +270,42 @@
                     <exclude>META-INF/INDEX.LIST</exclude>
                     <exclude>META-INF/versions/*/OSGI-INF/**</exclude>
                     <exclude>**/module-info.class</exclude>
+                  </excludes>
+                </filter>
+                <!-- Not the typed API, and only the models that podstall uses or that those hold. ShadedJarIT checks it. -->
+                <filter>
+                  <artifact>io.kubernetes:client-java-api</artifact>
+                  <includes>
+                    <include>META-INF/**</include>
+                    <include>io/kubernetes/client/common/**</include>
+                    <include>io/kubernetes/client/custom/**</include>
+                    <include>io/kubernetes/client/gson/**</include>
+                    <include>io/kubernetes/client/openapi/*</include>
+                    <include>io/kubernetes/client/openapi/auth/**</include>
+                    <include>**/models/CoreV1Event*</include>
+                    <include>**/models/V1ConfigMap*</include>
+                    <include>**/models/V1EventSource*</include>
+                    <include>**/models/V1FieldSelector*</include>
+                    <include>**/models/V1LabelSelector*</include>
+                    <include>**/models/V1Lease*</include>
+                    <include>**/models/V1ManagedFieldsEntry*</include>
+                    <include>**/models/V1NonResourceAttributes*</include>
+                    <include>**/models/V1ObjectMeta*</include>
+                    <include>**/models/V1ObjectReference*</include>
+                    <include>**/models/V1OwnerReference*</include>
+                    <include>**/models/V1ResourceAttributes*</include>
+                    <include>**/models/V1SubjectAccessReview*</include>
+                    <include>**/models/V1TokenReview*</include>
+                    <include>**/models/V1UserInfo*</include>
+                  </includes>
+                </filter>
+                <!-- Metrics are served as text only, never as Protobuf. -->
+                <filter>
+                  <artifact>io.prometheus:prometheus-metrics-exposition-formats</artifact>
+                  <excludes>
+                    <exclude>io/prometheus/metrics/shaded/**</exclude>
+                    <exclude>io/prometheus/metrics/expositionformats/generated/**</exclude>
+                    <exclude>io/prometheus/metrics/expositionformats/internal/**</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -41,22 +41,12 @@ final class ReportWriter {
                 && report.scannedAt().isBefore(written.scannedAt().plus(NodeReport.HEARTBEAT))) {
             return;
         }
-        Object owner = Json.object(
-                "apiVersion",
-                "v1",
-                "kind",
-                "Node",
-                "name",
-                target.name(),
-                "uid",
-                node.node().subject().uid());
+        String uid = node.node().subject().uid();
+        Object owner = Json.object("apiVersion", "v1", "kind", "Node", "name", target.name(), "uid", uid);
         Optional<String> version = api.get(target).map(object -> object.text("metadata", "resourceVersion"));
-        Object manifest = Api.manifest(
-                target,
-                ResourceKind.NODE_REPORT.kind(),
-                Json.object("resourceVersion", version.orElse(""), "ownerReferences", List.of(owner)),
-                "status",
-                NodeReportForm.write(report));
+        var metadata = Json.object("resourceVersion", version.orElse(""), "ownerReferences", List.of(owner));
+        Object manifest =
+                Api.manifest(target, ResourceKind.NODE_REPORT.kind(), metadata, "status", NodeReportForm.write(report));
         try {
             if (version.isPresent()) {
                 api.update(target, manifest);

@@ -1,5 +1,7 @@
 package io.podstall.codec;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -19,7 +21,10 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** JSON as trees of maps, lists and scalars. */
@@ -47,6 +52,11 @@ public final class Json {
             object.put(String.valueOf(keysAndValues[i]), keysAndValues[i + 1]);
         }
         return object;
+    }
+
+    @API(status = INTERNAL)
+    public static <T> List<Object> array(Collection<T> elements, Function<T, Object> toJson) {
+        return elements.stream().map(toJson).toList();
     }
 
     public static Tree parse(String json) {

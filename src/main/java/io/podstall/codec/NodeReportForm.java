@@ -18,17 +18,15 @@ public final class NodeReportForm {
     private NodeReportForm() {}
 
     public static Map<String, @Nullable Object> write(NodeReport report) {
-        return Json.object(
-                "scannedAt", report.scannedAt(),
-                "problem", report.problem(),
-                "mountsPropagate", report.mountsPropagate(),
-                "orphanCount", report.orphans().size() + report.omitted(),
-                "stuckPodCount", report.stuckPods().size(),
-                "orphans", report.orphans().stream().map(NodeReportForm::write).toList(),
-                "stuckPods",
-                        report.stuckPods().stream().map(NodeReportForm::write).toList(),
-                "removals",
-                        report.removals().stream().map(NodeReportForm::write).toList());
+        return new JsonMap()
+                .with("scannedAt", report.scannedAt())
+                .with("problem", report.problem())
+                .with("mountsPropagate", report.mountsPropagate())
+                .with("orphanCount", report.orphans().size() + report.omitted())
+                .with("stuckPodCount", report.stuckPods().size())
+                .with("orphans", Json.array(report.orphans(), NodeReportForm::write))
+                .with("stuckPods", Json.array(report.stuckPods(), JsonMap::of))
+                .with("removals", Json.array(report.removals(), JsonMap::of));
     }
 
     static NodeReport read(Subject subject, Tree status) {
@@ -45,47 +43,25 @@ public final class NodeReportForm {
                 status.list("removals").stream().map(NodeReportForm::removal).toList());
     }
 
-    private static Map<String, @Nullable Object> write(NodeReport.Remains remains) {
-        return Json.object(
-                "uid",
-                remains.uid(),
-                "directory",
-                remains.directory(),
-                "mounts",
-                remains.mounts(),
-                "paths",
-                remains.paths());
-    }
-
     private static NodeReport.Remains remains(Tree tree) {
         return new NodeReport.Remains(
                 text(tree, "uid"), text(tree, "directory"), texts(tree, "mounts"), texts(tree, "paths"));
     }
 
     private static Object write(NodeReport.Orphan orphan) {
-        Map<String, @Nullable Object> fields = write(orphan.remains());
-        fields.putAll(Json.object(
-                "cause", orphan.cause(),
-                "since", orphan.since(),
-                "namespace", orphan.namespace(),
-                "pod", orphan.pod(),
-                "volumes",
-                        orphan.volumes().stream()
-                                .map(volume -> Json.object("plugin", volume.plugin(), "name", volume.name()))
-                                .toList()));
+        JsonMap fields = JsonMap.of(orphan.remains())
+                .with("cause", orphan.cause())
+                .with("since", orphan.since())
+                .with("namespace", orphan.namespace())
+                .with("pod", orphan.pod())
+                .with("volumes", Json.array(orphan.volumes(), JsonMap::of));
         Verdict remedy = orphan.remedy();
-        if (remedy != null) {
-            fields.put(
-                    "remedy",
-                    Json.object(
-                            "outcome",
-                            remedy.outcome(),
-                            "reason",
-                            requireNonNullElse(remedy.reason(), ""),
-                            "detail",
-                            remedy.detail()));
+        if (remedy == null) {
+            return fields;
         }
-        return fields;
+        Object reason = requireNonNullElse(remedy.reason(), "");
+        return fields.with(
+                "remedy", Json.object("outcome", remedy.outcome(), "reason", reason, "detail", remedy.detail()));
     }
 
     /** A cause that a newer agent has added reads as the one that calls for most care. */
@@ -107,11 +83,6 @@ public final class NodeReportForm {
                                 Text.named(Reason.class, remedy.text("reason")).orElse(null),
                                 text(remedy, "detail")))
                         .orElse(null));
-    }
-
-    private static Object write(NodeReport.Removal removal) {
-        return Json.object(
-                "uid", removal.uid(), "at", removal.at(), "file", removal.file(), "content", removal.content());
     }
 
     private static NodeReport.Removal removal(Tree tree) {

@@ -3,16 +3,14 @@ package io.podstall.config;
 import io.podstall.codec.MalformedException;
 import io.podstall.codec.Yamls;
 import io.podstall.model.BadInputException;
+import io.podstall.model.Durations;
 import io.podstall.model.Text;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -24,7 +22,6 @@ import org.yaml.snakeyaml.nodes.Tag;
 
 /** A place in a YAML file. Whatever is wrong there is reported with its line and its path. */
 final class Section {
-    private static final Pattern DURATION = Pattern.compile("(\\d{1,6})(ms|s|m|h|d)");
     private static final Duration MAX_DURATION = Duration.ofDays(365);
 
     private final String file;
@@ -123,21 +120,8 @@ final class Section {
     }
 
     Duration duration() {
-        Duration total = Duration.ZERO;
-        Matcher part = DURATION.matcher(text());
-        for (int at = 0; at < text().length(); at = part.end()) {
-            if (!part.region(at, text().length()).lookingAt()) {
-                throw expected("a duration with its unit, such as 20s, 2m or 1h30m");
-            }
-            ChronoUnit unit = switch (part.group(2)) {
-                case "ms" -> ChronoUnit.MILLIS;
-                case "s" -> ChronoUnit.SECONDS;
-                case "m" -> ChronoUnit.MINUTES;
-                case "h" -> ChronoUnit.HOURS;
-                default -> ChronoUnit.DAYS;
-            };
-            total = total.plus(Long.parseLong(part.group(1)), unit);
-        }
+        Duration total = Durations.parse(text())
+                .orElseThrow(() -> expected("a duration with its unit, such as 20s, 2m or 1h30m"));
         if (total.compareTo(MAX_DURATION) > 0) {
             throw expected("a duration of at most 365d");
         }

@@ -2,6 +2,7 @@ package io.podstall.explain;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.podstall.model.Durations;
 import io.podstall.model.Subject;
 import java.time.Duration;
 import java.util.Optional;
@@ -37,7 +38,6 @@ record EventRow(
     private static final Pattern LOOSE = Pattern.compile(".*?" + TYPE + "\\s+(?<reason>[A-Z]\\w+)\\s+(?<message>.*)");
 
     private static final Pattern CONTAINER = Pattern.compile("spec\\.\\w*[cC]ontainers\\{([^}]*)}:?\\s*");
-    private static final Pattern AGE_PART = Pattern.compile("(\\d+)([ydhms])");
 
     /** From this age on, kubectl prints whole minutes, then hours, then days: steps of at most an eighth. */
     private static final Duration COARSE_AGE = Duration.ofMinutes(10);
@@ -81,16 +81,10 @@ record EventRow(
     }
 
     private static EventRow timed(Subject subject, Matcher row, String message) {
-        Duration last = age(row.group("last"));
-        return row.group("count") == null
-                ? of(subject, row.group("reason"), message, last, last, 1)
-                : of(
-                        subject,
-                        row.group("reason"),
-                        message,
-                        age(row.group("first")),
-                        last,
-                        Integer.parseInt(row.group("count")));
+        Duration last = Durations.parseAge(row.group("last"));
+        boolean once = row.group("count") == null;
+        Duration first = once ? last : Durations.parseAge(row.group("first"));
+        return of(subject, row.group("reason"), message, first, last, once ? 1 : Integer.parseInt(row.group("count")));
     }
 
     private static EventRow of(Subject subject, String reason, String text, Duration first, Duration last, int count) {
@@ -98,21 +92,5 @@ record EventRow(
         return container.lookingAt()
                 ? new EventRow(subject, reason, container.group(1), text.substring(container.end()), first, last, count)
                 : new EventRow(subject, reason, "", text, first, last, count);
-    }
-
-    /** No more than ten years, which keeps it within any clock. */
-    private static Duration age(String text) {
-        long seconds = AGE_PART.matcher(text)
-                .results()
-                .mapToLong(part -> Long.parseLong(part.group(1))
-                        * switch (part.group(2)) {
-                            case "y" -> 365 * 86_400;
-                            case "d" -> 86_400;
-                            case "h" -> 3600;
-                            case "m" -> 60;
-                            default -> 1;
-                        })
-                .sum();
-        return Duration.ofSeconds(Math.min(seconds, 10L * 365 * 86_400));
     }
 }

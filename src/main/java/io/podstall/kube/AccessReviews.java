@@ -1,6 +1,11 @@
 package io.podstall.kube;
 
-import io.podstall.codec.Json;
+import io.kubernetes.client.openapi.models.V1ResourceAttributes;
+import io.kubernetes.client.openapi.models.V1SubjectAccessReview;
+import io.kubernetes.client.openapi.models.V1SubjectAccessReviewSpec;
+import io.kubernetes.client.openapi.models.V1TokenReview;
+import io.kubernetes.client.openapi.models.V1TokenReviewSpec;
+import io.kubernetes.client.openapi.models.V1UserInfo;
 import io.podstall.codec.Tree;
 import io.podstall.model.Access;
 
@@ -9,30 +14,26 @@ import io.podstall.model.Access;
  * every authenticated user may get the non-resource URLs under /api.
  */
 public record AccessReviews(Api api) {
+    private static final Target TOKENS = new Target("authentication.k8s.io/v1", "tokenreviews", "", "");
+    private static final Target SUBJECTS = new Target("authorization.k8s.io/v1", "subjectaccessreviews", "", "");
+
     public Access review(String token) throws KubeException {
-        Tree identity = api.create(
-                        new Target("authentication.k8s.io/v1", "tokenreviews", "", ""),
-                        Json.object(
-                                "apiVersion",
-                                "authentication.k8s.io/v1",
-                                "kind",
-                                "TokenReview",
-                                "spec",
-                                Json.object("token", token)))
-                .get("status");
-        if (!identity.isTrue("authenticated")) {
+        var tokenReview = new V1TokenReview().apiVersion(TOKENS.apiVersion()).kind("TokenReview");
+        Tree identity = api.create(TOKENS, Models.write(tokenReview.spec(new V1TokenReviewSpec().token(token))));
+        if (!identity.isTrue("status", "authenticated")) {
             return Access.UNAUTHENTICATED;
         }
-        Tree user = identity.get("user");
-        Object spec = Json.object(
-                "user", user.text("username"),
-                "uid", user.text("uid"),
-                "groups", user.get("groups"),
-                "extra", user.get("extra"),
-                "resourceAttributes", Json.object("group", "podstall.io", "resource", "findings", "verb", "list"));
-        Tree decision = api.create(
-                new Target("authorization.k8s.io/v1", "subjectaccessreviews", "", ""),
-                Json.object("apiVersion", "authorization.k8s.io/v1", "kind", "SubjectAccessReview", "spec", spec));
+        V1UserInfo user = Models.read(identity.get("status", "user"), V1UserInfo.class);
+        var findings = new V1ResourceAttributes().group("podstall.io").resource("findings");
+        var spec = new V1SubjectAccessReviewSpec()
+                .user(user.getUsername())
+                .uid(user.getUid())
+                .groups(user.getGroups())
+                .extra(user.getExtra())
+                .resourceAttributes(findings.verb("list"));
+        var accessReview =
+                new V1SubjectAccessReview().apiVersion(SUBJECTS.apiVersion()).kind("SubjectAccessReview");
+        Tree decision = api.create(SUBJECTS, Models.write(accessReview.spec(spec)));
         return decision.isTrue("status", "allowed") ? Access.ALLOWED : Access.FORBIDDEN;
     }
 }

@@ -4,6 +4,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.codec.Decoded;
 import io.podstall.codec.Json;
+import io.podstall.codec.JsonMap;
 import io.podstall.codec.Tree;
 import io.podstall.model.Change;
 import io.podstall.model.Resource;
@@ -49,14 +50,7 @@ public record Api(Connection connection) {
     @API(status = INTERNAL)
     public Optional<Resource> readPatiently(ResourceKind kind, String namespace, String name)
             throws KubeException, InterruptedException {
-        Retries retries = new Retries();
-        while (true) {
-            try {
-                return read(kind, namespace, name);
-            } catch (KubeException e) {
-                retries.await(e);
-            }
-        }
+        return Retries.run(() -> read(kind, namespace, name), () -> false);
     }
 
     /** For collections that a selector keeps small. */
@@ -73,12 +67,9 @@ public record Api(Connection connection) {
     /** An object of the target's kind and name, with the given fields. Its version is empty if it is new. */
     public static Map<String, @Nullable Object> manifest(
             Target target, String kind, Map<String, @Nullable Object> metadata, Object... fields) {
-        Map<String, @Nullable Object> named = Json.object("name", target.name());
-        named.putAll(metadata);
-        Map<String, @Nullable Object> object =
-                Json.object("apiVersion", target.apiVersion(), "kind", kind, "metadata", named);
-        object.putAll(Json.object(fields));
-        return object;
+        JsonMap named = new JsonMap().with("name", target.name()).withAll(metadata);
+        JsonMap object = new JsonMap().with("apiVersion", target.apiVersion()).with("kind", kind);
+        return object.with("metadata", named).withAll(Json.object(fields));
     }
 
     public Tree create(Target target, Object object) throws KubeException {

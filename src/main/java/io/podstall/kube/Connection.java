@@ -7,6 +7,7 @@ import io.podstall.codec.Json;
 import io.podstall.codec.MalformedException;
 import io.podstall.codec.Tree;
 import io.podstall.model.BadInputException;
+import io.podstall.model.Durations;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
@@ -15,7 +16,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
@@ -23,6 +23,7 @@ import okhttp3.Call;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
@@ -121,19 +122,16 @@ public final class Connection {
             Transport.Session session, Request.Builder common, Duration silenceLimit, Consumer<Call> onCall)
             throws KubeException {
         // Inflating a list costs more than reading it whole.
-        Request.Builder request =
-                common.build().newBuilder().header("User-Agent", "podstall").header("Accept-Encoding", "identity");
+        Request.Builder request = common.build().newBuilder();
+        request.header("User-Agent", "podstall").header("Accept-Encoding", "identity");
         if (!session.credential().token().isEmpty()) {
             request.header("Authorization", "Bearer " + session.credential().token());
         }
         Headers.Builder headers = request.build().headers().newBuilder();
-        for (int i = 0; i < endpoint.impersonation().size(); i += 2) {
-            headers.addUnsafeNonAscii(
-                    endpoint.impersonation().get(i), endpoint.impersonation().get(i + 1));
-        }
-        request.headers(headers.build());
-        Call call =
-                session.client().newBuilder().readTimeout(silenceLimit).build().newCall(request.build());
+        endpoint.impersonation().forEach(header -> headers.addUnsafeNonAscii(header.getKey(), header.getValue()));
+        OkHttpClient client =
+                session.client().newBuilder().readTimeout(silenceLimit).build();
+        Call call = client.newCall(request.headers(headers.build()).build());
         onCall.accept(call);
         try {
             Response response = call.execute();
@@ -173,13 +171,9 @@ public final class Connection {
     }
 
     private static Duration retryAfter(Response response) {
-        String header = Objects.requireNonNullElse(response.header("Retry-After"), "");
-        if (header.matches("\\d{1,9}")) {
-            return Duration.ofSeconds(Long.parseLong(header));
-        }
         Instant until = response.headers().getInstant("Retry-After");
         return until == null
-                ? Duration.ZERO
+                ? Durations.retryAfter(response.header("Retry-After"))
                 : Duration.between(Instant.ofEpochMilli(response.receivedResponseAtMillis()), until);
     }
 

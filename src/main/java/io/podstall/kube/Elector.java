@@ -1,17 +1,17 @@
 package io.podstall.kube;
 
-import io.podstall.codec.Json;
+import static java.util.Objects.requireNonNullElse;
+
+import io.kubernetes.client.openapi.models.V1Lease;
+import io.kubernetes.client.openapi.models.V1LeaseSpec;
+import io.kubernetes.client.openapi.models.V1ObjectMeta;
+import io.podstall.codec.JsonMap;
 import io.podstall.codec.Tree;
+import io.podstall.model.Durations;
 import java.time.Duration;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Collections;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
@@ -22,7 +22,7 @@ import org.slf4j.event.Level;
  */
 public final class Elector {
     private static final Logger LOG = LoggerFactory.getLogger(Elector.class);
-    private static final Duration LEASE = Duration.ofSeconds(15);
+    private static final int LEASE_SECONDS = 15;
 
     /** A leader that cannot renew stops acting well before another may take over. */
     private static final Duration RENEW_DEADLINE = Duration.ofSeconds(10);
@@ -31,10 +31,7 @@ public final class Elector {
     private static final Duration UNFIT_LIMIT = Duration.ofSeconds(45);
 
     private static final Duration RENEW_EVERY = Duration.ofSeconds(2);
-    private static final Duration LOOK_EVERY = Duration.ofSeconds(1);
-    private static final DateTimeFormatter MICRO_TIME = DateTimeFormatter.ofPattern(
-                    "uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT)
-            .withZone(ZoneOffset.UTC);
+    private static final Duration POLL_EVERY = Duration.ofSeconds(1);
 
     private final Api api;
     private final Target target;
@@ -45,7 +42,7 @@ public final class Elector {
     private Tree seen = new Tree(null);
     private long seenAt;
     private long fitAt;
-    private String told = "";
+    private String logged = "";
 
     public Elector(Api api, String namespace, String identity, LongSupplier nanoClock) {
         this.api = api;
@@ -70,31 +67,30 @@ public final class Elector {
                 seen = lease.get("spec");
                 seenAt = nanoClock.getAsLong();
             }
-            String holder = seen.text("holderIdentity");
-            Duration term =
-                    seen.has("leaseDurationSeconds") ? Duration.ofSeconds(seen.number("leaseDurationSeconds")) : LEASE;
+            V1LeaseSpec spec = Models.read(seen, V1LeaseSpec.class);
+            String holder = requireNonNullElse(spec.getHolderIdentity(), "");
+            Duration term = Duration.ofSeconds(requireNonNullElse(spec.getLeaseDurationSeconds(), LEASE_SECONDS));
             boolean free = holder.isEmpty() || began - seenAt > term.toNanos();
             if (holder.equals(identity) && began - fitAt > UNFIT_LIMIT.toNanos()) {
                 leadsUntil = began;
                 release();
-                return LOOK_EVERY;
+                return POLL_EVERY;
             }
             if (!(holder.equals(identity) || (free && fit))) {
                 leadsUntil = began;
-                tell(
-                        Level.INFO,
-                        holder.isEmpty() ? "standing by until fit to lead" : "standing by; the leader is " + holder);
-                return LOOK_EVERY;
+                String why = holder.isEmpty() ? " until fit to lead" : "; the leader is " + holder;
+                logOnChange(Level.INFO, "standing by" + why);
+                return POLL_EVERY;
             }
-            hold(lease, holder.equals(identity));
+            hold(lease, spec);
             leadsUntil = began + RENEW_DEADLINE.toNanos();
-            tell(Level.INFO, "leading as " + identity);
+            logOnChange(Level.INFO, "leading as " + identity);
             return RENEW_EVERY;
         } catch (KubeException e) {
             if (e.code() != 409) {
-                tell(Level.WARN, "leader election: " + e.getMessage());
+                logOnChange(Level.WARN, "leader election: " + e.getMessage());
             }
-            return Collections.max(List.of(LOOK_EVERY, Collections.min(List.of(e.retryAfter(), RENEW_DEADLINE))));
+            return Durations.clamp(e.retryAfter(), POLL_EVERY, RENEW_DEADLINE);
         }
     }
 
@@ -103,54 +99,42 @@ public final class Elector {
         try {
             Tree lease = api.get(target).orElse(new Tree(null));
             if (lease.text("spec", "holderIdentity").equals(identity)) {
-                swap(lease, Json.object("holderIdentity", "", "leaseDurationSeconds", 1));
+                swap(lease, new V1LeaseSpec().holderIdentity("").leaseDurationSeconds(1));
             }
         } catch (KubeException e) {
             LOG.warn("cannot release the Lease: {}", e.getMessage());
         }
     }
 
-    private void hold(Tree lease, boolean renewing) throws KubeException {
-        String now = MICRO_TIME.format(api.connection().clock().instant());
-        Map<String, @Nullable Object> spec =
-                Json.object("holderIdentity", identity, "leaseDurationSeconds", LEASE.toSeconds(), "renewTime", now);
-        if (!renewing) {
-            spec.putAll(Json.object(
-                    "acquireTime",
-                    now,
-                    "leaseTransitions",
-                    lease.isObject() ? seen.number("leaseTransitions") + 1 : 0));
+    private void hold(Tree lease, V1LeaseSpec old) throws KubeException {
+        OffsetDateTime now = api.connection().clock().instant().atOffset(ZoneOffset.UTC);
+        V1LeaseSpec spec = new V1LeaseSpec()
+                .holderIdentity(identity)
+                .leaseDurationSeconds(LEASE_SECONDS)
+                .renewTime(now);
+        if (!identity.equals(requireNonNullElse(old.getHolderIdentity(), ""))) {
+            int transitions = lease.isObject() ? requireNonNullElse(old.getLeaseTransitions(), 0) + 1 : 0;
+            spec.acquireTime(now).leaseTransitions(transitions);
         }
         if (lease.isObject()) {
             swap(lease, spec);
         } else {
-            api.create(target, Api.manifest(target, "Lease", Map.of(), "spec", spec));
+            V1Lease first = new V1Lease().apiVersion(target.apiVersion()).kind("Lease");
+            first.metadata(new V1ObjectMeta().name(target.name())).spec(spec);
+            api.create(target, Models.write(first));
         }
     }
 
-    /** The metadata goes back as it came, so its resourceVersion makes this a compare-and-swap. */
-    private void swap(Tree lease, Map<String, @Nullable Object> changes) throws KubeException {
-        Map<Object, @Nullable Object> spec = new LinkedHashMap<>();
-        if (lease.get("spec").value() instanceof Map<?, ?> old) {
-            spec.putAll(old);
-        }
-        spec.putAll(changes);
-        api.update(
-                target,
-                Json.object(
-                        "apiVersion",
-                        target.apiVersion(),
-                        "kind",
-                        "Lease",
-                        "metadata",
-                        lease.get("metadata"),
-                        "spec",
-                        spec));
+    /** The rest goes back as it came: fields that the model lacks survive, and the version makes a compare-and-swap. */
+    private void swap(Tree lease, V1LeaseSpec changes) throws KubeException {
+        JsonMap spec = JsonMap.of(lease.get("spec").value())
+                .withAll(Models.write(changes).value());
+        api.update(target, JsonMap.of(lease.value()).with("spec", spec));
     }
 
-    private void tell(Level level, String state) {
-        if (!state.equals(told)) {
-            told = state;
+    private void logOnChange(Level level, String state) {
+        if (!state.equals(logged)) {
+            logged = state;
             LOG.atLevel(level).log(state);
         }
     }

@@ -1,13 +1,14 @@
 package io.podstall.kube;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where a cluster is, and how to be let in.
  *
  * @param authority in PEM; empty to trust the JVM's authorities
- * @param impersonation the Impersonate-* headers, as alternating names and values
+ * @param impersonation the Impersonate-* headers
  * @param namespace the context's, or the pod's own
  */
 record Endpoint(
@@ -17,5 +18,5 @@ record Endpoint(
         String tlsServerName,
         @Nullable ProxySettings proxy,
         Credential.Source credentials,
-        List<String> impersonation,
+        List<Map.Entry<String, String>> impersonation,
         String namespace) {}

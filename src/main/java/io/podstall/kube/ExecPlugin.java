@@ -116,11 +116,8 @@ record ExecPlugin(Tree settings, Path directory, Map<String, ?> cluster, boolean
         if (settings.isTrue("provideClusterInfo")) {
             spec.put("cluster", cluster);
         }
-        command.environment()
-                .put(
-                        "KUBERNETES_EXEC_INFO",
-                        Json.compact(Json.object(
-                                "apiVersion", settings.text("apiVersion"), "kind", "ExecCredential", "spec", spec)));
+        Object info = Json.object("apiVersion", settings.text("apiVersion"), "kind", "ExecCredential", "spec", spec);
+        command.environment().put("KUBERNETES_EXEC_INFO", Json.compact(info));
         return command;
     }
 

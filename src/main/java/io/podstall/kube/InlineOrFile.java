@@ -33,6 +33,6 @@ record InlineOrFile(String inline, @Nullable Path file) {
 
     @Override
     public String toString() {
-        return "Material";
+        return "InlineOrFile";
     }
 }

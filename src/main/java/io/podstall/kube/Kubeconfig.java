@@ -3,6 +3,7 @@ package io.podstall.kube;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.podstall.codec.JsonMap;
 import io.podstall.codec.MalformedException;
 import io.podstall.codec.Texts;
 import io.podstall.codec.Tree;
@@ -34,7 +35,7 @@ final class Kubeconfig {
             return requireNonNull(file.toAbsolutePath().getParent());
         }
 
-        InlineOrFile material(String key) {
+        InlineOrFile dataOrFile(String key) {
             if (fields.text(key + "-data").isEmpty()) {
                 return pathOr(key, "");
             }
@@ -108,7 +109,8 @@ final class Kubeconfig {
                 true,
                 "",
                 ProxySettings.fromEnvironment(url(server, "KUBERNETES_SERVICE_HOST"), environment),
-                InlineOrFile.credentials(new InlineOrFile("", serviceAccount.resolve("token")), InlineOrFile.NONE, InlineOrFile.NONE),
+                InlineOrFile.credentials(
+                        new InlineOrFile("", serviceAccount.resolve("token")), InlineOrFile.NONE, InlineOrFile.NONE),
                 List.of(),
                 read(new InlineOrFile("", serviceAccount.resolve("namespace"))).strip());
     }
@@ -127,7 +129,7 @@ final class Kubeconfig {
         ProxySettings proxy = proxyUrl.isEmpty()
                 ? ProxySettings.fromEnvironment(parsed, environment)
                 : ProxySettings.parse(proxyUrl, cluster.file() + ": proxy-url");
-        InlineOrFile authority = readable(cluster.material("certificate-authority"));
+        InlineOrFile authority = readable(cluster.dataOrFile("certificate-authority"));
         // Like kubectl, which sends no credentials at all over plain HTTP, but for what never leaves the machine.
         boolean confidential = parsed.isHttps()
                 || (Hosts.isLoopback(parsed.host()) && (proxy == null || Hosts.isLoopback(proxy.host())));
@@ -187,8 +189,8 @@ final class Kubeconfig {
         }
         return InlineOrFile.credentials(
                 user.pathOr("tokenFile", user.fields().text("token")),
-                user.material("client-certificate"),
-                user.material("client-key"));
+                user.dataOrFile("client-certificate"),
+                user.dataOrFile("client-key"));
     }
 
     /** What a plugin is told of the cluster, if it asks. */
@@ -201,7 +203,7 @@ final class Kubeconfig {
         Stream.of("insecure-skip-tls-verify", "disable-compression")
                 .filter(fields::isTrue)
                 .forEach(key -> info.put(key, true));
-        String authority = read(cluster.material("certificate-authority"));
+        String authority = read(cluster.dataOrFile("certificate-authority"));
         if (!authority.isEmpty()) {
             info.put("certificate-authority-data", Base64.getEncoder().encodeToString(authority.getBytes(UTF_8)));
         }
@@ -211,36 +213,28 @@ final class Kubeconfig {
         return info;
     }
 
-    private static List<String> impersonation(Tree user) {
-        List<String> headers = new ArrayList<>();
-        if (!user.text("as").isEmpty()) {
-            headers.addAll(List.of("Impersonate-User", user.text("as")));
-        }
-        if (!user.text("as-uid").isEmpty()) {
-            headers.addAll(List.of("Impersonate-Uid", user.text("as-uid")));
-        }
-        if (user.get("as-user-extra").value() instanceof Map<?, ?> extra) {
-            extra.forEach((key, values) -> new Tree(values)
-                    .list()
-                    .forEach(value -> headers.addAll(List.of(
-                            "Impersonate-Extra-"
-                                    + URLEncoder.encode(String.valueOf(key), UTF_8)
-                                            .replace("+", "%20"),
-                            value.text()))));
-        }
-        user.list("as-groups").forEach(group -> headers.addAll(List.of("Impersonate-Group", group.text())));
+    private static List<Map.Entry<String, String>> impersonation(Tree user) {
+        List<Map.Entry<String, String>> headers = new ArrayList<>();
+        headers.add(Map.entry("Impersonate-User", user.text("as")));
+        headers.add(Map.entry("Impersonate-Uid", user.text("as-uid")));
+        headers.removeIf(header -> header.getValue().isEmpty());
+        JsonMap.of(user.get("as-user-extra").value()).forEach((key, values) -> {
+            String name = "Impersonate-Extra-" + URLEncoder.encode(key, UTF_8).replace("+", "%20");
+            new Tree(values).list().forEach(value -> headers.add(Map.entry(name, value.text())));
+        });
+        user.list("as-groups").forEach(group -> headers.add(Map.entry("Impersonate-Group", group.text())));
         return List.copyOf(headers);
     }
 
     /** Fails now, rather than at the first request. */
-    private static InlineOrFile readable(InlineOrFile material) {
-        read(material);
-        return material;
+    private static InlineOrFile readable(InlineOrFile source) {
+        read(source);
+        return source;
     }
 
-    private static String read(InlineOrFile material) {
+    private static String read(InlineOrFile source) {
         try {
-            return material.read();
+            return source.read();
         } catch (IOException e) {
             throw new BadInputException(BadInputException.describe(e), e);
         }

@@ -1,12 +1,16 @@
 package io.podstall.kube;
 
-import io.podstall.codec.Json;
+import static java.util.Objects.requireNonNullElse;
+
+import io.kubernetes.client.openapi.models.V1ConfigMap;
+import io.kubernetes.client.openapi.models.V1ObjectMeta;
 import io.podstall.codec.Tree;
 import io.podstall.model.Names;
 import io.podstall.model.Reason;
 import io.podstall.model.ResourceKind;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 
 /** The ConfigMap that holds the ledger, and whose annotation pauses all repairs. */
 public final class LedgerMap {
@@ -28,21 +32,22 @@ public final class LedgerMap {
 
     /** A ledger that was paused when it was deleted still reads as paused. */
     public Stored read() throws KubeException {
-        Tree map = api.get(target).orElse(new Tree(null));
-        if (!map.isObject()) {
+        Optional<Tree> found = api.get(target).filter(Tree::isObject);
+        if (found.isEmpty()) {
             checkNamespace();
             return new Stored("", wasPaused, "", false);
         }
+        V1ConfigMap map = Models.read(found.get(), V1ConfigMap.class);
+        V1ObjectMeta metadata = requireNonNullElse(map.getMetadata(), new V1ObjectMeta());
+        Map<String, String> data = requireNonNullElse(map.getData(), Map.of());
+        Map<String, String> annotations = requireNonNullElse(metadata.getAnnotations(), Map.of());
         // Whoever wrote anything but "false" there meant to stop repairs.
-        String pause = map.text("metadata", "annotations", Names.PAUSED).strip();
-        boolean otherData =
-                map.get("data").value() instanceof Map<?, ?> data && !data.isEmpty() && !data.containsKey(KEY);
+        String pause = annotations.getOrDefault(Names.PAUSED, "").strip();
         wasPaused = !pause.isEmpty() && !pause.equalsIgnoreCase("false");
-        return new Stored(
-                map.text("metadata", "resourceVersion"),
-                wasPaused,
-                map.text("data", KEY),
-                otherData || map.has("binaryData"));
+        boolean otherData =
+                !(data.isEmpty() || data.containsKey(KEY)) || found.get().has("binaryData");
+        String version = requireNonNullElse(metadata.getResourceVersion(), "");
+        return new Stored(version, wasPaused, data.getOrDefault(KEY, ""), otherData);
     }
 
     /** No ledger is normal, but a misspelt namespace has none either, and would hide the pause. */
@@ -65,18 +70,15 @@ public final class LedgerMap {
 
     /** Fails with 409 if the ConfigMap has changed since it was read, as by a pause. */
     public void swap(Stored read, String text) throws KubeException {
-        Object data = Json.object(KEY, text);
+        V1ObjectMeta metadata = new V1ObjectMeta();
+        V1ConfigMap map = new V1ConfigMap().metadata(metadata).data(Map.of(KEY, text));
         try {
             if (read.version().isEmpty()) {
-                Object annotations = read.paused() ? Map.of(Names.PAUSED, "true") : Map.of();
-                api.create(
-                        target,
-                        Api.manifest(target, "ConfigMap", Json.object("annotations", annotations), "data", data));
+                metadata.name(NAME).annotations(read.paused() ? Map.of(Names.PAUSED, "true") : Map.of());
+                api.create(target, Models.write(map.apiVersion("v1").kind("ConfigMap")));
             } else {
-                api.patch(
-                        target,
-                        "",
-                        Json.object("metadata", Json.object("resourceVersion", read.version()), "data", data));
+                metadata.resourceVersion(read.version());
+                api.patch(target, "", Models.write(map));
             }
         } catch (KubeException e) {
             throw e.lacksNamespace() ? unavailable(e.code() == 404 ? "does not exist" : "is being deleted") : e;
@@ -84,11 +86,8 @@ public final class LedgerMap {
     }
 
     private KubeException unavailable(String why) {
-        return new KubeException(
-                404,
-                "the ledger's namespace " + target.namespace() + " " + why + "; check --state-namespace",
-                Duration.ZERO,
-                Reason.LEDGER_UNAVAILABLE);
+        String message = "the ledger's namespace " + target.namespace() + " " + why + "; check --state-namespace";
+        return new KubeException(404, message, Duration.ZERO, Reason.LEDGER_UNAVAILABLE);
     }
 
     @Override

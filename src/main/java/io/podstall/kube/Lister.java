@@ -34,7 +34,7 @@ public final class Lister {
 
     private int pageFailures;
 
-    interface Reading<T> {
+    interface ResponseReader<T> {
         T read(Wire wire) throws IOException;
     }
 
@@ -45,18 +45,7 @@ public final class Lister {
 
     /** For one-shot commands: lists, trying a few times if the server is busy or the list expires under it. */
     public void listPatiently(Consumer<Change> sink) throws KubeException, InterruptedException {
-        Retries retries = new Retries();
-        while (true) {
-            try {
-                resumeList(sink);
-                return;
-            } catch (KubeException e) {
-                if (hasAdvanced()) {
-                    retries.reset();
-                }
-                retries.await(e);
-            }
-        }
+        Retries.run(() -> resumeList(sink), this::hasAdvanced);
     }
 
     /** Returns the version to watch from. No version is asked for, since version 0 can lie in the past. */
@@ -102,12 +91,13 @@ public final class Lister {
         return page(1, "", PROBE_SILENCE_LIMIT, ignored -> {}).version();
     }
 
-    <T> T watch(String version, Duration timeout, Duration silenceLimit, Reading<T> reading) throws KubeException {
+    <T> T watch(String version, Duration timeout, Duration silenceLimit, ResponseReader<T> reader)
+            throws KubeException {
         HttpUrl.Builder url = url().addQueryParameter("watch", "true")
                 .addQueryParameter("resourceVersion", version)
                 .addQueryParameter("allowWatchBookmarks", "true")
                 .addQueryParameter("timeoutSeconds", Long.toString(timeout.toSeconds()));
-        return get("watch", url, silenceLimit, reading);
+        return get("watch", url, silenceLimit, reader);
     }
 
     /** Ends the request under way, from any thread. */
@@ -134,13 +124,13 @@ public final class Lister {
         return query.labels().isEmpty() ? url : url.addQueryParameter("labelSelector", query.labels());
     }
 
-    private <T> T get(String verb, HttpUrl.Builder url, Duration silenceLimit, Reading<T> reading)
+    private <T> T get(String verb, HttpUrl.Builder url, Duration silenceLimit, ResponseReader<T> reader)
             throws KubeException {
         Request.Builder request =
                 new Request.Builder().url(url.build()).header("Accept", Wire.PROTOBUF + ", application/json");
         try (Response response = connection.send(query.action(verb), request, silenceLimit, made -> call = made)) {
             String type = Objects.requireNonNullElse(response.header("Content-Type"), "");
-            return reading.read(Wire.of(query.kind(), type, response.body().byteStream()));
+            return reader.read(Wire.of(query.kind(), type, response.body().byteStream()));
         } catch (IOException | MalformedException e) {
             throw Connection.failure(query.action(verb), e);
         }

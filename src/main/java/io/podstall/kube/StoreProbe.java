@@ -3,10 +3,9 @@ package io.podstall.kube;
 import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import io.podstall.model.Durations;
 import io.podstall.model.ResourceKind;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.function.LongSupplier;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -47,13 +46,8 @@ public final class StoreProbe implements AutoCloseable {
             LongSupplier nanoClock) {
         this.connection = connection;
         // With a namespace and a name, a list reads one key, and needs no permission that the watch lacks.
-        this.lister = new Lister(
-                connection,
-                new Query(
-                        ResourceKind.POD,
-                        requireNonNullElse(namespace, "default"),
-                        "metadata.name=podstall-probe",
-                        ""));
+        String probed = requireNonNullElse(namespace, "default");
+        this.lister = new Lister(connection, new Query(ResourceKind.POD, probed, "metadata.name=podstall-probe", ""));
         this.pods = pods;
         this.resumeWatches = resumeWatches;
         this.nanoClock = nanoClock;
@@ -92,7 +86,7 @@ public final class StoreProbe implements AutoCloseable {
                 connection.reconnect();
                 resumeWatches.run();
             }
-            return Collections.max(List.of(STEP, Collections.min(List.of(e.retryAfter(), LIMIT))));
+            return Durations.clamp(e.retryAfter(), STEP, LIMIT);
         }
     }
 

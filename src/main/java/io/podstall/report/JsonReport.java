@@ -1,6 +1,7 @@
 package io.podstall.report;
 
 import io.podstall.codec.Json;
+import io.podstall.codec.JsonMap;
 import io.podstall.model.Assessment;
 import io.podstall.model.Attempt;
 import io.podstall.model.Dossier;
@@ -9,12 +10,12 @@ import io.podstall.model.Finding;
 import io.podstall.model.FindingKind;
 import io.podstall.model.Incident;
 import io.podstall.model.Signal;
-import io.podstall.model.Subject;
 import io.podstall.model.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalDouble;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -30,54 +31,33 @@ public final class JsonReport {
             String id = incident.id();
             incident.findings().forEach(finding -> findings.add(of(finding, id)));
         }
-        return Json.object(
-                "findings", findings,
-                "incidents", assessment.incidents().stream().map(JsonReport::of).toList(),
-                "at", assessment.at(),
-                "pods", assessment.pods(),
-                "notExamined", assessment.notExamined());
+        return new JsonMap()
+                .with("findings", findings)
+                .with("incidents", Json.array(assessment.incidents(), JsonReport::of))
+                .with("at", assessment.at())
+                .with("pods", assessment.pods())
+                .with("notExamined", assessment.notExamined());
     }
 
     /** A resolved finding belongs to no incident. */
     public static Map<String, @Nullable Object> of(Finding finding, @Nullable String incident) {
-
-        return Json.object(
-                "kind",
-                finding.kind(),
-                "cause",
-                finding.cause(),
-                "subject",
-                of(finding.subject()),
-                "node",
-                finding.node(),
-                "since",
-                finding.since(),
-                "resolvedAt",
-                finding.resolvedAt(),
-                "evidence",
-                finding.evidence(),
-                "advice",
-                finding.advice(),
-                "runbook",
-                Runbooks.of(finding.kind(), finding.cause()),
-                "details",
-                finding.details(),
-                "remedy",
-                finding.remedy() == null ? null : of(finding.remedy()),
-                "incident",
-                incident);
+        return new JsonMap()
+                .with("kind", finding.kind())
+                .with("cause", finding.cause())
+                .with("subject", JsonMap.of(finding.subject()))
+                .with("node", finding.node())
+                .with("since", finding.since())
+                .with("resolvedAt", finding.resolvedAt())
+                .with("evidence", finding.evidence())
+                .with("advice", finding.advice())
+                .with("runbook", Runbooks.of(finding.kind(), finding.cause()))
+                .with("details", finding.details())
+                .with("remedy", finding.remedy() == null ? null : of(finding.remedy()))
+                .with("incident", incident);
     }
 
     public static Map<String, @Nullable Object> of(Verdict verdict) {
-        return Json.object(
-                "action",
-                verdict.action(),
-                "outcome",
-                verdict.outcome(),
-                "reason",
-                verdict.reason(),
-                "detail",
-                verdict.detail());
+        return JsonMap.of(verdict);
     }
 
     public static Map<String, @Nullable Object> of(Incident incident) {
@@ -89,22 +69,17 @@ public final class JsonReport {
                 .sorted()
                 .limit(MAX_NODES_NAMED)
                 .toList();
-        return Json.object(
-                "id", incident.id(),
-                "kind", incident.kind(),
-                "cause", incident.cause(),
-                "blame",
-                        Json.object(
-                                "kind",
-                                incident.blame().kind(),
-                                "name",
-                                incident.blame().name()),
-                "rationale", incident.rationale(),
-                "subjects", incident.findings().size(),
-                "since", incident.since(),
-                "nodes", nodes,
-                "evidence", oldest.evidence(),
-                "advice", oldest.advice());
+        return new JsonMap()
+                .with("id", incident.id())
+                .with("kind", incident.kind())
+                .with("cause", incident.cause())
+                .with("blame", JsonMap.of(incident.blame()))
+                .with("rationale", incident.rationale())
+                .with("subjects", incident.findings().size())
+                .with("since", incident.since())
+                .with("nodes", nodes)
+                .with("evidence", oldest.evidence())
+                .with("advice", oldest.advice());
     }
 
     public static Map<String, @Nullable Object> of(Dossier dossier) {
@@ -112,128 +87,48 @@ public final class JsonReport {
         Map<FindingKind, String> incidents =
                 dossier.incidents().stream().collect(Collectors.toMap(Incident::kind, Incident::id));
         Verdict forcing = dossier.forcing();
-        return Json.object(
-                "subject",
-                of(dossier.pod().subject()),
-                "node",
-                dossier.pod().node(),
-                "healthy",
-                summary.isWell(),
-                "state",
-                summary.state(),
-                "findings",
-                dossier.findings().stream()
-                        .map(finding -> of(finding, incidents.get(finding.kind())))
-                        .toList(),
-                "incidents",
-                dossier.incidents().stream().map(JsonReport::of).toList(),
-                "timeline",
-                summary.moments().stream()
-                        .map(moment -> Json.object("at", moment.at(), "what", moment.what()))
-                        .toList(),
-                "peers",
-                dossier.peers().stream()
-                        .map(peers -> Json.object(
-                                "sharing",
-                                peers.sharing(),
-                                "started",
-                                peers.started(),
-                                "notStarted",
-                                peers.notStarted(),
-                                "terminating",
-                                peers.terminating()))
-                        .toList(),
-                "forceDeletion",
-                forcing == null
-                        ? null
-                        : Json.object(
-                                "safe",
-                                forcing.reason() == null,
-                                "reason",
-                                forcing.reason(),
-                                "detail",
-                                forcing.detail()),
-                "next",
-                summary.nextCommand(),
-                "at",
-                dossier.at(),
-                "notExamined",
-                dossier.notExamined());
+        return new JsonMap()
+                .with("subject", JsonMap.of(dossier.pod().subject()))
+                .with("node", dossier.pod().node())
+                .with("healthy", summary.isWell())
+                .with("state", summary.state())
+                .with("findings", Json.array(dossier.findings(), finding -> of(finding, incidents.get(finding.kind()))))
+                .with("incidents", Json.array(dossier.incidents(), JsonReport::of))
+                .with("timeline", Json.array(summary.moments(), m -> Json.object("at", m.at(), "what", m.what())))
+                .with("peers", Json.array(dossier.peers(), JsonMap::of))
+                .with("forceDeletion", forcing == null ? null : forceDeletion(forcing))
+                .with("next", summary.nextCommand())
+                .with("at", dossier.at())
+                .with("notExamined", dossier.notExamined());
+    }
+
+    private static Object forceDeletion(Verdict verdict) {
+        return Json.object("safe", verdict.reason() == null, "reason", verdict.reason(), "detail", verdict.detail());
     }
 
     public static Map<String, @Nullable Object> of(Explanation explanation) {
-        return Json.object(
-                "findings",
-                explanation.clues().stream()
-                        .map(clue -> Json.object(
-                                "kind",
-                                clue.kind(),
-                                "cause",
-                                clue.cause(),
-                                "subject",
-                                of(clue.subject()),
-                                "count",
-                                clue.count(),
-                                "evidence",
-                                clue.evidence(),
-                                "advice",
-                                clue.advice(),
-                                "runbook",
-                                Runbooks.of(clue.kind(), clue.cause())))
-                        .toList(),
-                "notes",
-                explanation.notes());
+        return Json.object("findings", Json.array(explanation.clues(), JsonReport::clue), "notes", explanation.notes());
+    }
+
+    private static Object clue(Explanation.Clue clue) {
+        return JsonMap.of(clue)
+                .with("subject", JsonMap.of(clue.subject()))
+                .with("runbook", Runbooks.of(clue.kind(), clue.cause()));
     }
 
     public static Map<String, @Nullable Object> of(Attempt attempt) {
-        Map<String, @Nullable Object> fields = of(attempt.verdict());
-        fields.putAll(Json.object("subject", of(attempt.subject()), "node", attempt.node(), "at", attempt.at()));
-        return fields;
+        return JsonMap.of(attempt.verdict())
+                .with("subject", JsonMap.of(attempt.subject()))
+                .with("node", attempt.node())
+                .with("at", attempt.at());
     }
 
     public static Map<String, @Nullable Object> of(Signal signal) {
-        if (signal instanceof Signal.OfNode node) {
-            return Json.object(
-                    "type",
-                    "node",
-                    "name",
-                    node.name(),
-                    "health",
-                    node.health(),
-                    "reasons",
-                    node.reasons(),
-                    "since",
-                    node.since());
+        if (!(signal instanceof Signal.OfCache cache)) {
+            return new JsonMap().with("type", "node").withAll(signal);
         }
-        Signal.OfCache cache = (Signal.OfCache) signal;
-        Signal.Coverage coverage = cache.coverage();
-        return Json.object(
-                "type",
-                "cache",
-                "name",
-                cache.name(),
-                "state",
-                cache.state(),
-                "coverage",
-                Json.object(
-                        "ratio",
-                        coverage.ratio().isPresent() ? coverage.ratio().getAsDouble() : null,
-                        "present",
-                        coverage.present(),
-                        "missing",
-                        coverage.missing(),
-                        "unknown",
-                        coverage.unknown()),
-                "blocked",
-                cache.blocked(),
-                "blockedNodes",
-                cache.blockedNodes(),
-                "causes",
-                cache.causes());
-    }
-
-    private static Map<String, @Nullable Object> of(Subject subject) {
-        return Json.object(
-                "kind", subject.kind(), "namespace", subject.namespace(), "name", subject.name(), "uid", subject.uid());
+        OptionalDouble ratio = cache.coverage().ratio();
+        JsonMap coverage = new JsonMap().with("ratio", ratio.isPresent() ? ratio.getAsDouble() : null);
+        return new JsonMap().with("type", "cache").withAll(cache).with("coverage", coverage.withAll(cache.coverage()));
     }
 }

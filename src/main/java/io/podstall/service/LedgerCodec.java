@@ -1,10 +1,13 @@
 package io.podstall.service;
 
 import io.podstall.codec.Json;
+import io.podstall.codec.JsonMap;
 import io.podstall.codec.MalformedException;
 import io.podstall.codec.Tree;
 import io.podstall.kube.LedgerMap;
 import io.podstall.remedy.Ledger;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -16,37 +19,12 @@ final class LedgerCodec {
     private LedgerCodec() {}
 
     static String write(Ledger ledger) {
-        return Json.compact(Json.object(
-                "version", VERSION,
-                "spends",
-                        ledger.spends().stream()
-                                .map(spend -> Json.object(
-                                        "action",
-                                        spend.action(),
-                                        "node",
-                                        spend.node(),
-                                        "minute",
-                                        spend.minute(),
-                                        "count",
-                                        spend.count()))
-                                .toList(),
-                "claims",
-                        ledger.claims().stream()
-                                .map(claim -> Json.object(
-                                        "id", claim.id(), "minute", claim.minute(), "shared", claim.shared()))
-                                .toList(),
-                "marks",
-                        ledger.marks().entrySet().stream()
-                                .map(mark -> Json.object(
-                                        "key",
-                                        mark.getKey(),
-                                        "count",
-                                        mark.getValue().count(),
-                                        "at",
-                                        mark.getValue().at(),
-                                        "expires",
-                                        mark.getValue().expires()))
-                                .toList()));
+        List<Object> spends = Json.array(ledger.spends(), JsonMap::of);
+        List<Object> claims = Json.array(ledger.claims(), JsonMap::of);
+        List<Object> marks = new ArrayList<>();
+        ledger.marks()
+                .forEach((key, mark) -> marks.add(new JsonMap().with("key", key).withAll(mark)));
+        return Json.compact(Json.object("version", VERSION, "spends", spends, "claims", claims, "marks", marks));
     }
 
     /** Throws {@link MalformedException} rather than read a damaged ledger as one with budget left. */
@@ -63,28 +41,24 @@ final class LedgerCodec {
             throw new MalformedException("it has format " + version + ", and this podstall reads only " + VERSION);
         }
         Map<String, Ledger.Mark> marks = new TreeMap<>();
-        rows(tree, "marks")
-                .forEach(row -> marks.put(
-                        required(row, "key").text(),
-                        new Ledger.Mark(
-                                count(row),
-                                required(row, "at").time(),
-                                required(row, "expires").time())));
-        return new Ledger(
-                rows(tree, "spends").stream()
-                        .map(row -> new Ledger.Spend(
-                                required(row, "action").text(),
-                                row.text("node"),
-                                required(row, "minute").time(),
-                                count(row)))
-                        .toList(),
-                rows(tree, "claims").stream()
-                        .map(row -> new Ledger.Claim(
-                                required(row, "id").text(),
-                                required(row, "minute").time(),
-                                row.isTrue("shared")))
-                        .toList(),
-                marks);
+        for (Tree row : rows(tree, "marks")) {
+            marks.put(text(row, "key"), new Ledger.Mark(count(row), time(row, "at"), time(row, "expires")));
+        }
+        List<Ledger.Spend> spends = rows(tree, "spends").stream()
+                .map(row -> new Ledger.Spend(text(row, "action"), row.text("node"), time(row, "minute"), count(row)))
+                .toList();
+        List<Ledger.Claim> claims = rows(tree, "claims").stream()
+                .map(row -> new Ledger.Claim(text(row, "id"), time(row, "minute"), row.isTrue("shared")))
+                .toList();
+        return new Ledger(spends, claims, marks);
+    }
+
+    private static String text(Tree row, String field) {
+        return required(row, field).text();
+    }
+
+    private static Instant time(Tree row, String field) {
+        return required(row, field).time();
     }
 
     private static List<Tree> rows(Tree tree, String field) {

@@ -1,0 +1,41 @@
+package io.podstall.codec;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.lang.reflect.RecordComponent;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** A JSON object that is built field by field. Fields keep their order, even when they are replaced. */
+@API(status = INTERNAL)
+public final class JsonMap extends LinkedHashMap<String, @Nullable Object> {
+    private static final Map<Class<?>, RecordComponent[]> COMPONENTS = new ConcurrentHashMap<>();
+
+    /** The fields of a map, or the components of a record; JsonFormsTest pins the latter. Anything else has none. */
+    public static JsonMap of(@Nullable Object source) {
+        return new JsonMap().withAll(source);
+    }
+
+    public JsonMap with(String key, @Nullable Object value) {
+        put(key, value);
+        return this;
+    }
+
+    public JsonMap withAll(@Nullable Object source) {
+        if (source instanceof Map<?, ?> fields) {
+            fields.forEach((key, value) -> put(String.valueOf(key), value));
+        } else if (source instanceof Record) {
+            for (RecordComponent field : COMPONENTS.computeIfAbsent(source.getClass(), Class::getRecordComponents)) {
+                try {
+                    put(field.getName(), field.getAccessor().invoke(source));
+                } catch (ReflectiveOperationException e) {
+                    throw new IllegalArgumentException("not a public record: " + source.getClass(), e);
+                }
+            }
+        }
+        return this;
+    }
+}

@@ -1,0 +1,46 @@
+package io.podstall.codec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.podstall.model.Subject;
+import java.lang.reflect.RecordComponent;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class JsonFormsTest {
+    /** These records are written as they are, so a change to one changes the API's output or what is stored. */
+    @ParameterizedTest
+    @CsvSource({
+        "model.Subject, kind namespace name uid",
+        "model.Verdict, action outcome reason detail",
+        "model.Blame, kind name",
+        "model.Dossier$PeerGroup, sharing started notStarted terminating",
+        "model.Explanation$Clue, kind cause subject count evidence advice",
+        "model.Signal$OfNode, name health reasons since",
+        "model.Signal$OfCache, name state coverage blocked blockedNodes causes",
+        "model.Signal$Coverage, present missing unknown",
+        "model.NodeReport$Remains, uid directory mounts paths",
+        "model.NodeReport$Volume, plugin name",
+        "model.NodeReport$Removal, uid at file content",
+        "remedy.Ledger$Spend, action node minute count",
+        "remedy.Ledger$Claim, id minute shared",
+        "remedy.Ledger$Mark, count at expires",
+    })
+    void aRecordThatIsWrittenKeepsItsFields(String type, String fields) throws ClassNotFoundException {
+        Class<?> written = Class.forName("io.podstall." + type);
+        assertThat(written).isPublic();
+        assertThat(written.getRecordComponents())
+                .extracting(RecordComponent::getName)
+                .containsExactly(fields.split(" "));
+    }
+
+    @Test
+    void aReplacedFieldKeepsItsPlace() {
+        JsonMap json = JsonMap.of(new Subject("Pod", "shop", "web", "u"))
+                .with("name", null)
+                .with("n", 1);
+        assertThat(Json.compact(json))
+                .isEqualTo("{\"kind\":\"Pod\",\"namespace\":\"shop\",\"name\":null,\"uid\":\"u\",\"n\":1}");
+    }
+}
