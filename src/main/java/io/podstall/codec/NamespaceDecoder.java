@@ -5,7 +5,10 @@ import io.podstall.model.ResourceKind;
 
 final class NamespaceDecoder extends ObjectDecoder {
     private static final Schema<NamespaceDecoder> SCHEMA = new Schema<NamespaceDecoder>()
-            .nested(1, "metadata", ObjectDecoder.<NamespaceDecoder>metadata().entries(12, "annotations", annotations()));
+            .nested(
+                    1,
+                    "metadata",
+                    ObjectDecoder.<NamespaceDecoder>metadata().entries(12, "annotations", annotations()));
 
     @Override
     void read(Value object) {

@@ -65,7 +65,8 @@ final class PodDecoder extends ObjectDecoder {
             .field(3, "message", (pod, value) -> pod.message = value.message().strip())
             .field(4, "reason", (pod, value) -> pod.reason = value.message().intern())
             .field(7, "startTime", (pod, value) -> pod.takenUpAt = value.time())
-            .repeated(8, "containerStatuses", (pod, value) -> pod.statuses.add(ContainerDecoder.readStatus(value, false)))
+            .repeated(
+                    8, "containerStatuses", (pod, value) -> pod.statuses.add(ContainerDecoder.readStatus(value, false)))
             .repeated(
                     10,
                     "initContainerStatuses",

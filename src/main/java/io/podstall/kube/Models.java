@@ -4,6 +4,7 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonDeserializer;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.JsonSerializer;
@@ -13,6 +14,7 @@ import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.Base64;
+import java.util.List;
 
 /**
  * Converts the official client's models. The client's own JSON class loads all 750 of them, which takes 17 MiB. The jar
@@ -29,6 +31,7 @@ final class Models {
             (json, type, context) -> OffsetDateTime.parse(json.getAsString());
     private static final JsonDeserializer<byte[]> READ_BYTES =
             (json, type, context) -> Base64.getDecoder().decode(json.getAsString());
+    private static final List<JsonElement> EMPTY = List.of(new JsonArray(), new JsonObject());
     private static final Gson GSON = new GsonBuilder()
             .registerTypeAdapter(OffsetDateTime.class, WRITE_TIME)
             .registerTypeAdapter(OffsetDateTime.class, READ_TIME)
@@ -44,10 +47,11 @@ final class Models {
 
     static Tree write(Object model) {
         JsonObject json = GSON.toJsonTree(model).getAsJsonObject();
-        // Models start with empty lists, which in a merge patch would erase the object's finalizers and owners.
+        // Models start with empty maps and lists. In a merge patch, the lists would erase finalizers and owners.
         if (json.get("metadata") instanceof JsonObject metadata) {
-            metadata.asMap().values().removeIf(new JsonArray()::equals);
+            metadata.asMap().values().removeIf(EMPTY::contains);
         }
+        json.asMap().values().removeIf(EMPTY::contains);
         return Json.parse(json.toString());
     }
 }

@@ -52,7 +52,8 @@ class LagTest {
         AtomicReference<Instant> now = new AtomicReference<>(T0);
         ChangeQueue changes = new ChangeQueue(now::get, () -> {});
         Change change = new Change.ListEnds(ResourceKind.NODE);
-        Thread reader = new Thread(() -> IntStream.range(0, ChangeQueue.CAPACITY + 2).forEach(i -> changes.accept(change)));
+        Thread reader =
+                new Thread(() -> IntStream.range(0, ChangeQueue.CAPACITY + 2).forEach(i -> changes.accept(change)));
         reader.start();
         until(() -> reader.getState() == Thread.State.WAITING);
         now.set(at(60));
