@@ -14,6 +14,7 @@ import load
 
 PROJECT = Path(__file__).resolve().parents[3]
 LAUNCHER = PROJECT / "podstall"
+EARLIER_JAR = os.environ.get("PODSTALL_EARLIER_JAR")
 ENV = {**os.environ, "PATH": os.pathsep.join(filter(None, [os.environ.get("K8S_BIN"), os.environ["PATH"]]))}
 
 
@@ -98,9 +99,9 @@ class Process(contextlib.AbstractContextManager):
 
 
 class Podstall(Process):
-    def __init__(self, cluster, kubeconfig, *arguments, **environment):
+    def __init__(self, cluster, kubeconfig, *arguments, launcher=LAUNCHER, **environment):
         arguments = arguments or ("watch", "--api-address=127.0.0.1:0")
-        super().__init__(cluster, LAUNCHER, *arguments, "--metrics-address=127.0.0.1:0", "--kubeconfig", kubeconfig, **environment)
+        super().__init__(cluster, launcher, *arguments, "--metrics-address=127.0.0.1:0", "--kubeconfig", kubeconfig, **environment)
 
     def synced(self):
         self.port = int(self.await_log(r"metrics=\S+:(\d+)")[1])

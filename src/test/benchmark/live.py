@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import load
-from harness import LAUNCHER, PROJECT, Podstall, Process, jdk, paced, report
+from harness import EARLIER_JAR, LAUNCHER, PROJECT, Podstall, Process, jdk, paced, report
 
 UPDATES_PER_SECOND = 100
 UPDATES_PER_EVENT = 4
@@ -139,3 +139,16 @@ def run(cluster):
     latency(cluster, 10_000)
     load.load(cluster.api, 30_000, first=10_000)
     compare(cluster, 30_000, pair, 0)
+
+
+def beside_earlier(cluster):
+    """Two of each build, started in turns, so that the spread within a build shows how much of a difference is noise."""
+    if not EARLIER_JAR:
+        return report("beside an earlier build", "skipped: PODSTALL_EARLIER_JAR is not set")
+    jars = {"earlier": EARLIER_JAR, "this": str(PROJECT / "target/podstall.jar")}
+
+    def starter(jar):
+        return lambda c: Podstall(c, c.kubeconfig, launcher=PROJECT / "src/main/bin/podstall", PODSTALL_JAR=jar), "ready: in step"
+
+    load.load(cluster.api, 10_000)
+    compare(cluster, 10_000, {f"{name} build, {copy}": starter(jar) for copy in (1, 2) for name, jar in jars.items()}, WARM_UP_SECONDS)

@@ -1,7 +1,6 @@
 package io.podstall.blame;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.detect.NodeHealth;
 import io.podstall.model.Blame;
@@ -20,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Each node's health, and the breaker. They are worked out again only when something that they rest on changes. */

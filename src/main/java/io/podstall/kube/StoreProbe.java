@@ -3,10 +3,9 @@ package io.podstall.kube;
 import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import io.podstall.model.Durations;
 import io.podstall.model.ResourceKind;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.function.LongSupplier;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +23,7 @@ public final class StoreProbe implements AutoCloseable {
 
     private final Connection connection;
     private final Lister lister;
-    private final Feed pods;
+    private final Reflector pods;
     private final Runnable resumeWatches;
     private final LongSupplier nanoClock;
     private final Repeater thread = new Repeater("store", this::step, () -> {});
@@ -35,25 +34,20 @@ public final class StoreProbe implements AutoCloseable {
     private long changes;
 
     /** The namespace is the one that is watched, or null for all. */
-    public StoreProbe(Connection connection, @Nullable String namespace, Feed pods, Runnable resumeWatches) {
+    public StoreProbe(Connection connection, @Nullable String namespace, Reflector pods, Runnable resumeWatches) {
         this(connection, namespace, pods, resumeWatches, System::nanoTime);
     }
 
     StoreProbe(
             Connection connection,
             @Nullable String namespace,
-            Feed pods,
+            Reflector pods,
             Runnable resumeWatches,
             LongSupplier nanoClock) {
         this.connection = connection;
         // With a namespace and a name, a list reads one key, and needs no permission that the watch lacks.
-        this.lister = new Lister(
-                connection,
-                new Query(
-                        ResourceKind.POD,
-                        requireNonNullElse(namespace, "default"),
-                        "metadata.name=podstall-probe",
-                        ""));
+        String probed = requireNonNullElse(namespace, "default");
+        this.lister = new Lister(connection, new Query(ResourceKind.POD, probed, "metadata.name=podstall-probe", ""));
         this.pods = pods;
         this.resumeWatches = resumeWatches;
         this.nanoClock = nanoClock;
@@ -92,7 +86,7 @@ public final class StoreProbe implements AutoCloseable {
                 connection.reconnect();
                 resumeWatches.run();
             }
-            return Collections.max(List.of(STEP, Collections.min(List.of(e.retryAfter(), LIMIT))));
+            return Durations.clamp(e.retryAfter(), STEP, LIMIT);
         }
     }
 

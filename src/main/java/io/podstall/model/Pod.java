@@ -35,9 +35,13 @@ public record Pod(
     }
 
     /** One that is known only in part, as from pasted text. */
-@API(status = INTERNAL) public static Pod partial(String uid, @Nullable String node, PodStatus status, List<Container> containers) { Workload own = new Workload("", "Pod", "", uid, null); return new Pod(uid, "", "", "", Times.UNKNOWN, own, null, null, node, status, containers, PodTraits.NONE); }
+    @API(status = INTERNAL)
+    public static Pod partial(String uid, @Nullable String node, PodStatus status, List<Container> containers) {
+        Workload own = new Workload("", "Pod", "", uid, null);
+        return new Pod(uid, "", "", "", Times.UNKNOWN, own, null, null, node, status, containers, PodTraits.NONE);
+    }
 
-@Override
+    @Override
     public ResourceKind kind() {
         return ResourceKind.POD;
     }

@@ -2,11 +2,11 @@ package io.podstall.publish;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.codec.Json;
 import io.podstall.model.Backoff;
 import io.podstall.model.BadInputException;
+import io.podstall.model.Durations;
 import io.podstall.model.Text;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
@@ -145,11 +145,7 @@ final class WebhookSender {
         int status = response.statusCode();
         // Only these say that the delivery itself is at fault. A 401 or a 404 may be a receiver that is being set up.
         if (status >= 300 && status != 400 && status != 413 && status != 422) {
-            String after = requireNonNullElse(response.getHeader("Retry-After"), "");
-            retry(
-                    delivery,
-                    "it answered " + status,
-                    Duration.ofSeconds(after.matches("\\d{1,6}") ? Long.parseLong(after) : 0));
+            retry(delivery, "it answered " + status, Durations.retryAfter(response.getHeader("Retry-After")));
             return;
         }
         if (status >= 300) {

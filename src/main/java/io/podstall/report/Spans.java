@@ -28,7 +28,7 @@ public final class Spans {
     private static Stream<Object> newest(List<Finding> findings) {
         return findings.stream()
                 .collect(Collectors.groupingBy(finding -> List.of(
-                        finding.kind(),
+                        finding.type(),
                         finding.cause(),
                         endOf(List.of(finding)).getEpochSecond() / STRETCH.toSeconds())))
                 .values()
@@ -39,7 +39,7 @@ public final class Spans {
                         .reversed())
                 .limit(MAX_EACH)
                 .map(alike -> Json.object(
-                        "kind", alike.get(0).kind(),
+                        "kind", alike.get(0).type(),
                         "cause", alike.get(0).cause(),
                         "subjects", alike.size(),
                         "from", startOf(alike),

@@ -1,7 +1,6 @@
 package io.podstall.scan;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.engine.Scope;
 import io.podstall.kube.Api;
@@ -16,7 +15,6 @@ import io.podstall.model.Pod;
 import io.podstall.model.Resource;
 import io.podstall.model.ResourceKind;
 import java.util.List;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Lists a cluster once. */

@@ -1,7 +1,5 @@
 package io.podstall.scan;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.config.Configuration;
 import io.podstall.engine.Engine;
 import io.podstall.engine.ModuleSet;
@@ -23,7 +21,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** One scan of some objects: applies them to an engine, and keeps count of what could not be seen. */

@@ -1,7 +1,5 @@
 package io.podstall.scan;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Event;
 import io.podstall.model.Pod;
 import io.podstall.model.Resource;
@@ -11,7 +9,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.apiguardian.api.API;
 
 /** Keeps the pods of one name as they were last seen, with their Events of every reason. The engine keeps only evidence. */
 public final class PodEventCollector implements Consumer<Resource> {

@@ -2,7 +2,6 @@ package io.podstall.scan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.codec.SavedObjects;
 import io.podstall.model.Change;
@@ -21,7 +20,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 
 /** The bundled recordings of real faults, each moved so that it ends a few minutes ago. */
 public final class Recordings implements Source {

@@ -1,7 +1,6 @@
 package io.podstall.scan;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.codec.SavedObjects;
 import io.podstall.model.Absence;
@@ -22,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /** Reads saved files and directories, in order. */
 public final class SavedInput {

@@ -2,7 +2,6 @@ package io.podstall.service;
 
 import io.podstall.engine.Engine;
 import io.podstall.engine.Survey;
-import io.podstall.model.Finding;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Times;
 import io.podstall.publish.Blindness;

@@ -1,9 +1,5 @@
 package io.podstall.service;
 
-import io.podstall.remedy.executor.RemediationExecutor;
-import io.podstall.remedy.executor.Budgets;
-import io.podstall.remedy.executor.ApiAccess;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.kube.Api;
@@ -12,23 +8,22 @@ import io.podstall.kube.EventWriter;
 import io.podstall.kube.LedgerMap;
 import io.podstall.kube.Repeater;
 import io.podstall.kube.ServerClock;
-import io.podstall.model.Action;
 import io.podstall.model.Attempt;
 import io.podstall.model.Reason;
 import io.podstall.model.Verdict;
 import io.podstall.publish.Meters;
 import io.podstall.remedy.Guards;
-import io.podstall.remedy.Mode;
 import io.podstall.remedy.Remedy;
 import io.podstall.remedy.RemedySettings;
+import io.podstall.remedy.executor.ApiAccess;
+import io.podstall.remedy.executor.Budgets;
+import io.podstall.remedy.executor.RemediationExecutor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The part of the service that may write: repairs, leadership and Events, each on a thread of its own. */
 final class LeaderTasks implements AutoCloseable {
@@ -99,7 +94,9 @@ final class LeaderTasks implements AutoCloseable {
                 "ledger_unreadable",
                 "1 while the ledger is damaged, or of a newer version.",
                 () -> budgets.snapshot().isHalted(Reason.LEDGER_UNREADABLE) ? 1 : 0);
-        RemedySettings settings = engine.published().guards().settings(); settings.repairs().forEach(action -> { RemedySettings.Rule rule = settings.rule(action);
+        RemedySettings settings = engine.published().guards().settings();
+        settings.repairs().forEach(action -> {
+            RemedySettings.Rule rule = settings.rule(action);
             meters.gauge(
                     "action_mode",
                     "1, with each repair's mode as a label.",
@@ -117,7 +114,7 @@ final class LeaderTasks implements AutoCloseable {
                         action.toString());
             }
         });
-        
+
         writers.forEach(Repeater::start);
     }
 

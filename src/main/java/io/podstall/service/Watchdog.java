@@ -68,7 +68,13 @@ public final class Watchdog implements AutoCloseable {
         InstantSource clock = cluster == null
                 ? InstantSource.system()
                 : cluster.api().connection().clock();
-        this.engine = new EngineVerticle(clock, new Engine(parts.settings(), new FindingLog(parts.settings().modules().kinds(), meters, clock)), parts.source(), meters);
+        this.engine = new EngineVerticle(
+                clock,
+                new Engine(
+                        parts.settings(),
+                        new FindingLog(parts.settings().modules().kinds(), meters, clock)),
+                parts.source(),
+                meters);
         this.leaderTasks = cluster == null
                 ? null
                 : new LeaderTasks(cluster, parts.publish().events(), engine, meters);
@@ -121,7 +127,11 @@ public final class Watchdog implements AutoCloseable {
         });
         thread.await(() -> vertx.deployVerticle(engine));
         if (leaderTasks != null) {
-            parts.settings().modules().collect(module -> module.warnings(parts.settings().remedy())).forEach(LOG::warn); leaderTasks.start(meters);
+            parts.settings()
+                    .modules()
+                    .collect(module -> module.warnings(parts.settings().remedy()))
+                    .forEach(LOG::warn);
+            leaderTasks.start(meters);
         }
     }
 

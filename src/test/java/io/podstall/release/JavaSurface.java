@@ -92,7 +92,10 @@ final class JavaSurface {
 
     private static boolean isOffered(Class<?> type) {
         return type == null
-                || (isVisible(type.getModifiers()) && !isInternal(type) && !isInternal(type.getPackage()) && isOffered(type.getEnclosingClass()));
+                || (isVisible(type.getModifiers())
+                        && !isInternal(type)
+                        && !isInternal(type.getPackage())
+                        && isOffered(type.getEnclosingClass()));
     }
 
     private static boolean isVisible(int modifiers) {

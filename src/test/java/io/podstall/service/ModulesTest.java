@@ -132,7 +132,8 @@ class ModulesTest {
         }
     }
 
-    @SuppressWarnings("deprecation") @Test
+    @SuppressWarnings("deprecation")
+    @Test
     void aNewRepairIsPaidForAndMade() throws KubeException {
         Engine engine =
                 new Engine(Configuration.parse("toy.yaml", SETTINGS, WITH_TOY).engine(), Observer.NONE);

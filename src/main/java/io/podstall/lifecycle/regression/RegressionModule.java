@@ -1,7 +1,6 @@
 package io.podstall.lifecycle.regression;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.detect.Classifier;
 import io.podstall.detect.Evidence;
@@ -16,7 +15,6 @@ import io.podstall.model.Phase;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 
 public final class RegressionModule implements FeatureModule {
 

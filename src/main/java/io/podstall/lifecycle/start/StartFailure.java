@@ -1,7 +1,5 @@
 package io.podstall.lifecycle.start;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.detect.AboutVolume;
 import io.podstall.detect.Cause;
 import io.podstall.detect.Classifier;
@@ -31,7 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A scheduled pod with a container that cannot be started. */

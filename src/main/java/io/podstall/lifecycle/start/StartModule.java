@@ -1,7 +1,5 @@
 package io.podstall.lifecycle.start;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.detect.Cause;
 import io.podstall.detect.Classifier;
 import io.podstall.detect.DetectSettings;
@@ -18,7 +16,6 @@ import io.podstall.model.Pod;
 import io.podstall.model.Text;
 import java.time.Duration;
 import java.util.List;
-import org.apiguardian.api.API;
 
 public final class StartModule implements FeatureModule {
     public static final Setting<Duration> PERMANENT_AFTER =

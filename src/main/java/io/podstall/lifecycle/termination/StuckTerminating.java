@@ -1,7 +1,5 @@
 package io.podstall.lifecycle.termination;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.detect.Detector;
 import io.podstall.detect.Evidence;
 import io.podstall.detect.Messages;
@@ -29,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 
 /** A pod that is still there well after its grace period ended. */
 public record StuckTerminating(Duration tolerance) implements Detector {

@@ -1,7 +1,5 @@
 package io.podstall.lifecycle.termination;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.detect.Classifier;
 import io.podstall.detect.DetectSettings;
 import io.podstall.detect.Suspicion;
@@ -31,7 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 public final class TerminationModule implements FeatureModule {
     public static final Setting<Duration> STUCK_AFTER =

@@ -1,7 +1,5 @@
 package io.podstall.lifecycle.volumes;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.detect.Classifier;
 import io.podstall.detect.DetectSettings;
 import io.podstall.detect.Orphans;
@@ -26,7 +24,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 public final class VolumesModule implements FeatureModule {

@@ -1,7 +1,5 @@
 package io.podstall.remedy.executor;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.codec.Json;
 import io.podstall.codec.Tree;
 import io.podstall.kube.Api;
@@ -15,7 +13,6 @@ import io.podstall.remedy.Write;
 import io.podstall.service.ClusterAccess;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The executor's reads and writes as requests. Each write names the UID and the version that it was decided on. */

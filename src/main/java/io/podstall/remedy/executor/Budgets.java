@@ -1,7 +1,6 @@
 package io.podstall.remedy.executor;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.codec.MalformedException;
 import io.podstall.kube.KubeException;
@@ -15,13 +14,11 @@ import io.podstall.remedy.Mode;
 import io.podstall.remedy.Plan;
 import io.podstall.remedy.RemedySettings;
 import io.podstall.service.ClusterAccess;
-import io.podstall.service.LedgerCodec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -35,7 +35,7 @@ record RemediationAttempt(
         BiConsumer<Remedy.Case, Verdict> trail) {
     /**
      * The six steps: (1) the operator's settings, (2) the state of this replica and (3) the breaker, all in {@link Guards#screen}
- * with the remedy's own rules; (4) the same again on a fresh read; (5) the budget; (6) the write.
+     * with the remedy's own rules; (4) the same again on a fresh read; (5) the budget; (6) the write.
      */
     Verdict run(Remedy remedy) throws KubeException {
         Remedy.Case about = remedy.about();

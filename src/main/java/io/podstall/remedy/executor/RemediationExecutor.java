@@ -1,7 +1,5 @@
 package io.podstall.remedy.executor;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.engine.Survey;
 import io.podstall.kube.KubeException;
 import io.podstall.model.Backoff;
@@ -31,7 +29,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The one way by which the service changes a cluster; {@link RemediationAttempt} has the steps. It is driven by one thread, and blocks. */

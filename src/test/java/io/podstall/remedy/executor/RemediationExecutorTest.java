@@ -13,7 +13,6 @@ import io.podstall.model.Pod;
 import io.podstall.model.Reason;
 import io.podstall.model.Verdict;
 import io.podstall.remedy.Write;
-import io.podstall.service.LedgerCodec;
 import io.podstall.testing.Fledged;
 import io.podstall.testing.Manifest;
 import io.podstall.testing.PodJson;
