@@ -4,15 +4,18 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.detect.Peers;
 import io.podstall.model.Pod;
+import io.podstall.model.ResourceKind;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
@@ -26,7 +29,7 @@ public final class PodStore implements Peers {
     private final Map<String, Set<TrackedPod>> byNode = new HashMap<>();
     private final Map<Trait, Integer> started = new HashMap<>();
     private final List<Store.Listener<Pod>> listeners = new ArrayList<>();
-    private final Map<Predicate<Pod>, Integer> counts = new HashMap<>();
+    private final Map<ResourceKind, AtomicInteger> needing = new EnumMap<>(ResourceKind.class);
     private long peersRevision;
 
     public void onChange(Store.Listener<Pod> listener) {
@@ -60,11 +63,16 @@ public final class PodStore implements Peers {
         return all().stream().map(tracked -> tracked.pod);
     }
 
-    /** The count is kept up from the first call on, so the predicate must be a constant. */
-    public boolean anyMatch(Predicate<Pod> wanted) {
-        return counts.computeIfAbsent(
-                        wanted, first -> (int) stream().filter(wanted).count())
-                > 0;
+    /** Whether any pod refers to objects of the kind. Such pods are counted from the first call on, so later ones cost nothing. */
+    public boolean anyNeeds(ResourceKind kind, Predicate<Pod> needs) {
+        return needing.computeIfAbsent(kind, first -> count(needs)).get() > 0;
+    }
+
+    private AtomicInteger count(Predicate<Pod> wanted) {
+        AtomicInteger count = new AtomicInteger((int) stream().filter(wanted).count());
+        onChange((before, after) -> count.addAndGet(
+                (after != null && wanted.test(after) ? 1 : 0) - (before != null && wanted.test(before) ? 1 : 0)));
+        return count;
     }
 
     public Stream<Pod> streamOn(String node) {
@@ -149,9 +157,7 @@ public final class PodStore implements Peers {
     }
 
     private void changed(@Nullable Pod before, @Nullable Pod after) {
-        counts.replaceAll((wanted, count) -> count
-                + (after != null && wanted.test(after) ? 1 : 0)
-                - (before != null && wanted.test(before) ? 1 : 0));
+
         for (Store.Listener<Pod> listener : listeners) {
             listener.changed(before, after);
         }

@@ -22,7 +22,6 @@ import io.podstall.remedy.RemedySettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -56,8 +55,6 @@ public final class ImageCacheModule implements FeatureModule {
             ResourceSpec.Read.ALWAYS,
             true,
             ImageCacheModule::gap);
-
-    private static final Predicate<Pod> SERVES_CACHE = pod -> pod.traits().cacheJob() != null;
 
     @Override
     public List<Kind> kinds() {
@@ -111,7 +108,9 @@ public final class ImageCacheModule implements FeatureModule {
     }
 
     private static @Nullable String gap(ClusterState cluster, Absence why) {
-        return why.isRefusal() || cluster.pods.anyMatch(SERVES_CACHE)
+        return why.isRefusal()
+                        || cluster.pods.anyNeeds(
+                                ResourceKind.IMAGE_CACHE, pod -> pod.traits().cacheJob() != null)
                 ? "ImageCaches were not examined (" + why + "), so their faults cannot be found."
                 : null;
     }

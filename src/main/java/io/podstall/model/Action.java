@@ -2,6 +2,7 @@ package io.podstall.model;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import java.util.List;
 import org.apiguardian.api.API;
 
 /** The repairs of the first release, most urgent first. Any later one reads as {@link #OTHER} here. */
@@ -28,7 +29,7 @@ public enum Action implements Repair {
     @API(status = INTERNAL)
     @Override
     public int priority() {
-        return ordinal();
+        return List.of(values()).indexOf(this);
     }
 
     @API(status = INTERNAL)

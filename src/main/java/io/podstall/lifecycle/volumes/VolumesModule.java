@@ -16,14 +16,12 @@ import io.podstall.model.Action;
 import io.podstall.model.Attachment;
 import io.podstall.model.Claim;
 import io.podstall.model.Kind;
-import io.podstall.model.Pod;
 import io.podstall.model.Repair;
 import io.podstall.model.ResourceKind;
 import io.podstall.remedy.RemedySettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 public final class VolumesModule implements FeatureModule {
@@ -44,9 +42,6 @@ public final class VolumesModule implements FeatureModule {
             ResourceSpec.Read.ONE_SHOT,
             false,
             (cluster, why) -> why == Absence.ONE_NAMESPACE ? null : gap(ResourceKind.CLAIM, cluster, why));
-
-    private static final Predicate<Pod> HAS_CLAIMS =
-            pod -> !pod.traits().claims().isEmpty();
 
     @Override
     public List<Kind> kinds() {
@@ -82,7 +77,9 @@ public final class VolumesModule implements FeatureModule {
     }
 
     private static @Nullable String gap(ResourceKind kind, ClusterState cluster, Absence why) {
-        return why.isRefusal() || cluster.pods.anyMatch(HAS_CLAIMS)
+        return why.isRefusal()
+                        || cluster.pods.anyNeeds(
+                                kind, pod -> !pod.traits().claims().isEmpty())
                 ? kind.kind() + "s were not examined (" + why + "), so stale attachments can be missed."
                 : null;
     }
