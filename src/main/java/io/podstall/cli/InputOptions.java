@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** The flags of the commands that look once, at a cluster or at saved files. */
+/** The flags of the commands that scan a cluster once, or saved files. */
 final class InputOptions {
     /** Past this age, pods that were merely starting when the input was saved begin to look stuck. */
     private static final Duration OLD_INPUT = Duration.ofMinutes(10);

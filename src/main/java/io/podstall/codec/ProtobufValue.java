@@ -88,9 +88,9 @@ final class ProtobufValue implements Value {
     }
 
     @Override
-    public <T> T read(Schema<T> shape, T target) {
+    public <T> T read(Schema<T> schema, T target) {
         for (int limit = enter(); end < limit; ) {
-            Schema.Field<T> field = shape.byNumber(nextField(limit));
+            Schema.Field<T> field = schema.byNumber(nextField(limit));
             if (field != null) {
                 int fieldEnd = end;
                 field.handler().read(target, this);

@@ -61,11 +61,11 @@ record TreeValue(Object tree) implements Value {
     }
 
     @Override
-    public <T> T read(Schema<T> shape, T target) {
+    public <T> T read(Schema<T> schema, T target) {
         if (!(tree instanceof Map<?, ?> map)) {
             throw wrongType("an object");
         }
-        for (Schema.Field<T> field : shape.fields()) {
+        for (Schema.Field<T> field : schema.fields()) {
             Object value = map.get(field.name());
             try {
                 if (value != null) {

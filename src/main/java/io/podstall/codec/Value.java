@@ -23,9 +23,9 @@ public interface Value {
     Instant time();
 
     /** Reads a nested object's fields into the target, and returns the target. */
-    <T> T read(Schema<T> shape, T target);
+    <T> T read(Schema<T> schema, T target);
 
-    /** Reads a map of strings, whose wanted keys are the shape's names. */
+    /** Reads a map of strings, whose wanted keys are the schema's names. */
     <T> void readEntries(Schema<T> keys, T target);
 
     /** One that may be kept until the object has been read. */

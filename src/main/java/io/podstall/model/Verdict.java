@@ -43,6 +43,11 @@ public record Verdict(
         return new Verdict(action, outcome, null, detail);
     }
 
+    @API(status = INTERNAL)
+    public static Verdict of(Repair repair, Outcome outcome, String detail) {
+        return new Verdict(repair, outcome, null, detail);
+    }
+
     public static Verdict because(Action action, Reason reason, String detail) {
         return because((Repair) action, reason, detail);
     }

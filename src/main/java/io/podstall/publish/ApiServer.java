@@ -82,15 +82,25 @@ public final class ApiServer {
         endpoints.put("/api/v1/stream", stream::join);
     }
 
-    /** Deploys the server as a verticle. It shares state with its caller, so Vert.x must have just one event loop. */
+    /** Serves on the caller's context. */
     public Future<Address> listen(Address address) {
+        return verticle(address).start();
+    }
+
+    /** Serves as a verticle of its own. That shares state with the caller, so Vert.x must have just one event loop. */
+    @API(status = INTERNAL)
+    public Future<Address> deploy(Address address) {
+        return verticle(address).deploy();
+    }
+
+    private HttpVerticle verticle(Address address) {
         Reply notFound = Reply.error(404, "not found; there are /, " + String.join(", ", endpoints.keySet()));
         HttpVerticle server = new HttpVerticle(vertx, address, request -> {
             String path = Objects.requireNonNullElse(request.path(), "");
             return workers.run(() -> StaticFiles.read(path).orElse(notFound));
         });
         endpoints.forEach((path, endpoint) -> server.serve(path, authorizer.handler, endpoint));
-        return server.deploy();
+        return server;
     }
 
     private Future<Reply> findings(HttpServerRequest request) {

@@ -64,7 +64,7 @@ final class HttpVerticle extends VerticleBase {
     }
 
     @Override
-    public Future<?> start() {
+    public Future<Address> start() {
         return vertx.createHttpServer(OPTIONS)
                 .requestHandler(router)
                 .exceptionHandler(e -> LOG.debug("a connection failed", e))

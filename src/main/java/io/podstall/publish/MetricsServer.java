@@ -1,5 +1,7 @@
 package io.podstall.publish;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.Text;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -7,6 +9,7 @@ import io.vertx.core.buffer.Buffer;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.apiguardian.api.API;
 
 /** Serves /metrics, /livez and /readyz. */
 public final class MetricsServer {
@@ -27,8 +30,18 @@ public final class MetricsServer {
         this.scrapes = new Workers(vertx, "metrics", 1);
     }
 
-    /** Deploys the server as a verticle. */
+    /** Serves on the caller's context. */
     public Future<Address> listen(Address address) {
+        return verticle(address).start();
+    }
+
+    /** Serves as a verticle of its own. That shares state with the caller, so Vert.x must have just one event loop. */
+    @API(status = INTERNAL)
+    public Future<Address> deploy(Address address) {
+        return verticle(address).deploy();
+    }
+
+    private HttpVerticle verticle(Address address) {
         HttpVerticle server = new HttpVerticle(
                 vertx,
                 address,
@@ -38,7 +51,7 @@ public final class MetricsServer {
         // That the event loop answers is the proof of life.
         server.serve("/livez", request -> Reply.text(200, "ok").now());
         server.serve("/readyz", request -> ready().now());
-        return server.deploy();
+        return server;
     }
 
     private Reply ready() {

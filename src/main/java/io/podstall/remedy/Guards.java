@@ -57,10 +57,9 @@ public record Guards(RemedySettings settings, Set<String> optedOutNamespaces, Br
         Repair repair = remedy.about().repair();
         Plan plan = screen(remedy, now);
         if (plan instanceof Plan.Act act) {
-            return new Verdict(
+            return Verdict.of(
                     repair,
                     Verdict.Outcome.ELIGIBLE,
-                    null,
                     "would " + act.description() + " (mode "
                             + settings.rule(repair).mode() + ")");
         }

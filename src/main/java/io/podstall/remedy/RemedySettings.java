@@ -1,6 +1,6 @@
 package io.podstall.remedy;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.model.Action;
@@ -61,9 +61,11 @@ public record RemedySettings(
         return rule((Repair) action);
     }
 
+    /** One that has no rule is disabled. */
     @API(status = INTERNAL)
     public Rule rule(Repair repair) {
-        return requireNonNull(repair instanceof Action action ? rules.get(action) : laterRules.get(repair));
+        Rule rule = repair instanceof Action action ? rules.get(action) : laterRules.get(repair);
+        return requireNonNullElse(rule, new Rule(Mode.DISABLED, 0, 0));
     }
 
     @API(status = INTERNAL)

@@ -53,7 +53,7 @@ public final class Watchdog implements AutoCloseable {
 
     private final EventLoopThread thread = new EventLoopThread();
     private final Vertx vertx = thread.context().owner();
-    private final CompletableFuture<@Nullable Void> ready = new CompletableFuture<>();
+    private volatile CompletableFuture<@Nullable Void> ready = new CompletableFuture<>();
     private final Parts parts;
     private final Meters meters;
     private final EngineVerticle engine;
@@ -112,8 +112,8 @@ public final class Watchdog implements AutoCloseable {
                 "1 while the view of the cluster is current, 0 while blind.",
                 () -> engine.readiness().isReady() ? 1 : 0);
         ApiServer api = new ApiServer(vertx, view, authorizer(), stream);
-        metricsAddress = thread.await(() -> metrics.listen(metricsAddress));
-        apiAddress = thread.await(() -> api.listen(apiAddress));
+        metricsAddress = thread.await(() -> metrics.deploy(metricsAddress));
+        apiAddress = thread.await(() -> api.deploy(apiAddress));
         LOG.atInfo()
                 .addKeyValue("metrics", metricsAddress)
                 .addKeyValue("api", apiAddress)
@@ -123,6 +123,8 @@ public final class Watchdog implements AutoCloseable {
             webhooks.publish(view.signals(), view.leads());
             if (view.readiness().isReady()) {
                 ready.complete(null);
+            } else if (ready.isDone()) {
+                ready = new CompletableFuture<>();
             }
         });
         thread.await(() -> vertx.deployVerticle(engine));

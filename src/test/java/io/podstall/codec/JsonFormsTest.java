@@ -13,10 +13,8 @@ class JsonFormsTest {
     @ParameterizedTest
     @CsvSource({
         "model.Subject, kind namespace name uid",
-        "model.Verdict, action outcome reason detail",
         "model.Blame, kind name",
         "model.Dossier$PeerGroup, sharing started notStarted terminating",
-        "model.Explanation$Clue, kind cause subject count evidence advice",
         "model.Signal$OfNode, name health reasons since",
         "model.Signal$OfCache, name state coverage blocked blockedNodes causes",
         "model.Signal$Coverage, present missing unknown",

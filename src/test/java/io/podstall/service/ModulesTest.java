@@ -7,6 +7,7 @@ import io.podstall.cli.Cli;
 import io.podstall.codec.Json;
 import io.podstall.codec.SavedObjects;
 import io.podstall.config.Configuration;
+import io.podstall.detect.Detector;
 import io.podstall.engine.Engine;
 import io.podstall.engine.FeatureModule;
 import io.podstall.engine.ModuleSet;
@@ -18,6 +19,7 @@ import io.podstall.model.Action;
 import io.podstall.model.Change;
 import io.podstall.model.Finding;
 import io.podstall.model.FindingKind;
+import io.podstall.model.Pod;
 import io.podstall.model.Resource;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Verdict;
@@ -26,6 +28,8 @@ import io.podstall.publish.Blindness;
 import io.podstall.publish.Meters;
 import io.podstall.remedy.Guards;
 import io.podstall.remedy.Lookup;
+import io.podstall.remedy.Mode;
+import io.podstall.remedy.RemedySettings;
 import io.podstall.remedy.Write;
 import io.podstall.testing.Answer;
 import io.podstall.testing.PodJson;
@@ -39,6 +43,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -188,5 +193,25 @@ class ModulesTest {
         assertThat(Modules.ALL.collect(FeatureModule::settings))
                 .extracting(Setting::path)
                 .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aProgramOfTheFirstReleaseFindsARuleForEveryActionAndTheBuiltInModules() {
+        Configuration defaults = Configuration.defaults();
+        assertThat(Stream.of(Action.values()).map(defaults.remedy()::mode)).containsOnly(Mode.DRY_RUN, Mode.DISABLED);
+
+        Pod stuck =
+                PodJson.pod("stuck").on("node-1").exited(0, 1).dueToGoAt(0, 30).decoded();
+        Engine engine = new Engine(
+                new Engine.Settings(defaults.detect(), defaults.catalogue(), RemedySettings.DEFAULTS, defaults.cache()),
+                Observer.NONE);
+        engine.apply(new Change.Put(stuck));
+        engine.advanceTo(Scene.at(3600));
+
+        assertThat(Detector.mayConcern(stuck)).isTrue();
+        Finding finding = engine.survey().withVerdicts(Map.of()).findings().get(0);
+        assertThat(finding.key()).isEqualTo(new Finding.Key(FindingKind.STUCK_TERMINATING, stuck.uid()));
+        assertThat(finding.kind()).isEqualTo(FindingKind.STUCK_TERMINATING);
+        assertThat(finding.remedy().action()).isEqualTo(Action.FORCE_DELETE_POD);
     }
 }

@@ -92,7 +92,7 @@ final class PendingWrites {
     private static Verdict verdict(Pending one, Resource read) {
         Repair repair = one.about().repair();
         return one.write().isTakenUpIn(read)
-                ? new Verdict(repair, Verdict.Outcome.DONE, null, one.description())
+                ? Verdict.of(repair, Verdict.Outcome.DONE, one.description())
                 : Verdict.because(
                         repair,
                         Reason.CONTROLLER_UNRESPONSIVE,

@@ -106,17 +106,16 @@ record RemediationAttempt(
             if (writes.hasNext()) {
                 trail.accept(
                         about,
-                        new Verdict(
+                        Verdict.of(
                                 repair,
                                 Verdict.Outcome.DONE,
-                                null,
                                 "a first step, on " + write.target().kind().kind() + " "
                                         + write.target().subject().name() + ", to " + act.description()));
             }
         }
         return enforced
-                ? new Verdict(repair, Verdict.Outcome.DONE, null, act.description())
-                : new Verdict(repair, Verdict.Outcome.DRY_RUN, null, "would " + act.description());
+                ? Verdict.of(repair, Verdict.Outcome.DONE, act.description())
+                : Verdict.of(repair, Verdict.Outcome.DRY_RUN, "would " + act.description());
     }
 
     private Optional<Plan.Decline> payForForcing(
