@@ -22,7 +22,9 @@ import io.podstall.remedy.Remedy;
 import io.podstall.remedy.RemedySettings;
 import io.podstall.service.Modules;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -121,7 +123,11 @@ public final class Engine {
     /** All that was applied, or came due, before this instant has been judged. */
     @API(status = INTERNAL)
     public Instant judgedUntil() {
-        return reconcilers.stream().map(Reconciler::judgedUntil).reduce(time.now(), Times::earliest);
+        Instant until = time.now();
+        for (Reconciler<?> reconciler : reconcilers) {
+            until = Times.earliest(until, reconciler.judgedUntil());
+        }
+        return until;
     }
 
     /** Costs in proportion to the open findings and the nodes, and next to nothing if none of them has changed. */
@@ -169,11 +175,14 @@ public final class Engine {
     }
 
     private List<Remedy> remedies() {
-        return reconcilers.stream()
-                .flatMap(Reconciler::remedies)
-                .filter(remedy -> cluster.stale.isEmpty()
-                        || remedy.lookups().stream().noneMatch(lookup -> cluster.isStale(lookup.kind())))
-                .toList();
+        List<Remedy> all = new ArrayList<>();
+        for (Reconciler<?> reconciler : reconcilers) {
+            reconciler.addRemediesTo(all);
+        }
+        if (!cluster.stale.isEmpty()) {
+            all.removeIf(remedy -> remedy.lookups().stream().anyMatch(lookup -> cluster.isStale(lookup.kind())));
+        }
+        return Collections.unmodifiableList(all);
     }
 
     /** The pod is as it was last seen, and the Events are those of its name. */

@@ -36,9 +36,15 @@ public record ModuleSet(List<FeatureModule> all, Map<Setting<?>, Object> values)
     }
 
     public boolean isEvidence(Event event) {
-        return event.about().kind().equals(ResourceKind.POD.kind())
-                && !event.reporter().equals(Names.REPORTER)
-                && all.stream().anyMatch(module -> module.isEvidence(event));
+        if (event.about().kind().equals(ResourceKind.POD.kind())
+                && !event.reporter().equals(Names.REPORTER)) {
+            for (FeatureModule module : all) {
+                if (module.isEvidence(event)) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     public List<Kind> kinds() {

@@ -15,6 +15,7 @@ import io.podstall.remedy.Remedy;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /** Follows pods and their Events. */
 final class PodReconciler extends Reconciler<TrackedPod> {
@@ -62,7 +63,9 @@ final class PodReconciler extends Reconciler<TrackedPod> {
     }
 
     private void updated(Pod before, Pod after) {
-        context.podUpdates.forEach(listener -> listener.accept(before, after));
+        for (BiConsumer<Pod, Pod> listener : context.podUpdates) {
+            listener.accept(before, after);
+        }
     }
 
     private void add(Event event) {

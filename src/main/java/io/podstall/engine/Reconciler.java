@@ -15,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apiguardian.api.API;
 
 /** Subjects of one sort, each judged when something that bears on it changes or a deadline of its own passes. */
@@ -106,8 +105,8 @@ public abstract class Reconciler<K> {
                 : changed.keySet().iterator().next();
     }
 
-    final Stream<Remedy> remedies() {
-        return proposed.values().stream().flatMap(List::stream);
+    final void addRemediesTo(List<Remedy> all) {
+        proposed.values().forEach(all::addAll);
     }
 
     final void reconcileNext() {

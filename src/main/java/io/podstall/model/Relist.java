@@ -18,7 +18,9 @@ public final class Relist<K> {
 
     /** The object was put or removed since. */
     public void seen(K key) {
-        unconfirmed.remove(key);
+        if (!unconfirmed.isEmpty()) {
+            unconfirmed.remove(key);
+        }
     }
 
     public Set<K> end() {
