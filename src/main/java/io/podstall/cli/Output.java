@@ -3,6 +3,7 @@ package io.podstall.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.codec.Json;
+import io.podstall.kube.Terminals;
 import io.podstall.model.Assessment;
 import io.podstall.report.JsonReport;
 import io.podstall.report.TableReport;
@@ -35,10 +36,8 @@ final class Output {
         return new Terminal(Math.max(50, Math.min(120, width)), wantsColour());
     }
 
-    /** Takes in, out or err. The launcher says which are; without it the JVM can only tell whether all are. */
     static boolean isTerminal(String stream) {
-        String terminals = System.getenv("PODSTALL_TERMINALS");
-        return terminals == null ? CommandLine.Help.Ansi.AUTO.enabled() : terminals.contains(stream);
+        return Terminals.isTerminal(stream, System.getenv());
     }
 
     static boolean wantsColour() {

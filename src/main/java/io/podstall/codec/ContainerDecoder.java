@@ -24,8 +24,8 @@ final class ContainerDecoder {
 
     private static final Schema<ContainerDecoder> STATUS = new Schema<ContainerDecoder>()
             .field(1, "name", (container, value) -> container.name = value.text())
-            .field(2, "state", (container, value) -> container.state = StateDraft.read(value))
-            .field(3, "lastState", (container, value) -> container.lastState = StateDraft.read(value))
+            .field(2, "state", (container, value) -> container.state = StateDecoder.read(value))
+            .field(3, "lastState", (container, value) -> container.lastState = StateDecoder.read(value))
             .field(9, "started", (container, value) -> container.started = value.flag());
 
     private final boolean init;
@@ -72,15 +72,15 @@ final class ContainerDecoder {
         return new Container(name, image, init, restart, status.state, previous, startedSidecar);
     }
 
-    private static final class StateDraft {
-        private static final Schema<StateDraft> WAITING = new Schema<StateDraft>()
+    private static final class StateDecoder {
+        private static final Schema<StateDecoder> WAITING = new Schema<StateDecoder>()
                 .field(
                         1,
                         "reason",
                         (state, value) -> state.reason = value.message().intern())
                 .field(2, "message", (state, value) -> state.message = value.message());
 
-        private static final Schema<StateDraft> TERMINATED = new Schema<StateDraft>()
+        private static final Schema<StateDecoder> TERMINATED = new Schema<StateDecoder>()
                 .field(1, "exitCode", (state, value) -> state.exitCode = (int) value.number())
                 .field(
                         3,
@@ -90,7 +90,7 @@ final class ContainerDecoder {
                 .field(5, "startedAt", (state, value) -> state.startedAt = value.time())
                 .field(6, "finishedAt", (state, value) -> state.finishedAt = value.time());
 
-        private static final Schema<StateDraft> SCHEMA = new Schema<StateDraft>()
+        private static final Schema<StateDecoder> SCHEMA = new Schema<StateDecoder>()
                 .field(
                         1,
                         "waiting",
@@ -109,7 +109,7 @@ final class ContainerDecoder {
         private Instant finishedAt = Times.UNKNOWN;
 
         static ContainerState read(Value value) {
-            return value.read(SCHEMA, new StateDraft()).built;
+            return value.read(SCHEMA, new StateDecoder()).built;
         }
 
         private void waits() {

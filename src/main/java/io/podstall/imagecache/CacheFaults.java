@@ -1,7 +1,5 @@
 package io.podstall.imagecache;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.detect.Evidence;
 import io.podstall.detect.Suspicion;
 import io.podstall.model.Action;
@@ -31,7 +29,6 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /** The findings, remedies and signal of one cache. */
 public record CacheFaults(CacheView view, CacheSettings settings) {
@@ -99,8 +96,7 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
         return view.spread().coverage().missing() > 0 ? Signal.State.INCOMPLETE : Signal.State.READY;
     }
 
-    @API(status = INTERNAL)
-    public boolean isWedged(Instant now) {
+    boolean isWedged(Instant now) {
         return wedged().filter(suspicion -> suspicion.holdsAt(now)).isPresent();
     }
 

@@ -1,7 +1,6 @@
 package io.podstall.imagecache;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.detect.Classifier;
 import io.podstall.detect.Suspicion;
@@ -23,7 +22,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** What watching one cache has shown. */
@@ -57,8 +55,7 @@ public final class CacheHistory {
         this(cache, new ControllerHistory());
     }
 
-    @API(status = INTERNAL)
-    public CacheHistory(ImageCache cache, ControllerHistory controller) {
+    CacheHistory(ImageCache cache, ControllerHistory controller) {
         this.cache = cache;
         this.controller = controller;
         this.requests = Requests.first(cache);
@@ -108,8 +105,7 @@ public final class CacheHistory {
     }
 
     /** The deletion of its Jobs shows as that of their pods. */
-    @API(status = INTERNAL)
-    public void podDeleted(Pod pod, Instant now) {
+    void podDeleted(Pod pod, Instant now) {
         jobs.podGone(pod);
         workedAt = now;
     }
@@ -122,14 +118,12 @@ public final class CacheHistory {
         return jobs.hasSucceeded(job);
     }
 
-    @API(status = INTERNAL)
-    public boolean isWorthWaitingFor() {
+    boolean isWorthWaitingFor() {
         return jobs.anyHopeful() || heldUp;
     }
 
     /** Why a job whose doom may lift should be given its whole deadline, if it should. */
-    @API(status = INTERNAL)
-    public Optional<String> reasonToWait(CachePod pod) {
+    Optional<String> reasonToWait(CachePod pod) {
         if (isWorthWaitingFor()) {
             return Optional.of("the operation waits for other jobs anyway");
         }

@@ -46,12 +46,14 @@ final class CacheReconciler extends Reconciler<String> {
     private long controllerRevision;
     private final Store<ImageCache> caches;
     private final CachePods pods;
+    private final Detector startFailure;
     private final Index<String> byName;
     private Map<String, Signal.OfCache> signals = Map.of();
 
     CacheReconciler(ModuleContext context, CachePods pods) {
         super(context, ResourceKind.IMAGE_CACHE);
         this.pods = pods;
+        this.startFailure = Detector.startFailure(context.settings.detect(), context.settings.classifier());
         this.caches = cluster.store(ImageCacheModule.CACHES);
         this.byName = Index.ofNames(caches, cache -> cache.subject().name());
         caches.onChange(this::cacheChanged);
@@ -120,7 +122,7 @@ final class CacheReconciler extends Reconciler<String> {
             jobsChanged(job.qualifiedCache(), history);
         }
         List<Remedy> remedies = new ArrayList<>(1);
-        Detector startFailure = Detector.startFailure(context.settings.detect(), context.settings.classifier());
+
         FailCachePod.of(pod, startFailure, time.now()).ifPresent(fail -> remedies.add(fail.waiting(reasonToWait(pod))));
         proposed.forEach(
                 remedy -> remedies.add(remedy instanceof ForceDelete plain ? new DeleteCachePod(pod, plain) : remedy));

@@ -1,7 +1,5 @@
 package io.podstall.imagecache;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,11 +8,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import org.apiguardian.api.API;
 
 /** What watching all caches has shown of the one controller that serves them. */
-@API(status = INTERNAL)
-public final class ControllerHistory {
+final class ControllerHistory {
     /** The caches of one periodic refresh begin within this of each other. */
     static final Duration SAME_REFRESH = Duration.ofSeconds(10);
 
@@ -26,21 +22,21 @@ public final class ControllerHistory {
     private long revision;
 
     /** Grows whenever what one cache is told of the others may have changed. */
-    public long revision() {
+    long revision() {
         return revision;
     }
 
-    public void worked(Instant at) {
+    void worked(Instant at) {
         workedAt = Times.latest(workedAt, at);
     }
 
-    public void forget(String cache) {
+    void forget(String cache) {
         wedged.remove(cache);
         revision += backlogs.remove(cache) == null ? 0 : 1;
     }
 
     /** A wedged cache gives the controller nothing to do. */
-    public void setWedged(String cache, boolean isWedged) {
+    void setWedged(String cache, boolean isWedged) {
         revision += (isWedged ? wedged.add(cache) : wedged.remove(cache)) ? 1 : 0;
     }
 

@@ -44,7 +44,7 @@ public record DeleteCachePod(CachePod target, ForceDelete plain) implements Reme
             return Optional.empty();
         }
         if (pod.hasRunningContainer() || (target.mainHasRun() && !pod.hasStopped())) {
-            return Optional.of(new Plan.Decline(Reason.MAY_STILL_RUN, "its containers are not known to have stopped"));
+            return Plan.decline(Reason.MAY_STILL_RUN, "its containers are not known to have stopped");
         }
         // A kubelet that is away will never report the teardown, and one that never took the pod up has none to make.
 

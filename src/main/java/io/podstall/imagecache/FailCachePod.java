@@ -1,7 +1,5 @@
 package io.podstall.imagecache;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.detect.Detector;
 import io.podstall.detect.Suspicion;
 import io.podstall.model.Action;
@@ -18,7 +16,6 @@ import io.podstall.remedy.Write;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Fails a doomed job pod at once, so that kube-fledged records the true cause and does not wait out its deadline.
@@ -34,8 +31,7 @@ public record FailCachePod(
         this(target, doom, startFailure, judgedAt, "");
     }
 
-    @API(status = INTERNAL)
-    public FailCachePod waiting(String reason) {
+    FailCachePod waiting(String reason) {
         return new FailCachePod(target, doom, startFailure, judgedAt, reason);
     }
 

@@ -171,13 +171,13 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
         if (purges) {
             return requests.purgeWanted()
                     ? Optional.empty()
-                    : decline(
+                    : Plan.decline(
                             Reason.CAUSE_UNKNOWN,
                             "the purge was not seen to be the last thing that was asked for, so it may not be wanted any more");
         }
         boolean superseded = requests.editDropped() && !requests.purgeWanted();
         return !superseded && (view.lastWasPurge() || view.cache().triggers().contains(Names.PURGE_CACHE))
-                ? decline(
+                ? Plan.decline(
                         Reason.PURGED,
                         "the cache was purged or is annotated for it, and a refresh would pull its images back")
                 : Optional.empty();
@@ -230,7 +230,7 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
     private Optional<Plan> objectionToRetry(boolean purges) {
         ImageCache.Operation operation = view.cache().operation();
         if (view.faults().isEmpty() && !operation.isAborted()) {
-            return decline(Reason.CAUSE_UNKNOWN, "the operation failed before any job: " + operation.reason());
+            return Plan.decline(Reason.CAUSE_UNKNOWN, "the operation failed before any job: " + operation.reason());
         }
         return view.faults().stream()
                 .flatMap(fault -> objectionTo(fault, purges).stream())
@@ -246,18 +246,19 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
             return Optional.empty();
         }
         if (!purges && fault.deletes()) {
-            return decline(Reason.DELETE_NOT_REPEATABLE, "no operation repeats the deletion of " + where + " alone");
+            return Plan.decline(
+                    Reason.DELETE_NOT_REPEATABLE, "no operation repeats the deletion of " + where + " alone");
         }
         if (nature == Diagnosis.Nature.PERMANENT || nature == Diagnosis.Nature.PULL_REFUSED) {
-            return decline(Reason.PERMANENT_CAUSE, fault.diagnosis().cause() + " would recur for " + where);
+            return Plan.decline(Reason.PERMANENT_CAUSE, fault.diagnosis().cause() + " would recur for " + where);
         }
         if (node != null && node.ready() != Truth.TRUE) {
-            return decline(
+            return Plan.decline(
                     Reason.NODE_UNREACHABLE, "node " + node.name() + " is not Ready, and would be sent a job again");
         }
         // A pull that shows no cause was most likely slow, but a deletion has nothing to be slow about.
         return nature == Diagnosis.Nature.UNKNOWN && purges
-                ? decline(Reason.CAUSE_UNKNOWN, "nothing says why the deletion of " + where + " failed")
+                ? Plan.decline(Reason.CAUSE_UNKNOWN, "nothing says why the deletion of " + where + " failed")
                 : Optional.empty();
     }
 
@@ -267,14 +268,10 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
                 .flatMap(fault -> Stream.ofNullable(fault.node()))
                 .filter(node -> !view.cache().selects(node))
                 .findFirst()
-                .flatMap(node -> decline(
+                .flatMap(node -> Plan.decline(
                         Reason.DELETE_NOT_REPEATABLE,
                         "the cache no longer selects " + node.name()
                                 + ", so a purge would skip it and hide the failure"));
-    }
-
-    private static Optional<Plan> decline(Reason reason, String detail) {
-        return Optional.of(new Plan.Decline(reason, detail));
     }
 
     @Override

@@ -16,7 +16,7 @@ record RetryTiming(CacheView view, CacheSettings settings) {
         ImageCache.Operation operation = view.cache().operation();
         CacheView.Memory memory = view.memory();
         if (!operation.isOver()) {
-            return waitFor(
+            return Plan.decline(
                     Reason.OPERATION_IN_PROGRESS, "a second operation would hide the failures of the one that runs");
         }
         Instant settled = Times.latest(
@@ -29,7 +29,7 @@ record RetryTiming(CacheView view, CacheSettings settings) {
             return Optional.of(Plan.Decline.until(settled, "when the controller has settled"));
         }
         return now.isBefore(unseenUntil())
-                ? waitFor(Reason.OPERATION_IN_PROGRESS, "an operation may still run that its status does not show")
+                ? Plan.decline(Reason.OPERATION_IN_PROGRESS, "an operation may still run that its status does not show")
                 : Optional.empty();
     }
 
@@ -63,7 +63,8 @@ record RetryTiming(CacheView view, CacheSettings settings) {
                         + view.memory().alwaysPulled();
         Duration cost = Backlog.cost(spread.pairs(), jobs);
         if (controller.isTooBusyFor(cost, now)) {
-            return waitFor(Reason.CONTROLLER_BUSY, "the controller is at work on other caches, which share its queue");
+            return Plan.decline(
+                    Reason.CONTROLLER_BUSY, "the controller is at work on other caches, which share its queue");
         }
         // The periodic refresh looks at the status only before it queues a cache, so the two could both begin.
         Instant refresh = controller.refreshFrom(now.minus(ControllerHistory.SAME_REFRESH), settings);
@@ -72,9 +73,5 @@ record RetryTiming(CacheView view, CacheSettings settings) {
                         && refresh.isAfter(view.cache().operation().endedAt())
                 ? Optional.of(Plan.Decline.until(refresh, "when the periodic refresh does the same"))
                 : Optional.empty();
-    }
-
-    private static Optional<Plan> waitFor(Reason reason, String detail) {
-        return Optional.of(new Plan.Decline(reason, detail));
     }
 }

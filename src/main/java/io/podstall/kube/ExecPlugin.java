@@ -20,7 +20,6 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 
 /**
  * A kubeconfig's credential plugin. The official client can run one too, but with no time limit, and it drops the
@@ -33,12 +32,6 @@ record ExecPlugin(Tree settings, Path directory, Map<String, ?> cluster, boolean
 
     private static final Duration RENEW_EARLY = Duration.ofSeconds(10);
     private static final int MAX_OUTPUT_BYTES = 1 << 20;
-
-    /** Whether standard input is a terminal. The launcher knows; the JVM can only tell whether output is one too. */
-    static boolean hasTerminal(Map<String, String> environment) {
-        String terminals = environment.get("PODSTALL_TERMINALS");
-        return terminals == null ? CommandLine.Help.Ansi.AUTO.enabled() : terminals.contains("in");
-    }
 
     private boolean isInteractive() {
         return hasTerminal && !settings.text("interactiveMode").equals("Never");

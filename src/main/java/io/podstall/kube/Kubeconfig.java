@@ -181,7 +181,7 @@ final class Kubeconfig {
                     user.fields().get("exec"),
                     user.directory(),
                     clusterInfo(cluster),
-                    ExecPlugin.hasTerminal(environment));
+                    Terminals.isTerminal("in", environment));
         }
         if (user.fields().has("auth-provider") || user.fields().has("password")) {
             throw new BadInputException(user.file() + ": auth-provider and password are not supported; "

@@ -2,7 +2,6 @@ package io.podstall.model;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import java.util.List;
 import org.apiguardian.api.API;
 
 /** The repairs of the first release, most urgent first. Any later one reads as {@link #OTHER} here. */
@@ -28,8 +27,9 @@ public enum Action implements Repair {
 
     @API(status = INTERNAL)
     @Override
+    @SuppressWarnings("EnumOrdinal") // The constants are declared in this order.
     public int priority() {
-        return List.of(values()).indexOf(this);
+        return ordinal();
     }
 
     @API(status = INTERNAL)

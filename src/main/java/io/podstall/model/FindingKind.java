@@ -14,21 +14,20 @@ public enum FindingKind {
     CACHE_FAULT("CacheFault", Kind.OnePer.CAUSE),
     OTHER("Other", Kind.OnePer.SUBJECT);
 
-    private final String label;
-    private final Kind.OnePer onePer;
+    @SuppressWarnings("ImmutableEnumChecker") // A Kind holds only unmodifiable values.
+    private final Kind type;
 
     FindingKind(String label, Kind.OnePer onePer) {
-        this.label = label;
-        this.onePer = onePer;
+        this.type = Kind.named(label, onePer);
     }
 
     @API(status = INTERNAL)
     public Kind type() {
-        return Kind.named(label, onePer);
+        return type;
     }
 
     @Override
     public String toString() {
-        return label;
+        return type.name();
     }
 }

@@ -43,34 +43,34 @@ public record ForceDelete(Pod pod, NodeState node, Finding finding, Duration aft
     public Optional<Plan> objectionToPod() {
         String owner = pod.workload().kind();
         if (pod.staticUid() != null) {
-            return decline(Reason.MIRROR_POD, "deleting a mirror leaves its static pod running");
+            return Plan.decline(Reason.MIRROR_POD, "deleting a mirror leaves its static pod running");
         }
         if (owner.startsWith("StatefulSet")) {
-            return decline(
+            return Plan.decline(
                     Reason.STATEFUL_SET_POD, "its replacement would take its identity while it may still hold it");
         }
         if (owner.equals("Pod")) {
-            return decline(Reason.BARE_POD, "no controller owns it, so nothing says that it is disposable");
+            return Plan.decline(Reason.BARE_POD, "no controller owns it, so nothing says that it is disposable");
         }
         if (!REPLACING_OWNERS.contains(owner)) {
-            return decline(Reason.UNKNOWN_OWNER, "what its " + owner + " does once it has gone is not known");
+            return Plan.decline(Reason.UNKNOWN_OWNER, "what its " + owner + " does once it has gone is not known");
         }
         Pod.Deletion deletion = pod.deletion();
         if (deletion == null) {
-            return decline(Reason.CHANGED, "it is not being deleted");
+            return Plan.decline(Reason.CHANGED, "it is not being deleted");
         }
         if (!deletion.finalizers().isEmpty()) {
-            return decline(
+            return Plan.decline(
                     Reason.HELD_BY_FINALIZER,
                     "it would stay until " + String.join(", ", deletion.finalizers()) + " is removed");
         }
         if (!pod.traits().remoteVolume().isEmpty()) {
-            return decline(
+            return Plan.decline(
                     Reason.REMOTE_VOLUME,
                     "volume " + pod.traits().remoteVolume() + " could be detached or shared while in use");
         }
         if (pod.traits().claimsDevices()) {
-            return decline(
+            return Plan.decline(
                     Reason.RESOURCE_CLAIM,
                     "its devices could be given to another pod before their driver has released them");
         }
@@ -79,15 +79,15 @@ public record ForceDelete(Pod pod, NodeState node, Finding finding, Duration aft
 
     private Optional<Plan> objectionToState() {
         if (node == NodeState.UNKNOWN) {
-            return decline(Reason.NODES_UNKNOWN, "the state of its node is not known");
+            return Plan.decline(Reason.NODES_UNKNOWN, "the state of its node is not known");
         }
         if (node != NodeState.READY) {
-            return decline(
+            return Plan.decline(
                     Reason.NODE_UNREACHABLE,
                     "its node is not Ready, so a second copy could start beside one that still runs");
         }
         if (!pod.hasStopped()) {
-            return decline(Reason.MAY_STILL_RUN, "its containers are not known to have stopped");
+            return Plan.decline(Reason.MAY_STILL_RUN, "its containers are not known to have stopped");
         }
         return objectionToTeardown();
     }
@@ -96,11 +96,11 @@ public record ForceDelete(Pod pod, NodeState node, Finding finding, Duration aft
     @API(status = INTERNAL)
     public Optional<Plan> objectionToTeardown() {
         if (killFailed()) {
-            return decline(
+            return Plan.decline(
                     Reason.MAY_STILL_RUN, "the kubelet reports that it cannot stop the pod or tear down its network");
         }
         if (!pod.phase().isTerminal()) {
-            return decline(
+            return Plan.decline(
                     Reason.TEARDOWN_INCOMPLETE,
                     "the kubelet has not reported it finished, so its sandbox and address may still be in use");
         }
@@ -131,9 +131,5 @@ public record ForceDelete(Pod pod, NodeState node, Finding finding, Duration aft
     public Optional<ForceDelete> given(Fresh fresh) {
         NodeState state = NodeState.of(fresh.first(Node.class).orElse(null), true);
         return fresh.same(Pod.class, pod).map(read -> new ForceDelete(read, state, finding, after));
-    }
-
-    private static Optional<Plan> decline(Reason reason, String detail) {
-        return Optional.of(new Plan.Decline(reason, detail));
     }
 }

@@ -9,11 +9,17 @@ import io.podstall.model.Times;
 import io.podstall.model.Verdict;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** What a remedy or a guard concludes. */
 public sealed interface Plan {
+    @API(status = INTERNAL)
+    static Optional<Plan> decline(Reason reason, String detail) {
+        return Optional.of(new Decline(reason, detail));
+    }
+
     record Decline(Reason reason, String detail) implements Plan {
         public static Decline until(Instant time, String why) {
             return new Decline(Reason.TOO_EARLY, "not before " + Times.format(time) + ", " + why);

@@ -55,6 +55,8 @@ public record RemedySettings(
             Duration.ofSeconds(30),
             5);
 
+    private static final Rule NO_RULE = new Rule(Mode.DISABLED, 0, 0);
+
     public record Rule(Mode mode, int perHour, int perNodePerHour) {}
 
     public Rule rule(Action action) {
@@ -65,7 +67,7 @@ public record RemedySettings(
     @API(status = INTERNAL)
     public Rule rule(Repair repair) {
         Rule rule = repair instanceof Action action ? rules.get(action) : laterRules.get(repair);
-        return requireNonNullElse(rule, new Rule(Mode.DISABLED, 0, 0));
+        return requireNonNullElse(rule, NO_RULE);
     }
 
     @API(status = INTERNAL)

@@ -101,7 +101,7 @@ public final class TerminationModule implements FeatureModule {
                 .findFirst()
                 .orElseGet(() -> new ForceDelete(pod, node, stuck, Duration.ZERO));
         return remedy.plan(Instant.MAX) instanceof Plan.Decline decline
-                ? Verdict.because(action, decline.reason(), decline.detail())
+                ? decline.verdict(action)
                 : Verdict.of(
                         action,
                         Verdict.Outcome.ELIGIBLE,

@@ -18,7 +18,7 @@ final class LedgerCodec {
 
     private LedgerCodec() {}
 
-    public static String write(Ledger ledger) {
+    static String write(Ledger ledger) {
         List<Object> spends = Json.array(ledger.spends(), JsonMap::of);
         List<Object> claims = Json.array(ledger.claims(), JsonMap::of);
         List<Object> marks = new ArrayList<>();
