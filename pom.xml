@@ -368,6 +368,7 @@
         <configuration>
           <!-- These tests mostly wait, each on a cluster of its own. -->
           <forkCount>2</forkCount>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
         </configuration>
         <executions>
