@@ -1,6 +1,5 @@
 package io.podstall.imagecache;
 
-import io.podstall.model.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -8,12 +7,13 @@ import java.time.temporal.ChronoUnit;
 /**
  * What one cache has given the controller to do. All caches share its one queue, one lock and one rate limit.
  *
- * @param startedAt when its operation began; unknown if none may be running
+ * @param startedAt when its latest operation began
+ * @param endedAt {@link Instant#MAX} while that may be running
  * @param pairs of an image and a node, each of which takes a turn in the queue whether or not it needs a Job
  * @param requests those still to be made for the jobs that exist: a deletion for each, and a list of Events for each unfinished pod
  * @param workedAt the last sign of work on it
  */
-record Backlog(Instant startedAt, int pairs, int requests, Instant workedAt) {
+record Backlog(Instant startedAt, Instant endedAt, int pairs, int requests, Instant workedAt) {
 
     /** Work of this length holds no other cache up for longer than a retry's usual backoff. */
     static final Duration SMALL = Duration.ofSeconds(30);
@@ -37,7 +37,11 @@ record Backlog(Instant startedAt, int pairs, int requests, Instant workedAt) {
         return timeInQueue(pairs).plus(timeFor(2 * jobs));
     }
 
+    static boolean isLarge(Duration work) {
+        return work.compareTo(SMALL) > 0;
+    }
+
     boolean isOpen() {
-        return Times.isKnown(startedAt);
+        return endedAt.equals(Instant.MAX);
     }
 }

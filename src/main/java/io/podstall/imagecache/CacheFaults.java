@@ -106,10 +106,12 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
             return Optional.empty();
         }
         UnwedgeCache wedge = UnwedgeCache.of(view, settings, false);
+        String over = wedge.hasEnded()
+                ? "its jobs have finished and been deleted"
+                : "its deadline of " + Times.format(settings.pullDeadline()) + " has passed";
         List<String> evidence = new ArrayList<>(List.of(
                 Evidence.seen(operation.reason() + " has been Processing since " + Times.format(operation.startedAt())),
-                Evidence.inferred("its deadline of " + Times.format(settings.pullDeadline())
-                        + " has passed, the controller has had time to finish, and periodic refresh skips it")));
+                Evidence.inferred(over + ", the controller has had time to finish, and periodic refresh skips it")));
         wedge.surplusPods().stream()
                 .limit(MAX_LINES)
                 .forEach(pod -> evidence.add(Evidence.seen(

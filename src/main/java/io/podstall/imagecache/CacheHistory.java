@@ -18,10 +18,8 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What watching one cache has shown. */
@@ -38,9 +36,8 @@ public final class CacheHistory {
     private List<CacheView.Fault> faults = List.of();
     private Instant changedAt = Times.UNKNOWN;
     private Requests requests;
-    private int pairs;
-    /** The operation cannot end soon, however its jobs do. */
-    private boolean heldUp;
+    /** It only grows during an operation, as those that were ahead of it end and are forgotten. */
+    private Instant queuedUntil = Times.UNKNOWN;
 
     private Instant firstSeenAt = Instant.MAX;
     private Instant workedAt = Times.UNKNOWN;
@@ -85,6 +82,7 @@ public final class CacheHistory {
         if (operation.isOver() && !operation.equals(last)) {
             beforeLast = last;
             last = operation;
+            jobs.operationEnded(operation.failures());
             faults = List.of();
             failingSince = operation.hasFailed() ? Times.orElse(failingSince, operation.endedAt()) : Times.UNKNOWN;
             succeededAt = operation.hasFailed() ? succeededAt : operation.endedAt();
@@ -105,8 +103,8 @@ public final class CacheHistory {
     }
 
     /** The deletion of its Jobs shows as that of their pods. */
-    void podDeleted(Pod pod, Instant now) {
-        jobs.podGone(pod);
+    void podDeleted(CacheJob job, Pod pod, Instant now) {
+        jobs.podDeleted(job, pod);
         workedAt = now;
     }
 
@@ -118,24 +116,8 @@ public final class CacheHistory {
         return jobs.hasSucceeded(job);
     }
 
-    boolean isWorthWaitingFor() {
-        return jobs.anyHopeful() || heldUp;
-    }
-
-    /** Why a job whose doom may lift should be given its whole deadline, if it should. */
-    Optional<String> reasonToWait(CachePod pod) {
-        if (isWorthWaitingFor()) {
-            return Optional.of("the operation waits for other jobs anyway");
-        }
-        if (requests.editDropped() || pod.node().isLost()) {
-            return Optional.empty();
-        }
-        if (faults.stream()
-                .anyMatch(fault -> fault.failure().image().equals(pod.job().image()))) {
-            return Optional.of("the last operation has named this failure, so this one gets its whole deadline");
-        }
-        boolean large = Backlog.cost(pairs, jobs.all().size()).compareTo(Backlog.SMALL) > 0;
-        return large ? Optional.of("an operation this large would take too long to repeat") : Optional.empty();
+    JobHistory jobs() {
+        return jobs;
     }
 
     public CacheView view(
@@ -154,18 +136,15 @@ public final class CacheHistory {
         if (spread.coverage().missing() == 0 && spread.coverage().present() > 0) {
             wholeAt = now;
         }
-        pairs = spread.pairs();
+
         Instant newestPodAt = pods.stream().map(Pod::createdAt).reduce(jobs.newestPodAt(), Times::latest);
         Instant lastWorkAt =
                 Times.latest(workedAt, newestPodAt, cache.operation().endedAt());
         String name = cache.subject().qualifiedName();
-        controller.set(name, backlog(pods, lastWorkAt));
-        ControllerView queue = controller.viewFor(name, cache.operation().startedAt());
-        Instant dequeuedAt = queue.queuedUntil().minus(Backlog.BURST);
-        heldUp = cache.operation().isProcessing()
-                && (now.isBefore(dequeuedAt) || queue.isTooBusyFor(Duration.ZERO, now));
-        Instant recheckAt =
-                Stream.of(listedAt, dequeuedAt).filter(now::isBefore).reduce(Instant.MAX, Times::earliest);
+        controller.set(name, backlog(pods, spread.pairs(), lastWorkAt));
+        ControllerView queue = controller.viewFor(name, cache.operation().startedAt(), queuedUntil);
+        queuedUntil = cache.operation().isProcessing() ? queue.queuedUntil() : Times.UNKNOWN;
+        Instant recheckAt = now.isBefore(listedAt) ? listedAt : Instant.MAX;
         CacheView.Memory memory = new CacheView.Memory(
                 firstSeenAt,
                 changedAt,
@@ -176,6 +155,7 @@ public final class CacheHistory {
                 succeededAt,
                 wholeAt,
                 jobs.anyFlipped(),
+                jobs.areClearedAway(),
                 last != null && last.isAborted() && last.startedAt().equals(purgeStartedAt),
                 jobs.all().stream()
                         .filter(seen -> seen.succeeded)
@@ -201,15 +181,15 @@ public final class CacheHistory {
                         .collect(Collectors.toSet());
     }
 
-    private Backlog backlog(List<Pod> pods, Instant lastWorkAt) {
+    private Backlog backlog(List<Pod> pods, int pairs, Instant lastWorkAt) {
         ImageCache.Operation operation = cache.operation();
         int requestsLeft = pods.stream()
                 .filter(pod -> pod.deletion() == null && !pod.createdAt().isBefore(operation.startedAt()))
                 .mapToInt(pod -> pod.phase().isTerminal() ? 1 : 2)
                 .sum();
         return operation.isProcessing()
-                ? new Backlog(operation.startedAt(), pairs, requestsLeft, lastWorkAt)
-                : new Backlog(Times.UNKNOWN, pairs, 0, lastWorkAt);
+                ? new Backlog(operation.startedAt(), Instant.MAX, pairs, requestsLeft, lastWorkAt)
+                : new Backlog(operation.startedAt(), operation.endedAt(), pairs, 0, lastWorkAt);
     }
 
     private Instant arrivalOf(Node node) {

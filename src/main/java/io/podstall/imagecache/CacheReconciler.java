@@ -28,6 +28,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -36,12 +37,16 @@ final class CacheReconciler extends Reconciler<String> {
     /** Judging a cache visits every node, so changes to its pods and nodes are gathered for this long. */
     private static final Duration GATHER = Duration.ofSeconds(1);
 
+    private static final String CONTROLLER_IMAGE = "kubefledged-controller";
+
     private final Map<String, CacheHistory> histories = new HashMap<>();
     private final ControllerHistory controller = new ControllerHistory();
     /** Those whose faults or repairs depend on what the controller is doing for the others. */
     private final Set<String> waiting = new HashSet<>();
 
-    private final Set<String> hopeful = new HashSet<>();
+    private final Map<String, FailFast> failFast = new HashMap<>();
+    /** Those whose operation is left to run, whichever of its pods are failing. */
+    private final Set<String> leftToRun = new HashSet<>();
 
     private long controllerRevision;
     private final Store<ImageCache> caches;
@@ -66,6 +71,10 @@ final class CacheReconciler extends Reconciler<String> {
         Pod pod = requireNonNullElse(after, before);
         CacheJob job = pod.traits().cacheJob();
         if (job == null) {
+            if (after != null && after.isReady() && (before == null || !before.isReady()) && isController(after)) {
+                // It has no readiness probe, so it is Ready as it starts.
+                controller.started(after.status().readinessChangedAt());
+            }
             return;
         }
         // The end of a pod that was terminating already is the kubelet's work, or podstall's.
@@ -77,32 +86,47 @@ final class CacheReconciler extends Reconciler<String> {
         if (history != null) {
             history.podChanged(job, before, pod);
             if (deleted) {
-                history.podDeleted(pod, time.now());
+                history.podDeleted(job, pod, time.now());
             }
             jobsChanged(job.qualifiedCache(), history);
         }
     }
 
-    private void jobsChanged(String name, CacheHistory history) {
-        gather(name);
-        noteHope(name, history);
+    private static boolean isController(Pod pod) {
+        return pod.containers().stream().anyMatch(container -> container.image().contains(CONTROLLER_IMAGE));
     }
 
-    private void noteHope(String name, CacheHistory history) {
-        if (history.isWorthWaitingFor() ? hopeful.add(name) : hopeful.remove(name)) {
+    private void jobsChanged(String name, CacheHistory history) {
+        gather(name);
+        noteFailFast(name, failFastOf(name), history.jobs());
+    }
+
+    private FailFast failFastOf(String name) {
+        return failFast.getOrDefault(name, FailFast.NO_OPERATION);
+    }
+
+    /** The decision on each pod rests on the whole operation, so they are all judged again when that changes. */
+    private void noteFailFast(String name, FailFast next, JobHistory jobs) {
+        boolean changed = next.reasonToWait(jobs).isPresent() ? leftToRun.add(name) : leftToRun.remove(name);
+        FailFast before = requireNonNullElse(failFast.put(name, next), FailFast.NO_OPERATION);
+        if (changed || before.givesWay() != next.givesWay()) {
             pods.enqueueServing(name);
         }
     }
 
-    /** Failing fast gives up what waiting might have brought, which only a retry can bring back. Empty for no reason. */
-    private String reasonToWait(CachePod pod) {
+    /** Failing fast gives up what waiting might have brought, which only a retry can bring back. */
+    private Optional<FailCachePod> fail(CachePod pod, @Nullable CacheHistory history) {
         RemedySettings remedy = context.settings.remedy();
         if (remedy.mode(Action.RETRY_CACHE).compareTo(remedy.mode(Action.FAIL_CACHE_POD)) < 0
                 || remedy.retryAttempts() == 0) {
-            return "retryCache is not enforced to make up for failing it";
+            return FailCachePod.of(
+                    pod, startFailure, time.now(), "retryCache is not enforced to make up for failing it", false);
         }
-        CacheHistory history = histories.get(pod.job().qualifiedCache());
-        return history == null ? "" : history.reasonToWait(pod).orElse("");
+        FailFast operation = failFastOf(pod.job().qualifiedCache());
+        String reasonToWait = history == null
+                ? ""
+                : operation.reasonToWait(pod, history.jobs()).orElse("");
+        return FailCachePod.of(pod, startFailure, time.now(), reasonToWait, operation.givesWay());
     }
 
     Map<String, Signal.OfCache> signals() {
@@ -122,8 +146,7 @@ final class CacheReconciler extends Reconciler<String> {
             jobsChanged(job.qualifiedCache(), history);
         }
         List<Remedy> remedies = new ArrayList<>(1);
-
-        FailCachePod.of(pod, startFailure, time.now()).ifPresent(fail -> remedies.add(fail.waiting(reasonToWait(pod))));
+        fail(pod, history).ifPresent(remedies::add);
         proposed.forEach(
                 remedy -> remedies.add(remedy instanceof ForceDelete plain ? new DeleteCachePod(pod, plain) : remedy));
         return remedies;
@@ -133,7 +156,8 @@ final class CacheReconciler extends Reconciler<String> {
         String name = requireNonNullElse(after, before).subject().qualifiedName();
         if (before == null || after == null || !before.subject().equals(after.subject())) {
             histories.remove(name);
-            hopeful.remove(name);
+            failFast.remove(name);
+            leftToRun.remove(name);
             controller.forget(name);
         }
         if (after != null) {
@@ -192,7 +216,9 @@ final class CacheReconciler extends Reconciler<String> {
         signal(name, faults.signal(time.now()));
         List<Remedy> remedies = faults.remedies(context.settings.remedy(), time.now());
 
-        noteHope(name, history);
+        FailFast next = FailFast.of(view, history.jobs(), context.settings.cache(), time.now());
+        enqueueBy(name, next.recheckAt());
+        noteFailFast(name, next, history.jobs());
         controller.setWedged(name, faults.isWedged(time.now()));
         tellOthers(name, view.cache().operation().isProcessing() || !remedies.isEmpty());
         return new Result(faults.suspicions(), remedies);

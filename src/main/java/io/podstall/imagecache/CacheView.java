@@ -57,6 +57,7 @@ public record CacheView(
      * @param workedAt the last sign of work on this cache
      * @param wholeAt when every node last had every image
      * @param flipped a pod of the last operation went from Failed to Succeeded
+     * @param jobsClearedAway every job of the latest operation has finished and been deleted
      * @param abortedPurge the last operation was a purge, which an Aborted status no longer says
      * @param succeededPods the UIDs of those that were ever seen Succeeded
      * @param alwaysPulled how many of its jobs every refresh makes again
@@ -72,6 +73,7 @@ public record CacheView(
             Instant succeededAt,
             Instant wholeAt,
             boolean flipped,
+            boolean jobsClearedAway,
             boolean abortedPurge,
             Set<String> succeededPods,
             long alwaysPulled,
@@ -97,7 +99,7 @@ public record CacheView(
         return cache.operation().isPurge()
                 && cache.operation().hasSucceeded()
                 && requests.overlapped()
-                && !requests.ownPurge()
+                && !requests.own()
                 && spread.coverage().present() + spread.coverage().unknown() > 0;
     }
 

@@ -14,10 +14,14 @@ final class ControllerHistory {
     /** The caches of one periodic refresh begin within this of each other. */
     static final Duration SAME_REFRESH = Duration.ofSeconds(10);
 
+    private static final Comparator<Backlog> QUEUE_ORDER =
+            Comparator.comparing(Backlog::startedAt).thenComparing(Backlog::endedAt);
+
     private final Map<String, Backlog> backlogs = new HashMap<>();
     private final Set<String> wedged = new HashSet<>();
     private Instant workedAt = Times.UNKNOWN;
     private Instant refreshedAt = Times.UNKNOWN;
+    private Instant controllerStartedAt = Times.UNKNOWN;
     private Duration refreshGap = Duration.ZERO;
     private long revision;
 
@@ -45,6 +49,14 @@ final class ControllerHistory {
         revision += backlog.equals(backlogs.put(cache, backlog)) ? 0 : 1;
     }
 
+    /** It refreshes as it starts, so its start gives the times of the periodic refresh until the next is seen. */
+    void started(Instant at) {
+        if (at.isAfter(controllerStartedAt)) {
+            controllerStartedAt = at;
+            revision++;
+        }
+    }
+
     /** An operation that nobody asked for is the periodic refresh, which also comes at once after a restart. */
     void refreshedUnasked(Instant at) {
         if (at.isAfter(refreshedAt.plus(SAME_REFRESH))) {
@@ -54,7 +66,8 @@ final class ControllerHistory {
         }
     }
 
-    ControllerView viewFor(String cache, Instant startedAt) {
+    /** @param queuedAtLeastUntil what was worked out earlier for the cache's operation */
+    ControllerView viewFor(String cache, Instant startedAt, Instant queuedAtLeastUntil) {
         Instant queuedUntil = Times.UNKNOWN;
         Instant aheadWorkedAt = Times.UNKNOWN;
         Instant othersQueuedUntil = Times.UNKNOWN;
@@ -64,14 +77,19 @@ final class ControllerHistory {
         boolean othersRun = false;
         Instant queue = Times.UNKNOWN;
         for (Map.Entry<String, Backlog> entry : backlogs.entrySet().stream()
-                .sorted(Comparator.comparing(one -> one.getValue().startedAt()))
+                .sorted(Map.Entry.comparingByValue(QUEUE_ORDER))
                 .toList()) {
             Backlog backlog = entry.getValue();
             pairs += backlog.pairs();
+            // One that has ended still kept those behind it waiting, and they may have no job to show for that.
+            queue = Times.latest(
+                    queue,
+                    Times.earliest(
+                            Times.latest(queue, backlog.startedAt()).plus(Backlog.timeInQueue(backlog.pairs())),
+                            backlog.endedAt()));
             if (!backlog.isOpen()) {
                 continue;
             }
-            queue = Times.latest(queue, backlog.startedAt()).plus(Backlog.timeInQueue(backlog.pairs()));
             requests += backlog.requests();
             boolean own = entry.getKey().equals(cache);
             if (!backlog.startedAt().isAfter(startedAt)) {
@@ -85,12 +103,12 @@ final class ControllerHistory {
             }
         }
         return new ControllerView(
-                Times.latest(queuedUntil, aheadWorkedAt),
+                Times.latest(queuedAtLeastUntil, queuedUntil, aheadWorkedAt),
                 workedAt,
                 requests,
                 pairs,
                 new ControllerView.Others(othersRun, othersRequests, othersQueuedUntil),
-                refreshedAt,
+                Times.latest(refreshedAt, controllerStartedAt),
                 refreshGap);
     }
 }

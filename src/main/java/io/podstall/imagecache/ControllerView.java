@@ -1,5 +1,6 @@
 package io.podstall.imagecache;
 
+import io.podstall.model.ImageCache;
 import io.podstall.model.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,7 +12,7 @@ import java.time.Instant;
  * @param workedAt the last sign of work on any cache
  * @param requests those left to make for all operations
  * @param pairs of an image and a node, in all caches
- * @param refreshedAt the last periodic refresh that was seen, {@code refreshGap} after the one before
+ * @param refreshedAt the last periodic refresh that was seen, {@code refreshGap} after the one before; or the controller's start, if that is later
  */
 record ControllerView(
         Instant queuedUntil,
@@ -28,10 +29,10 @@ record ControllerView(
     boolean isTooBusyFor(Duration cost, Instant now) {
         Duration theirs =
                 Duration.between(now, Times.latest(now, others.queuedUntil)).plus(Backlog.timeFor(others.requests));
-        return others.run && (theirs.compareTo(Backlog.SMALL) > 0 || cost.compareTo(Backlog.SMALL) > 0);
+        return others.run && (Backlog.isLarge(theirs) || Backlog.isLarge(cost));
     }
 
-    /** The first periodic refresh from then on, or {@link Instant#MAX} if none has been seen. */
+    /** The first periodic refresh from then on, or {@link Instant#MAX} if its times are not known. */
     Instant refreshFrom(Instant from, CacheSettings settings) {
         long period = settings.refreshFrequency().toSeconds();
         if (period == 0 || !Times.isKnown(refreshedAt)) {
@@ -39,6 +40,11 @@ record ControllerView(
         }
         return refreshedAt.plusSeconds(
                 -Math.floorDiv(Duration.between(from, refreshedAt).toSeconds(), period) * period);
+    }
+
+    /** The first that would find the operation running. One that came as it began is that operation, or as good as it. */
+    Instant refreshAfter(ImageCache.Operation operation, CacheSettings settings) {
+        return refreshFrom(operation.startedAt().plus(ControllerHistory.SAME_REFRESH), settings);
     }
 
     /** Two refreshes were seen as far apart as the setting says, so a third can be counted on. */

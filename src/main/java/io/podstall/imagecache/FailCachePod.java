@@ -1,5 +1,7 @@
 package io.podstall.imagecache;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.detect.Detector;
 import io.podstall.detect.Suspicion;
 import io.podstall.model.Action;
@@ -7,6 +9,7 @@ import io.podstall.model.Finding;
 import io.podstall.model.FindingKind;
 import io.podstall.model.Pod;
 import io.podstall.model.Reason;
+import io.podstall.model.Repair;
 import io.podstall.model.Text;
 import io.podstall.remedy.Fresh;
 import io.podstall.remedy.Lookup;
@@ -16,34 +19,41 @@ import io.podstall.remedy.Write;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Fails a doomed job pod at once, so that kube-fledged records the true cause and does not wait out its deadline.
  *
  * @param reasonToWait why it is left its whole deadline if its doom may lift, or empty
+ * @param givesWay its operation is podstall's own and holds up another, so any known failure will do
  */
 public record FailCachePod(
-        CachePod target, Diagnosis doom, Detector startFailure, Instant judgedAt, String reasonToWait)
+        CachePod target, Diagnosis doom, Detector startFailure, Instant judgedAt, String reasonToWait, boolean givesWay)
         implements Remedy {
     private static final int MAX_MESSAGE = 700;
 
     public FailCachePod(CachePod target, Diagnosis doom, Detector startFailure, Instant judgedAt) {
-        this(target, doom, startFailure, judgedAt, "");
-    }
-
-    FailCachePod waiting(String reason) {
-        return new FailCachePod(target, doom, startFailure, judgedAt, reason);
+        this(target, doom, startFailure, judgedAt, "", false);
     }
 
     /** Empty if the pod has finished, or nothing is known to be wrong with it. */
     public static Optional<FailCachePod> of(CachePod target, Detector startFailure, Instant now) {
+        return of(target, startFailure, now, "", false);
+    }
+
+    static Optional<FailCachePod> of(
+            CachePod target, Detector startFailure, Instant now, String reasonToWait, boolean operationGivesWay) {
         Pod pod = target.pod();
+        boolean givesWay = operationGivesWay && target.isAwaited();
         if (pod.phase().isTerminal() || (pod.deletion() != null && !target.isAwaited())) {
             return Optional.empty();
         }
-        List<Suspicion> open = startFailure.inspect(target.view()).filter(suspicion -> suspicion.holdsAt(now)).stream()
-                .toList();
-        return Diagnosis.of(target, open).map(doom -> new FailCachePod(target, doom, startFailure, now));
+        List<Suspicion> open =
+                startFailure.inspect(target.view()).filter(suspicion -> givesWay || suspicion.holdsAt(now)).stream()
+                        .toList();
+        return Diagnosis.of(target, open)
+                .filter(doom -> !givesWay || doom.nature() != Diagnosis.Nature.UNKNOWN)
+                .map(doom -> new FailCachePod(target, doom, startFailure, now, reasonToWait, givesWay));
     }
 
     @Override
@@ -76,20 +86,30 @@ public record FailCachePod(
             if (target.hasRun()) {
                 return new Plan.Decline(Reason.HAS_RUN, "a container runs, or the main one has run");
             }
-            if (!doom.isDoom()) {
+            if (!doom.isDoom() && !givesWay) {
                 return new Plan.Decline(Reason.MAY_PASS, doom.cause() + " may pass, so it is left to the kubelet");
             }
-            boolean mayCost = doom.mayLift() && target.isAwaited();
-            if (mayCost && !reasonToWait.isEmpty()) {
+            if (mayCost() && !reasonToWait.isEmpty()) {
                 return new Plan.Decline(
                         Reason.MAY_PASS, doom.cause() + " may pass before the deadline, and " + reasonToWait);
             }
-            // The retry that makes up for a refused pull would be held back by the breaker.
-            boolean respectsBreaker = mayCost && doom.nature() == Diagnosis.Nature.PULL_REFUSED;
+            // The retry that makes up for it would be held back by the breaker.
+            boolean respectsBreaker = mayCost() && (givesWay || doom.nature() != Diagnosis.Nature.NODE_LOST);
             Write write = new Write.FailPod(pod, doom.cause(), Text.clip(doom.evidence(), MAX_MESSAGE), now);
             return new Plan.Act(
                     "fail the pod with reason " + doom.cause(), doom.cause(), List.of(write), respectsBreaker, null);
         });
+    }
+
+    /** Waiting might have brought a success. */
+    private boolean mayCost() {
+        return (doom.mayLift() || !doom.isDoom()) && target.isAwaited();
+    }
+
+    @API(status = INTERNAL)
+    @Override
+    public Optional<Repair> followUp() {
+        return mayCost() ? Optional.of(Action.RETRY_CACHE) : Optional.empty();
     }
 
     @Override
@@ -99,8 +119,6 @@ public record FailCachePod(
 
     @Override
     public Optional<FailCachePod> given(Fresh fresh) {
-        return target.given(fresh)
-                .flatMap(read -> of(read, startFailure, judgedAt))
-                .map(again -> again.waiting(reasonToWait));
+        return target.given(fresh).flatMap(read -> of(read, startFailure, judgedAt, reasonToWait, givesWay));
     }
 }

@@ -22,11 +22,8 @@ final class ImageCacheDecoder extends ObjectDecoder {
     private static final int MAX_FAILURE_MESSAGE = 700;
 
     private static final Schema<ImageCacheDecoder> ANNOTATIONS = ObjectDecoder.<ImageCacheDecoder>annotations()
-            .key(Names.REFRESH_CACHE, (cache, value) -> cache.triggers.add(Names.REFRESH_CACHE))
-            .key(Names.PURGE_CACHE, (cache, value) -> {
-                cache.triggers.add(Names.PURGE_CACHE);
-                cache.purgedByPodstall = value.text().equals(Names.REPORTER);
-            })
+            .key(Names.REFRESH_CACHE, (cache, value) -> cache.readTrigger(Names.REFRESH_CACHE, value))
+            .key(Names.PURGE_CACHE, (cache, value) -> cache.readTrigger(Names.PURGE_CACHE, value))
             .key(
                     Names.PURGE_PENDING,
                     (cache, value) -> cache.triggers.addAll(List.of(Names.PURGE_CACHE, Names.PURGE_PENDING)));
@@ -46,9 +43,10 @@ final class ImageCacheDecoder extends ObjectDecoder {
             .nested(3, "status", STATUS);
 
     private final Set<String> triggers = new HashSet<>();
+    private final Set<String> ownTriggers = new HashSet<>();
     private final List<ImageCache.Group> groups = new ArrayList<>();
     private final List<ImageCache.Failure> failures = new ArrayList<>();
-    private boolean purgedByPodstall;
+
     private String status = "";
     private String reason = "";
     private String message = "";
@@ -58,6 +56,13 @@ final class ImageCacheDecoder extends ObjectDecoder {
     private static final class GroupFields {
         final List<String> images = new ArrayList<>();
         final Map<String, String> selector = new HashMap<>();
+    }
+
+    private void readTrigger(String annotation, Value value) {
+        triggers.add(annotation);
+        if (value.text().equals(Names.REPORTER)) {
+            ownTriggers.add(annotation);
+        }
     }
 
     private void readGroup(Value value) {
@@ -99,6 +104,6 @@ final class ImageCacheDecoder extends ObjectDecoder {
                 List.copyOf(groups),
                 new ImageCache.Operation(status, reason, message, startedAt, completedAt, List.copyOf(failures)),
                 createdAt,
-                purgedByPodstall);
+                Set.copyOf(ownTriggers));
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.podstall.detect.Suspicion;
 import io.podstall.model.CacheJob;
+import io.podstall.model.ImageCache;
 import io.podstall.model.Phase;
 import io.podstall.model.Pod;
 import io.podstall.model.Times;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What was seen of the pods of a cache's latest operation. kube-fledged deletes them when it ends, and their causes with them. */
@@ -37,6 +39,9 @@ final class JobHistory {
         /** It left the phase Succeeded, or another pod of its job came after it. */
         boolean regressed;
 
+        boolean finished;
+        boolean deleted;
+
         Seen(Pod pod, CacheJob job) {
             this.uid = pod.uid();
             this.job = job;
@@ -47,7 +52,14 @@ final class JobHistory {
     private final Map<Work, Seen> jobs = new HashMap<>();
     /** The pods that may yet succeed, and for which the operation is worth its wait. */
     private final Set<String> hopeful = new HashSet<>();
+    /** Those of them with nothing wrong so far. */
+    private final Set<String> sound = new HashSet<>();
 
+    /** The unfinished pods whose pull the registry refuses. */
+    private final Set<String> refused = new HashSet<>();
+
+    private boolean anyFailed;
+    private Set<String> failedImages = Set.of();
     private Instant startedAt = Times.UNKNOWN;
     private Instant newestPodAt = Times.UNKNOWN;
     private Instant flippedPodAt = Times.UNKNOWN;
@@ -56,7 +68,9 @@ final class JobHistory {
         if (!at.equals(startedAt)) {
             startedAt = at;
             jobs.values().removeIf(seen -> seen.createdAt.isBefore(at));
-            hopeful.retainAll(jobs.values().stream().map(seen -> seen.uid).collect(Collectors.toSet()));
+            Set<String> kept = jobs.values().stream().map(seen -> seen.uid).collect(Collectors.toSet());
+            Stream.of(hopeful, sound, refused).forEach(pods -> pods.retainAll(kept));
+            anyFailed = false;
         }
     }
 
@@ -72,12 +86,24 @@ final class JobHistory {
             requireNonNull(of(job.image(), job.hostname())).regressed = true;
         }
         if (after.phase().isTerminal()) {
-            hopeful.remove(after.uid());
+            seen.finished = true;
+            // The kubelet also fails the pods that the controller deletes at its deadline.
+            anyFailed |= after.phase() == Phase.FAILED
+                    && after.deletion() == null
+                    && !after.createdAt().isBefore(startedAt);
+            stopWaitingFor(after);
         }
     }
 
-    void podGone(Pod pod) {
+    void podDeleted(CacheJob job, Pod pod) {
+        seen(pod, job).deleted = true;
+        stopWaitingFor(pod);
+    }
+
+    private void stopWaitingFor(Pod pod) {
         hopeful.remove(pod.uid());
+        sound.remove(pod.uid());
+        refused.remove(pod.uid());
     }
 
     /** A pod that has finished or is being deleted shows less than it did, so only a live one can clear its diagnosis. */
@@ -88,15 +114,58 @@ final class JobHistory {
         if (known.isPresent() || live) {
             seen(pod.pod(), pod.job()).diagnosis = known.orElse(null);
         }
-        if (live && pod.isAwaited() && (known.filter(Diagnosis::isDoom).isEmpty() || pod.hasRun())) {
-            hopeful.add(pod.pod().uid());
-        } else {
-            hopeful.remove(pod.pod().uid());
+        stopWaitingFor(pod.pod());
+        if (!live || !pod.isAwaited()) {
+            return;
         }
+        Diagnosis failure = pod.hasRun() ? null : known.orElse(null);
+        if (failure == null) {
+            sound.add(pod.pod().uid());
+        }
+        boolean isRefused = failure != null && failure.nature() == Diagnosis.Nature.PULL_REFUSED;
+        if (isRefused) {
+            refused.add(pod.pod().uid());
+        }
+        if (failure == null || !failure.isDoom() || (isRefused && failedLastTime(pod.job()))) {
+            hopeful.add(pod.pod().uid());
+        }
+    }
+
+    void operationEnded(List<ImageCache.Failure> failures) {
+        failedImages = failures.stream().map(ImageCache.Failure::image).collect(Collectors.toSet());
+    }
+
+    boolean failedLastTime(CacheJob job) {
+        return failedImages.contains(job.image());
     }
 
     boolean anyHopeful() {
         return !hopeful.isEmpty();
+    }
+
+    boolean anyRefused() {
+        return !refused.isEmpty();
+    }
+
+    /** The operation can no longer succeed. */
+    boolean anyFailed() {
+        return anyFailed;
+    }
+
+    boolean anySound() {
+        return !sound.isEmpty();
+    }
+
+    /** The controller has had every result, and deletes the Jobs only as it ends the operation. */
+    boolean areClearedAway() {
+        return !jobs.isEmpty() && jobs.values().stream().allMatch(seen -> seen.finished && seen.deleted);
+    }
+
+    /** How many jobs a refresh would make again. */
+    long toRepeat() {
+        return jobs.values().stream()
+                .filter(seen -> !seen.succeeded || seen.job.alwaysPulls())
+                .count();
     }
 
     /** The controller keeps one result for each Job's name, so a second pod's failure would overwrite the first's success. */

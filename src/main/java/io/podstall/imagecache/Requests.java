@@ -16,7 +16,7 @@ import java.time.Instant;
  * @param overlapped it began while another was Processing, which spoils the results of both
  * @param editDropped the spec was edited while it was Processing, which the controller ignores
  * @param purgeWanted the last thing that was asked for is a purge
- * @param ownPurge it is a purge that podstall asked for
+ * @param own podstall asked for it
  */
 record Requests(
         Instant triggeredAt,
@@ -26,23 +26,24 @@ record Requests(
         boolean overlapped,
         boolean editDropped,
         boolean purgeWanted,
-        boolean ownPurge) {
+        boolean own) {
     /** The controller begins an operation at once, however full its queue, so this is ample. */
     static final Duration PICK_UP = Duration.ofMinutes(1);
 
     /** The controller removes its annotation just after it writes a result, and takes a moment to see a new one. */
     static final Duration SETTLE = Duration.ofSeconds(3);
 
+    /** The annotation stays until the result is written, so a retry is still known for podstall's after it restarts. */
     static Requests first(ImageCache cache) {
-        return new Requests(
-                Times.UNKNOWN,
-                Times.UNKNOWN,
-                Times.UNKNOWN,
-                false,
-                false,
-                false,
-                cache.operation().isPurge(),
-                false);
+        ImageCache.Operation operation = cache.operation();
+        boolean own = operation.isProcessing()
+                && (operation.isRefresh() || operation.isPurge())
+                && cache.ownTriggers().contains(triggerOf(operation));
+        return new Requests(Times.UNKNOWN, Times.UNKNOWN, Times.UNKNOWN, own, false, false, operation.isPurge(), own);
+    }
+
+    private static String triggerOf(ImageCache.Operation operation) {
+        return operation.isPurge() ? Names.PURGE_CACHE : Names.REFRESH_CACHE;
     }
 
     static boolean begins(ImageCache before, ImageCache after) {
@@ -63,26 +64,12 @@ record Requests(
         }
         if (!operation.isProcessing()) {
             return new Requests(
-                    now,
-                    Times.orElse(unansweredSince, now),
-                    Times.UNKNOWN,
-                    annotated,
-                    overlapped,
-                    false,
-                    false,
-                    ownPurge);
+                    now, Times.orElse(unansweredSince, now), Times.UNKNOWN, annotated, overlapped, false, false, own);
         }
         // The user's purge stands. Without podstall's, the edit would have counted.
-        boolean counts = !operation.isPurge() || ownPurge;
+        boolean counts = !operation.isPurge() || own;
         return new Requests(
-                triggeredAt,
-                unansweredSince,
-                withdrawnAt,
-                annotated,
-                overlapped,
-                counts,
-                purgeWanted && !counts,
-                ownPurge);
+                triggeredAt, unansweredSince, withdrawnAt, annotated, overlapped, counts, purgeWanted && !counts, own);
     }
 
     private Requests annotated(ImageCache before, ImageCache after, Instant now) {
@@ -100,7 +87,7 @@ record Requests(
                     overlapped,
                     editDropped,
                     purges,
-                    ownPurge);
+                    own);
         }
         if (!after.triggers().containsAll(before.triggers())) {
             boolean cancelled = appears(Names.PURGE_CACHE, after, before)
@@ -113,16 +100,19 @@ record Requests(
                     overlapped,
                     editDropped,
                     purgeWanted && !cancelled,
-                    ownPurge);
+                    own);
         }
         return this;
     }
 
     private Requests begun(ImageCache before, ImageCache after, Instant now) {
         ImageCache.Operation operation = after.operation();
+        String trigger = triggerOf(operation);
         // A controller that has been away refreshes unasked, whatever annotations it finds.
-        boolean asked = now.isBefore(triggeredAt.plus(SETTLE.multipliedBy(3)))
-                && after.triggers().contains(operation.isPurge() ? Names.PURGE_CACHE : Names.REFRESH_CACHE);
+        // A leftover annotation does not ask for an edit's operation.
+        boolean asked = !operation.isUpdate()
+                && now.isBefore(triggeredAt.plus(SETTLE.multipliedBy(3)))
+                && after.triggers().contains(trigger);
         return new Requests(
                 Times.UNKNOWN,
                 Times.UNKNOWN,
@@ -131,7 +121,7 @@ record Requests(
                 before.operation().isProcessing() && operation.isProcessing(),
                 false,
                 operation.isPurge() || (purgeWanted && !operation.isUpdate()),
-                operation.isPurge() && after.purgedByPodstall());
+                (asked || operation.isPurge()) && after.ownTriggers().contains(trigger));
     }
 
     private static boolean appears(String annotation, ImageCache before, ImageCache after) {

@@ -15,6 +15,7 @@ import io.podstall.model.Times;
 import io.podstall.model.Truth;
 import io.podstall.remedy.Fresh;
 import io.podstall.remedy.Lookup;
+import io.podstall.remedy.Mode;
 import io.podstall.remedy.Pace;
 import io.podstall.remedy.Plan;
 import io.podstall.remedy.Remedy;
@@ -42,20 +43,6 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
         WARM_NODES
     }
 
-    /** What the last operation left undone that the controller, left alone, would have done. */
-    private enum Shortfall {
-        EDIT_DROPPED("the controller dropped an edit of its spec"),
-        FAILED_EARLY("jobs that were failed early may succeed by now"),
-        OVERLAPPED("its last result mixes two operations"),
-        REFRESH_SKIPPED("the periodic refresh skipped it");
-
-        final String why;
-
-        Shortfall(String why) {
-            this.why = why;
-        }
-    }
-
     /** At most one for each finding, and one for none. */
     static List<RetryCache> allFor(CacheView view, RemedySettings settings, CacheSettings controller) {
         ImageCache.Operation last = view.last();
@@ -63,7 +50,7 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
             return List.of();
         }
         boolean purgeLost = view.hasUnservedPurge() || view.hasOvertakenPurge();
-        boolean owed = shortfall(view, controller).isPresent();
+        boolean owed = Shortfall.of(view, controller).isPresent();
         return Stream.of(Purpose.values())
                 .filter(purpose -> switch (purpose) {
                     case AFTER_FAILURE -> last.hasFailed() && !owed;
@@ -78,38 +65,9 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
                 .toList();
     }
 
-    private static Optional<Shortfall> shortfall(CacheView view, CacheSettings controller) {
-        ImageCache.Operation operation = view.cache().operation();
-        Requests requests = view.memory().requests();
-        if (requests.editDropped()) {
-            return Optional.of(Shortfall.EDIT_DROPPED);
-        }
-        if (!operation.isOver()) {
-            return Optional.empty();
-        }
-        if (view.faults().stream().anyMatch(RetryCache::mayHavePassed)) {
-            return Optional.of(Shortfall.FAILED_EARLY);
-        }
-        if (view.lastWasPurge() || !requests.annotated()) {
-            return Optional.empty();
-        }
-        if (requests.overlapped()) {
-            return Optional.of(Shortfall.OVERLAPPED);
-        }
-        boolean displaced = view.memory()
-                .controller()
-                .refreshFrom(operation.startedAt(), controller)
-                .isBefore(operation.endedAt());
-        return displaced && operation.hasFailed() ? Optional.of(Shortfall.REFRESH_SKIPPED) : Optional.empty();
-    }
-
-    private static boolean mayHavePassed(CacheView.Fault fault) {
-        Node node = fault.node();
-        return fault.failedFast()
-                && fault.diagnosis().mayLift()
-                && !fault.moot()
-                && node != null
-                && node.ready() == Truth.TRUE;
+    /** Only for {@link Purpose#MAKE_UP}. */
+    private Shortfall shortfall() {
+        return Shortfall.of(view, controller).orElseThrow();
     }
 
     @Override
@@ -153,7 +111,9 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
                 .or(() -> objectionToPurge(purges))
                 .or(() -> purpose == Purpose.AFTER_FAILURE ? objectionToRetry(purges) : objectionToSkippingNode(purges))
                 .or(() -> view.clashWithNamesake(now, controller))
-                .or(() -> timing.objectionToLoad(purges, now))
+                .or(() -> !purges && purpose == Purpose.MAKE_UP && shortfall().isOverdue(view, controller, now)
+                        ? timing.objectionToRefreshWithin(Duration.ZERO, now)
+                        : timing.objectionToLoad(purges, settings.mode(Action.FAIL_CACHE_POD) == Mode.ENFORCE, now))
                 .orElse(act);
     }
 
@@ -187,7 +147,7 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
         return switch (purpose) {
             case AFTER_FAILURE ->
                 "again, as its last operation ended " + view.cache().operation().status();
-            case MAKE_UP -> "again, as " + shortfall(view, controller).orElseThrow().why;
+            case MAKE_UP -> "again, as " + shortfall().why;
             case AFTER_FALSE_SUCCESS -> "once, as its success was false";
             case AFTER_LOST_PURGE -> "again, as its purge was lost";
             case WARM_NODES -> "to warm " + Text.some(view.spread().cold(), MAX_NODES_NAMED);
@@ -196,10 +156,7 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
 
     private Pace pace() {
         String uid = view.cache().subject().uid();
-        ImageCache.Operation operation = view.cache().operation();
-        Instant ended = operation.endedAt();
-        // The pause leaves a fast failure on show. An edit has no reason to wait.
-        Duration pause = view.memory().requests().editDropped() ? Requests.SETTLE : settings.retryAfter();
+        Instant ended = view.cache().operation().endedAt();
         return switch (purpose) {
             case AFTER_FAILURE ->
                 new Pace(
@@ -208,16 +165,7 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
                         settings.retryAfter(),
                         ended,
                         view.memory().succeededAt());
-            // A retry that outlasts the refresh period always makes it skip, so these are counted until a success.
-            case MAKE_UP ->
-                shortfall(view, controller).orElseThrow() == Shortfall.REFRESH_SKIPPED
-                        ? new Pace(
-                                "skipped/" + uid,
-                                settings.retryAttempts(),
-                                pause,
-                                ended,
-                                view.memory().succeededAt())
-                        : new Pace("makeup/" + uid, settings.retryAttempts(), pause, ended, ended);
+            case MAKE_UP -> shortfall().pace(view, settings, controller);
             case AFTER_FALSE_SUCCESS ->
                 new Pace(
                         "recheck/" + uid, 1, Duration.ZERO, ended, view.memory().wholeAt());
@@ -249,7 +197,10 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
             return Plan.decline(
                     Reason.DELETE_NOT_REPEATABLE, "no operation repeats the deletion of " + where + " alone");
         }
-        if (nature == Diagnosis.Nature.PERMANENT || nature == Diagnosis.Nature.PULL_REFUSED) {
+        // With no periodic refresh the last try decides for good, so podstall's must be the last.
+        boolean lastTry = controller.refreshFrequency().isZero()
+                && !view.memory().requests().own();
+        if (nature == Diagnosis.Nature.PERMANENT || (nature == Diagnosis.Nature.PULL_REFUSED && !lastTry)) {
             return Plan.decline(Reason.PERMANENT_CAUSE, fault.diagnosis().cause() + " would recur for " + where);
         }
         if (node != null && node.ready() != Truth.TRUE) {

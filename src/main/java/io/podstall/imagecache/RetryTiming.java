@@ -54,7 +54,18 @@ record RetryTiming(CacheView view, CacheSettings settings) {
         return Times.latest(jobsEnd, Times.latest(queued, controller.workedAt()).plus(ControllerHistory.SAME_REFRESH));
     }
 
-    Optional<Plan> objectionToLoad(boolean purges, Instant now) {
+    /** The periodic refresh looks at the status only before it queues a cache, so the two could both begin. */
+    Optional<Plan> objectionToRefreshWithin(Duration span, Instant now) {
+        Instant refresh = view.memory().controller().refreshFrom(now.minus(ControllerHistory.SAME_REFRESH), settings);
+        return refresh.isBefore(now.plus(span).plus(ControllerHistory.SAME_REFRESH))
+                ? Optional.of(Plan.Decline.until(
+                        refresh.plus(ControllerHistory.SAME_REFRESH),
+                        "as the periodic refresh is about to do the same"))
+                : Optional.empty();
+    }
+
+    /** @param mayGiveWay podstall can end its operation early, by failing the pods */
+    Optional<Plan> objectionToLoad(boolean purges, boolean mayGiveWay, Instant now) {
         ControllerView controller = view.memory().controller();
         Spread spread = view.spread();
         long jobs = purges
@@ -66,12 +77,10 @@ record RetryTiming(CacheView view, CacheSettings settings) {
             return Plan.decline(
                     Reason.CONTROLLER_BUSY, "the controller is at work on other caches, which share its queue");
         }
-        // The periodic refresh looks at the status only before it queues a cache, so the two could both begin.
-        Instant refresh = controller.refreshFrom(now.minus(ControllerHistory.SAME_REFRESH), settings);
-        return !purges
-                        && refresh.isBefore(now.plus(cost).plus(ControllerHistory.SAME_REFRESH))
-                        && refresh.isAfter(view.cache().operation().endedAt())
-                ? Optional.of(Plan.Decline.until(refresh, "when the periodic refresh does the same"))
-                : Optional.empty();
+        // The periodic refresh skips a cache that is Processing, as one that fails again is until its deadline.
+        boolean endsInTime = view.faults().isEmpty() || (mayGiveWay && !Backlog.isLarge(cost));
+        return purges
+                ? Optional.empty()
+                : objectionToRefreshWithin(endsInTime ? cost : cost.plus(settings.pullDeadline()), now);
     }
 }

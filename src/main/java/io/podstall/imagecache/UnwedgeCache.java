@@ -59,10 +59,19 @@ record UnwedgeCache(
                 view, settings, mayForce, view.pods(), view.memory().newestPodAt(), null);
     }
 
-    /** When the controller's deadline has passed. That begins only once the last of its jobs has left the queue. */
+    /** The controller was seen to end the operation, so only the result is missing. Of two at once, one may still run. */
+    boolean hasEnded() {
+        return view.memory().jobsClearedAway()
+                && (jobs == null || jobs.isEmpty())
+                && !view.memory().requests().overlapped();
+    }
+
+    /** When the result was due. The controller's deadline begins only once the last of its jobs has left the queue. */
     Instant overdueAt() {
-        return Times.latest(view.memory().controller().queuedUntil(), newestJobAt)
-                .plus(settings.pullDeadline());
+        Instant dequeuedAt = Times.latest(view.memory().controller().queuedUntil(), newestJobAt);
+        return hasEnded()
+                ? Times.latest(dequeuedAt, view.memory().workedAt())
+                : dequeuedAt.plus(settings.pullDeadline());
     }
 
     /** When a sound controller would have written its result, or shown some work on the way to it. */
@@ -131,8 +140,10 @@ record UnwedgeCache(
     @Override
     public Plan plan(Instant now) {
         ImageCache cache = view.cache();
-        Instant due =
-                Times.latest(dueAt(), view.memory().controller().workedAt().plus(margin()));
+        // An operation that was not seen to end may be running, unless the controller has been seen to be idle.
+        Instant idleSince = Times.latest(
+                view.memory().controller().workedAt(), view.memory().firstSeenAt());
+        Instant due = hasEnded() ? dueAt() : Times.latest(dueAt(), idleSince.plus(margin()));
         if (now.isBefore(due)) {
             return Plan.Decline.until(due, "when the controller will have been idle for too long");
         }
@@ -163,7 +174,7 @@ record UnwedgeCache(
         Pace pace = new Pace(
                 "unwedge/" + cache.subject().uid(),
                 ATTEMPTS,
-                settings.pullDeadline(),
+                margin(),
                 started,
                 view.memory().succeededAt());
         return new Plan.Act(

@@ -13,7 +13,7 @@ import org.apiguardian.api.API;
  * A kube-fledged ImageCache.
  *
  * @param triggers those of its refresh and purge annotations that it carries
- * @param purgedByPodstall its purge annotation is one that podstall added
+ * @param ownTriggers those of them that podstall added
  */
 public record ImageCache(
         Subject subject,
@@ -23,7 +23,7 @@ public record ImageCache(
         List<Group> groups,
         Operation operation,
         Instant createdAt,
-        boolean purgedByPodstall)
+        Set<String> ownTriggers)
         implements Resource {
 
     public ImageCache(
@@ -33,7 +33,7 @@ public record ImageCache(
             Set<String> triggers,
             List<Group> groups,
             Operation operation) {
-        this(subject, version, optedOut, triggers, groups, operation, Times.UNKNOWN, false);
+        this(subject, version, optedOut, triggers, groups, operation, Times.UNKNOWN, Set.of());
     }
 
     /** Images that belong on the nodes with these labels. */

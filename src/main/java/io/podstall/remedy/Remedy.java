@@ -1,5 +1,7 @@
 package io.podstall.remedy;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import io.podstall.model.Action;
 import io.podstall.model.Finding;
 import io.podstall.model.Repair;
@@ -7,6 +9,7 @@ import io.podstall.model.Subject;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A repair with all that its decision rests on, so that the same decision can be taken again on a fresh read. */
@@ -49,6 +52,12 @@ public interface Remedy {
     String optedOut();
 
     Plan plan(Instant now);
+
+    /** The repair that makes up for what this one costs. This one is not made while that has no budget. */
+    @API(status = INTERNAL)
+    default Optional<Repair> followUp() {
+        return Optional.empty();
+    }
 
     /** What must be read afresh before acting. */
     List<Lookup> lookups();

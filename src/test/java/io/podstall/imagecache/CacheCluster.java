@@ -124,8 +124,7 @@ final class CacheCluster {
                 .anyMatch(made -> made.write() instanceof Write.Trigger trigger
                         && made.at().equals(operation.startedAt)
                         && made.target().subject().name().equals(operation.cache)
-                        && trigger.annotation()
-                                .equals(operation.type.equals("Purge") ? Names.PURGE_CACHE : Names.REFRESH_CACHE));
+                        && operation.type.equals(trigger.annotation().equals(Names.PURGE_CACHE) ? "Purge" : "Refresh"));
     }
 
     List<String> cacheFaults() {

@@ -24,9 +24,9 @@ class CacheSimulationTest {
     private static final int HISTORIES = Integer.getInteger("histories", 25);
     private static final int NEVER = Integer.MAX_VALUE;
 
-    /** The fourth of a retry's five backoffs. */
-    private static final long TOLERANCE_SECONDS =
-            RemedySettings.DEFAULTS.retryAfter().multipliedBy(8).toSeconds();
+    private static final long FIRST_BACKOFF =
+            RemedySettings.DEFAULTS.retryAfter().toSeconds();
+    private static final long LAST_BACKOFF = FIRST_BACKOFF << (RemedySettings.DEFAULTS.retryAttempts() - 1);
 
     /** @param readyAt for each cache, the first second at which it reported success after its nodes had every image for good */
     private record Played(CacheCluster cluster, Map<String, Integer> readyAt) {}
@@ -34,7 +34,7 @@ class CacheSimulationTest {
     private final List<Integer> secondsSooner = new ArrayList<>();
     private final Set<String> exercised = new TreeSet<>();
     private int readyOnlyWith;
-    private long longestDelay;
+
     private long jobsWith;
     private long jobsWithout;
 
@@ -58,23 +58,26 @@ class CacheSimulationTest {
     @Test
     void noHistoryEndsWorseWithPodstall() throws IOException {
         SoftAssertions promises = new SoftAssertions();
-        for (int seed = 0; seed < HISTORIES; seed++) {
+        IntStream.range(0, HISTORIES).parallel().forEach(seed -> {
             CacheScript script = new CacheScript(seed);
-            Played with = play(script, true);
-            Played without = play(script, false);
-            checkOperations(promises, "seed " + seed, script, with.cluster);
-            for (String cache : script.caches) {
-                compare(promises, "seed " + seed + ", " + cache, script, cache, with, without);
-            }
-            exercised.addAll(with.cluster.podstall.told);
-            jobsWith += with.cluster.controller.jobsMade;
-            jobsWithout += without.cluster.controller.jobsMade;
-        }
+            check(promises, "seed " + seed, script, play(script, true), play(script, false));
+        });
         Files.writeString(Path.of("target/cache-simulation.txt"), figures());
 
         promises.assertAll();
         assertThat(exercised).contains("failCachePod Done", "retryCache Done");
         assertThat(secondsSooner).anyMatch(seconds -> seconds > 0);
+    }
+
+    private synchronized void check(
+            SoftAssertions promises, String seed, CacheScript script, Played with, Played without) {
+        checkOperations(promises, seed, script, with.cluster);
+        for (String cache : script.caches) {
+            compare(promises, seed + ", " + cache, script, cache, with, without);
+        }
+        exercised.addAll(with.cluster.podstall.told);
+        jobsWith += with.cluster.controller.jobsMade;
+        jobsWithout += without.cluster.controller.jobsMade;
     }
 
     private static void checkOperations(
@@ -110,14 +113,16 @@ class CacheSimulationTest {
             return;
         }
         secondsSooner.add(unaided - aided);
-        // However short a delay is, an outage can begin in it. That time is the outage's doing.
-        long delay = IntStream.range(unaided, Math.min(aided, script.end))
+        promises.assertThat((long) aided - unaided)
+                .as("%s: seconds later, ready at %d and not %d", what, aided, unaided)
+                .isLessThanOrEqualTo(LAST_BACKOFF);
+        // An outage that begins during a short delay makes it a long one. Nothing else may.
+        long outsideOutages = IntStream.range(unaided, Math.min(aided, script.end))
                 .filter(second -> script.outages.stream().noneMatch(outage -> outage.covers(second)))
                 .count();
-        longestDelay = Math.max(longestDelay, delay);
-        promises.assertThat(delay)
-                .as("%s: seconds later, ready at %d and not %d", what, aided, unaided)
-                .isLessThanOrEqualTo(TOLERANCE_SECONDS);
+        promises.assertThat(outsideOutages)
+                .as("%s: seconds later outside outages, ready at %d and not %d", what, aided, unaided)
+                .isLessThanOrEqualTo(LAST_BACKOFF / 2);
     }
 
     private String figures() {
@@ -132,18 +137,19 @@ class CacheSimulationTest {
             histories: %d
             caches ready at the same time: %d
             sooner: %s
-            later: %s; outside outages, at most %d s
+            later: %s
+            later by more than the first backoff: %s
             ready only with podstall: %d
             Jobs with podstall, and without: %d, %d
             """.formatted(
-                        HISTORIES,
-                        secondsSooner.size() - sooner.size() - later.size(),
-                        summary(sooner),
-                        summary(later),
-                        longestDelay,
-                        readyOnlyWith,
-                        jobsWith,
-                        jobsWithout);
+                HISTORIES,
+                secondsSooner.size() - sooner.size() - later.size(),
+                summary(sooner),
+                summary(later),
+                later.stream().filter(seconds -> seconds > FIRST_BACKOFF).toList(),
+                readyOnlyWith,
+                jobsWith,
+                jobsWithout);
     }
 
     private static String summary(List<Integer> sorted) {

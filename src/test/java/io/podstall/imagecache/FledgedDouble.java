@@ -1,5 +1,7 @@
 package io.podstall.imagecache;
 
+import static io.podstall.testing.Scene.T0;
+
 import io.podstall.model.Change;
 import io.podstall.model.ContainerState;
 import io.podstall.model.ImageCache;
@@ -10,7 +12,9 @@ import io.podstall.model.Pod;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Truth;
 import io.podstall.testing.Fledged;
+import io.podstall.testing.PodJson;
 import io.podstall.testing.World;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -91,11 +95,14 @@ final class FledgedDouble {
     /** Its webhook fails closed, and a result that it cannot write is lost. */
     boolean losesResults;
 
+    /** Negative if the kubelet is slow to report its pod. */
+    int secondsFromReadyToRefresh = 2;
+
     FledgedDouble(World world, SimulatedNodes nodes, CacheSettings flags) {
         this.world = world;
         this.nodes = nodes;
         this.flags = flags;
-        this.refreshAt = world.now;
+        run();
     }
 
     void stop() {
@@ -116,10 +123,22 @@ final class FledgedDouble {
         }
         watch();
         up = true;
-        refreshAt = world.now;
+        run();
         List.copyOf(caches.values()).stream()
                 .filter(cache -> cache.operation().status().isEmpty())
                 .forEach(cache -> begin("Create", cache, cache));
+    }
+
+    /** Its pod is usually Ready a moment before its caches have synced and it first refreshes. */
+    private void run() {
+        refreshAt = world.now;
+        PodJson pod = PodJson.pod("kubefledged-controller")
+                .in("kube-fledged")
+                .image("senthilrch/kubefledged-controller:v0.10.0")
+                .running();
+        long second = Duration.between(T0, world.now).toSeconds();
+        world.put(pod.ready(false, second - secondsFromReadyToRefresh - 1));
+        world.put(pod.ready(true, second - secondsFromReadyToRefresh));
     }
 
     /** One second of work. */

@@ -11,6 +11,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The ways in which a repair can harm a controller that has the real one's pace. */
 class NeverWorseTest {
@@ -57,6 +59,20 @@ class NeverWorseTest {
         cluster.run(290).podstall = cluster.world.replica();
         cluster.runUntil(() -> cluster.status("base").isOver());
         assertThat(cluster.operations("base")).containsExactly("Create");
+    }
+
+    /** It may be deleting the Jobs of an operation that no status shows, and a list does not show when the last one went. */
+    @Test
+    void aPodstallThatHasJustStartedWatchesTheControllerBeforeItUnwedges() {
+        cluster = new CacheCluster(CacheCluster.ENFORCE + SHORT_DEADLINE, 3, false).run(1);
+        cluster.controller.losesResults = true;
+        cluster.create("base", List.of(APP));
+        cluster.run(600).controller.losesResults = false;
+        cluster.podstall = cluster.world.replica();
+
+        assertThat(cluster.run(55).cacheFaults()).containsExactly("Wedged");
+        assertThat(cluster.world.writes).isEmpty();
+        assertThat(cluster.run(30).status("base").hasSucceeded()).isTrue();
     }
 
     @Test
@@ -146,6 +162,15 @@ class NeverWorseTest {
                         cluster.status("base").completedAt()))
                 .isGreaterThanOrEqualTo(Duration.ofSeconds(60));
         assertThat(cluster.signal("base").causes()).containsExactly("ImageNotFound");
+    }
+
+    @Test
+    void withNoPeriodicRefreshAnEditsRefusedPullGetsOneRetryToo() {
+        start(3, APP);
+        cluster.nodes.notPushed.add(APP);
+        cluster.run(600).edit("base", List.of(APP, OTHER));
+
+        assertThat(cluster.run(3000).operations("base")).containsExactly("Create", "Refresh", "Update", "Refresh");
     }
 
     @Test
@@ -287,20 +312,104 @@ class NeverWorseTest {
     void aWedgeIsFoundThoughAnotherCacheNeverLetsTheControllerRest() {
         cluster = new CacheCluster(CacheCluster.ENFORCE + "cache: {pullDeadline: 60s, refreshFrequency: 30s}", 3, true)
                 .run(1);
+        cluster.nodes.preload(APP);
         cluster.create("base", List.of(APP));
         cluster.controller.losesResults = true;
         cluster.run(20).controller.losesResults = false;
         cluster.create("busy", List.of(OTHER));
+
         assertThat(cluster.run(300).cacheFaults()).containsExactly("Wedged");
+        assertThat(cluster.world.writes)
+                .as("as it had no job to show that it has ended")
+                .isEmpty();
     }
 
     @Test
-    void aLostNodeKeepsItsChanceWhileTheQueueHoldsItsOperationUpAnyway() {
-        start(60, images(11));
+    void andOneThatWasSeenToEndIsRepaired() {
+        cluster = new CacheCluster(CacheCluster.ENFORCE + "cache: {refreshFrequency: 30s}", 3, true).run(1);
+        cluster.create("base", List.of(APP));
+        cluster.controller.losesResults = true;
+        cluster.run(20).controller.losesResults = false;
+        cluster.create("busy", List.of(OTHER));
+
+        assertThat(cluster.run(100).podstall.told).contains("unwedgeCache Done");
+    }
+
+    @Test
+    void jobsThatAreLeftShowThatTheControllerHasNotEndedTheOperation() {
+        cluster = new CacheCluster(CacheCluster.ENFORCE, 3, true).run(1);
+        cluster.create("base", List.of(APP));
+        cluster.run(1).controller.stop();
+        cluster.run(20).nodes.jobs().forEach(job -> cluster.world.remove(cluster.nodes.podOf(job)));
+
+        assertThat(cluster.run(250).world.writes).isEmpty();
+    }
+
+    @Test
+    void aSecondLostResultIsRepairedOnlyAfterTheDeadline() {
+        cluster = new CacheCluster(CacheCluster.ENFORCE, 3, true).run(1);
+        cluster.controller.losesResults = true;
+        cluster.create("base", List.of("registry.example/app:latest"));
+        cluster.runUntil(() -> cluster.operations("base").size() == 2);
+
+        assertThat(cluster.run(350).operations("base")).hasSize(2);
+        assertThat(cluster.run(30).operations("base")).hasSize(3);
+    }
+
+    @Test
+    void aLostNodeKeepsItsChanceInAnOperationThatWouldTakeLongToRepeat() {
+        cluster = new CacheCluster(CacheCluster.ENFORCE, 60, true).run(1);
+        cluster.create("base", List.of(images(11)));
         cluster.nodes.setUp("node-0", false);
-        cluster.run(55);
+        cluster.run(300).nodes.setUp("node-0", true);
+        cluster.runUntil(() -> cluster.status("base").isOver());
+
+        assertThat(cluster.status("base").hasSucceeded()).isTrue();
         assertThat(cluster.world.writes).isEmpty();
-        cluster.runUntil(() -> !cluster.world.writes.isEmpty());
-        assertThat(cluster.controller.jobsMade).isEqualTo(660);
+    }
+
+    @Test
+    void aLostNodeKeepsItsChanceWhileARefusedPullIsLeftItsDeadline() {
+        cluster = new CacheCluster(CacheCluster.ENFORCE, 3, true).run(1);
+        cluster.nodes.notPushed.add(APP);
+        cluster.create("base", List.of(APP));
+        cluster.runUntil(() -> cluster.operations("base").size() == 2);
+        int failedAtFirst = cluster.world.writes.size();
+        cluster.nodes.setUp("node-0", false);
+
+        assertThat(cluster.run(120).world.writes).hasSize(failedAtFirst);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRefreshWithNoJobsIsNotWedgedWhileItWaitsBehindOneThatHasEnded(boolean podstallRestarts) {
+        cluster = new CacheCluster(CacheCluster.ENFORCE + "cache: {pullDeadline: 60s}", 150, true);
+        cluster.nodes.preload(images(11));
+        cluster.run(1).create("ahead", List.of(images(11)));
+        cluster.create("base", List.of(images(11)));
+        cluster.runUntil(() -> cluster.status("ahead").isOver());
+        if (podstallRestarts) {
+            cluster.podstall = cluster.world.replica();
+        } else {
+            cluster.annotate("ahead", Names.REFRESH_CACHE);
+        }
+        cluster.runUntil(() -> cluster.status("base").isOver());
+
+        assertThat(cluster.podstall.opened).isEmpty();
+        assertThat(cluster.operations("base")).containsExactly("Create");
+    }
+
+    @Test
+    void largeCachesAreWarmedOneAfterAnother() {
+        cluster = new CacheCluster(CacheCluster.ENFORCE + SHORT_DEADLINE, 60, true);
+        cluster.nodes.preload(images(11));
+        cluster.run(1).create("base", List.of(images(11)));
+        cluster.create("other", List.of(images(11)));
+        cluster.run(200).nodes.add("new");
+        cluster.run(20);
+
+        assertThat(cluster.controller.operations)
+                .filteredOn(cluster::isPodstalls)
+                .hasSize(1);
     }
 }

@@ -55,6 +55,9 @@ final class SimulatedNodes {
     private final Map<String, String> terminationLogs = new HashMap<>();
 
     final Set<String> notPushed = new HashSet<>();
+    /** The seconds that an image takes to pull, where that is not the usual. */
+    final Map<String, Integer> slow = new HashMap<>();
+
     boolean registryDown;
 
     SimulatedNodes(World world) {
@@ -66,6 +69,12 @@ final class SimulatedNodes {
         machines.put(name, machine);
         world.put(Manifest.node(name, "True", world.now).with("metadata.creationTimestamp", world.now));
         report(name, machine);
+    }
+
+    /** Every node has these images already, so they need no job. */
+    void preload(String... images) {
+        machines.values().forEach(machine -> machine.images.addAll(List.of(images)));
+        machines.forEach(this::report);
     }
 
     void setUp(String name, boolean up) {
@@ -117,7 +126,7 @@ final class SimulatedNodes {
         world.put(work.pod);
     }
 
-    /** An unfinished pod stays, terminating, until its kubelet confirms. */
+    /** An unfinished pod stays, terminating, until its kubelet fails and removes it. */
     void deleteJob(String job) {
         Work work = byJob.remove(job);
         Pod pod = podOf(job);
@@ -160,6 +169,8 @@ final class SimulatedNodes {
             return true;
         }
         if (work.deleted) {
+            world.put(
+                    work.pod.phase("Failed").state("terminated", "exitCode", 137, "reason", "ContainerStatusUnknown"));
             world.remove(pod);
             return true;
         }
@@ -182,7 +193,7 @@ final class SimulatedNodes {
 
     private void pull(Work work) {
         work.pulling = !registryDown && !notPushed.contains(work.image);
-        work.due = world.now.plusSeconds(work.pulling ? PULL_SECONDS : work.backoff);
+        work.due = world.now.plusSeconds(work.pulling ? slow.getOrDefault(work.image, PULL_SECONDS) : work.backoff);
         if (work.pulling) {
             world.put(work.pod.waiting("PodInitializing", ""));
         } else {

@@ -8,6 +8,7 @@ import io.podstall.model.Times;
 import io.podstall.model.Verdict;
 import io.podstall.remedy.Fresh;
 import io.podstall.remedy.Lookup;
+import io.podstall.remedy.Plan;
 import io.podstall.remedy.Remedy;
 import io.podstall.remedy.Write;
 import io.podstall.service.ClusterAccess;
@@ -29,6 +30,9 @@ final class PendingWrites {
     private static final Duration LIMIT = Duration.ofMinutes(1);
     private static final Duration POLL_EVERY = Duration.ofSeconds(1);
 
+    /** Long enough for the watch to show the controller's new work, which the next request must allow for. */
+    private static final Duration SPACING = Duration.ofSeconds(3);
+
     private record Pending(Remedy.Case about, Write write, String description, Instant at) {}
 
     private final ClusterAccess cluster;
@@ -37,14 +41,20 @@ final class PendingWrites {
     private final Map<String, Pending> pending = new LinkedHashMap<>();
 
     private Instant polledAt = Instant.MIN;
+    private Instant addedAt = Instant.MIN;
 
     PendingWrites(ClusterAccess cluster, BiConsumer<Remedy.Case, Verdict> onOutcome) {
         this.cluster = cluster;
         this.onOutcome = onOutcome;
     }
 
+    boolean isTooSoonFor(Plan.Act act, Instant now) {
+        return now.isBefore(addedAt.plus(SPACING)) && act.writes().stream().anyMatch(Write::awaitsController);
+    }
+
     /** Returns the verdict for the meantime. */
     Verdict add(Remedy.Case about, Write write, String description, Instant now) {
+        addedAt = now;
         Pending earlier = pending.put(about.subject().uid(), new Pending(about, write, description, now));
         if (earlier != null) {
             onOutcome.accept(earlier.about(), verdict(earlier, write.target()));

@@ -149,19 +149,27 @@ public final class RemediationExecutor {
         for (Candidate candidate : candidates) {
             Remedy.Case about = candidate.remedy().about();
             Instant now = clock.instant();
-            Optional<Plan.Decline> unpaid = budgets.objection(
-                    Ledger.Request.of(
-                            about, candidate.act(), settings.in(about.subject().namespace())),
-                    now);
+            Optional<Plan.Decline> unpaid =
+                    objectionOfBudgets(candidate, settings.in(about.subject().namespace()), now);
             if (unpaid.isPresent()) {
                 conclude(about, candidate.state(), unpaid.get().verdict(about.repair()));
-            } else if (!now.isBefore(serverRestsUntil) && made++ < MAX_ATTEMPTS_PER_PASS) {
+            } else if (!now.isBefore(serverRestsUntil)
+                    && !pending.isTooSoonFor(candidate.act(), now)
+                    && made++ < MAX_ATTEMPTS_PER_PASS) {
                 conclude(about, candidate.state(), attempt(candidate));
             } else {
                 show(about, candidate.state().held);
             }
         }
         return made > MAX_ATTEMPTS_PER_PASS;
+    }
+
+    private Optional<Plan.Decline> objectionOfBudgets(Candidate candidate, RemedySettings settings, Instant now) {
+        Remedy remedy = candidate.remedy();
+        Optional<Ledger.Request> followUp =
+                remedy.followUp().map(repair -> new Ledger.Request(repair, "", settings.rule(repair), "", null));
+        return budgets.objection(Ledger.Request.of(remedy.about(), candidate.act(), settings), now)
+                .or(() -> followUp.flatMap(request -> budgets.objection(request, now)));
     }
 
     private Verdict attempt(Candidate candidate) {

@@ -322,16 +322,29 @@ class RemediationExecutorTest {
         assertThat(replica.told).hasSize(3).noneMatch(told -> told.contains("Budget"));
     }
 
-    @Test
-    void whatUnwedgingForcesCountsAgainstTheBudgetOfForceDeletion() {
-        start("unwedgeCache: {mode: enforce}, forceDeletePod: {perNodePerHour: 2}", 0);
+    private static PodJson jobPod(String name) {
+        return Fledged.pullPod("base", "base-1", "node-0", Fledged.IMAGE)
+                .in("shop")
+                .with("metadata.name", name);
+    }
+
+    /** Returns the cache, once the minute is over for which a new podstall only watches the controller. */
+    private Manifest wedgeWith(Stream<PodJson> surplusPods) {
         Manifest cache = Fledged.cache("shop", "base", Map.of(), Fledged.IMAGE)
                 .with("metadata.uid", "uid-base")
                 .with("status", Fledged.status("Processing", "Create", at(-900), null));
-        PodJson pod = Fledged.pullPod("base", "base-1", "node-0", Fledged.IMAGE).in("shop");
+        PodJson pod = jobPod("first");
         Stream.of(cache, Fledged.jobOf(pod, cache.tree()), pod).forEach(world::put);
-        IntStream.range(0, 3)
-                .forEach(i -> world.put(pod.with("metadata.name", "old-" + i).dueToGoAt(-60, 30)));
+        surplusPods.forEach(world::put);
+        world.run(60, replica);
+        assertThat(world.writes).isEmpty();
+        return cache;
+    }
+
+    @Test
+    void whatUnwedgingForcesCountsAgainstTheBudgetOfForceDeletion() {
+        start("unwedgeCache: {mode: enforce}, forceDeletePod: {perNodePerHour: 2}", 0);
+        wedgeWith(IntStream.range(0, 3).mapToObj(i -> jobPod("old-" + i).dueToGoAt(-60, 30)));
         world.run(30, replica);
 
         assertThat(world.writes).hasSize(2);
@@ -342,13 +355,7 @@ class RemediationExecutorTest {
     @Test
     void unwedgingLeavesAPodToAKubeletThatIsStillTearingItDown() {
         start("unwedgeCache: {mode: enforce}", 0);
-        Manifest cache = Fledged.cache("shop", "base", Map.of(), Fledged.IMAGE)
-                .with("metadata.uid", "uid-base")
-                .with("status", Fledged.status("Processing", "Create", at(-900), null));
-        PodJson pod = Fledged.pullPod("base", "base-1", "node-0", Fledged.IMAGE).in("shop");
-        Stream.of(cache, Fledged.jobOf(pod, cache.tree()), pod).forEach(world::put);
-        world.put(
-                pod.with("metadata.name", "old").waiting("PodInitializing", "").dueToGoAt(-60, 30));
+        wedgeWith(Stream.of(jobPod("old").waiting("PodInitializing", "").dueToGoAt(-60, 30)));
         world.run(30, replica);
 
         assertThat(world.writes).singleElement().extracting(World.Made::write).isInstanceOf(Write.Trigger.class);
@@ -357,12 +364,7 @@ class RemediationExecutorTest {
     @Test
     void aPodThatWasCutStaysOnRecordThoughTheRestOfTheUnwedgingFails() {
         start("unwedgeCache: {mode: enforce}", 0);
-        Manifest cache = Fledged.cache("shop", "base", Map.of(), Fledged.IMAGE)
-                .with("metadata.uid", "uid-base")
-                .with("status", Fledged.status("Processing", "Create", at(-900), null));
-        PodJson pod = Fledged.pullPod("base", "base-1", "node-0", Fledged.IMAGE).in("shop");
-        Stream.of(cache, Fledged.jobOf(pod, cache.tree()), pod, pod.copy().with("metadata.name", "second"))
-                .forEach(world::put);
+        Manifest cache = wedgeWith(Stream.of(jobPod("second")));
         once("written", step -> world.put(cache));
 
         world.run(1, replica);
