@@ -104,6 +104,7 @@ final class ProtobufValue implements Value {
 
     @Override
     public <T> T read(Schema<T> schema, T target) {
+        int first = start;
         for (int limit = enter(); end < limit; ) {
             Schema.Field<T> field = schema.byNumber(nextField(limit));
             if (field != null) {
@@ -112,6 +113,9 @@ final class ProtobufValue implements Value {
                 end = fieldEnd;
             }
         }
+        // Back on the whole message, as a copy may have several readers.
+        start = first;
+        wireType = DELIMITED;
         return target;
     }
 

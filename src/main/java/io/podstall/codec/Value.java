@@ -33,7 +33,7 @@ public interface Value {
     /** Reads a map of strings, whose wanted keys are the schema's names. */
     <T> void readEntries(Schema<T> keys, T target);
 
-    /** One that may be kept until the object has been read. */
+    /** One to keep until the object has been read. Only {@link #read} and {@link #mentions} are sure to leave it as it was. */
     Value copy();
 
     /** Visits a map whose keys are not known beforehand. */

@@ -47,6 +47,17 @@ class WireTest {
     }
 
     @Test
+    void aMessageThatWasKeptReadsTheSameEachTime() {
+        byte[] bytes =
+                new Proto().field(1, "first").field(2, "second").field(3, 7).bytes();
+        Value kept = new ProtobufValue(bytes, 0, bytes.length).copy();
+        Schema<List<String>> schema =
+                new Schema<List<String>>().field(1, "name", (read, value) -> read.add(value.text()));
+
+        assertThat(kept.read(schema, kept.read(schema, new ArrayList<>()))).containsExactly("first", "first");
+    }
+
+    @Test
     void goesOnAfterAnObjectThatItCannotDecode() throws IOException {
         Wire wire = protobuf(
                 Proto.pod("bad", "7").field(3, 5).framed("MODIFIED"),

@@ -10,6 +10,7 @@ import io.podstall.model.Change;
 import io.podstall.model.Names;
 import io.podstall.model.ResourceKind;
 import io.podstall.testing.ControlPlane;
+import io.podstall.testing.Fledged;
 import io.podstall.testing.Manifest;
 import io.podstall.testing.Need;
 import io.podstall.testing.Needs;
@@ -96,6 +97,9 @@ class EncodingsIT {
                         "spec.containers.0." + probe,
                         Map.of("tcpSocket", Map.of("port", 80), "initialDelaySeconds", 7)));
         CLUSTER.plant(probed);
+        CLUSTER.create(Fledged.pullPod("base", "unscheduled", "full", "app:1")
+                .in("shop")
+                .with("spec.nodeName", null));
         CLUSTER.create(PodJson.spec("gated")
                 .in("shop")
                 .with("spec.schedulingGates", List.of(Map.of("name", "queue")))
