@@ -14,13 +14,13 @@ import io.podstall.testing.PodJson;
 import io.podstall.testing.Podstall;
 import io.podstall.testing.Shell;
 import io.podstall.testing.SlowRegistry;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -42,16 +42,24 @@ class WaitIT {
 
     private static final Map<String, CompletableFuture<Shell>> RESULTS = new HashMap<>();
 
+    @AutoClose
+    private static Podstall late;
+
     private static PodJson pod(String name) {
         return PodJson.spec(name).in("default");
     }
 
-    private static void follow(String object, String... flags) {
-        String[] arguments = Stream.concat(
+    private static String[] waitFor(String object, String... flags) {
+        return Stream.concat(
                         Stream.of("wait", object, "--kubeconfig", "/run/cluster/deployer", "-o", "json"),
                         Stream.of(flags))
                 .toArray(String[]::new);
-        RESULTS.put(object, CompletableFuture.supplyAsync(() -> Podstall.run(CLUSTER, "", arguments), THREADS));
+    }
+
+    private static void follow(String object, String... flags) {
+        RESULTS.put(
+                object,
+                CompletableFuture.supplyAsync(() -> Podstall.run(CLUSTER, "", waitFor(object, flags)), THREADS));
     }
 
     @BeforeAll
@@ -88,29 +96,25 @@ class WaitIT {
         CLUSTER.sh("kubectl create job once --image=" + PodJson.IMAGE + " -- true; kubectl rollout status deploy/typo");
         CLUSTER.sh("kubectl set image deploy/typo main=" + SlowRegistry.MISSING_TAG
                 + "; kubectl set image deploy/repaired main=" + PodJson.IMAGE);
-        Stream.of(
-                        "deploy/repaired",
-                        "deploy/late",
-                        "deploy/typo",
-                        "deploy/crash",
-                        "deploy/quota",
-                        "sts/set",
-                        "ds/daemon",
-                        "job/once")
+        Stream.of("deploy/repaired", "deploy/typo", "deploy/crash", "deploy/quota", "sts/set", "ds/daemon", "job/once")
                 .forEach(WaitIT::follow);
+        late = Podstall.begin(CLUSTER, waitFor("deploy/late"));
+        late.awaitLog("ConfigMissing");
+        CLUSTER.create(new Manifest("v1", "Secret", "late").in("default"));
+        // Only now, as the others' starts could take up all of its time.
         follow("deploy/huge", "--timeout", "12s");
-        Manifest secret = new Manifest("v1", "Secret", "late").in("default");
-        var unused = CompletableFuture.runAsync(
-                () -> CLUSTER.create(secret), CompletableFuture.delayedExecutor(20, TimeUnit.SECONDS, THREADS));
     }
 
     @ParameterizedTest
     @CsvSource({
-        "deploy/repaired, 0, Done,     ''", "deploy/late, 0, Done, ''", "job/once, 0, Done, ''",
-        "deploy/typo,     1, Failed,   ImageNotFound", "sts/set, 1, Failed, ImageNotFound",
-                "ds/daemon, 1, Failed, ImageNotFound",
-        "deploy/crash,    1, Failed,   ExitedWithError", "deploy/quota, 1, Failed, QuotaExceeded",
-                "deploy/huge, 2, TimedOut, InsufficientResource"
+        "deploy/repaired, 0, Done,     ''",
+        "job/once, 0, Done, ''",
+        "deploy/typo,     1, Failed,   ImageNotFound",
+        "sts/set, 1, Failed, ImageNotFound",
+        "ds/daemon, 1, Failed, ImageNotFound",
+        "deploy/crash,    1, Failed,   ExitedWithError",
+        "deploy/quota, 1, Failed, QuotaExceeded",
+        "deploy/huge, 2, TimedOut, InsufficientResource"
     })
     void eachEndsAsItShouldWithItsCause(String object, int exitCode, String outcome, String cause) {
         Shell result = RESULTS.get(object).join();
@@ -126,7 +130,15 @@ class WaitIT {
 
     @Test
     void progressNamesWhatItRidesOut() {
-        assertThat(RESULTS.get("deploy/late").join().err()).contains("1 pod cannot start (ConfigMissing)");
+        assertThat(late.exitCodeWithin(Duration.ofMinutes(5))).as(late.log()).isZero();
+        assertThat(late.log()).contains("1 pod cannot start (ConfigMissing)", "\"outcome\": \"Done\"");
+        assertThat(Json.parse(late.log().substring(late.log().indexOf("{\n"))).list("incidents"))
+                .isEmpty();
+    }
+
+    @Test
+    void progressGoesToStandardError() {
+        assertThat(RESULTS.get("deploy/huge").join().err()).containsPattern("podstall: \\S+: .*huge ");
     }
 
     @Test

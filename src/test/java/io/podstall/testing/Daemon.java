@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
@@ -55,7 +56,14 @@ public class Daemon implements AutoCloseable {
     /** Sends SIGTERM, and returns the exit code. */
     public final int terminate() {
         process.destroy();
-        return process.onExit().orTimeout(30, TimeUnit.SECONDS).join().exitValue();
+        return exitCodeWithin(Duration.ofSeconds(30));
+    }
+
+    public final int exitCodeWithin(Duration limit) {
+        return process.onExit()
+                .orTimeout(limit.toSeconds(), TimeUnit.SECONDS)
+                .join()
+                .exitValue();
     }
 
     /** Sends SIGKILL. */

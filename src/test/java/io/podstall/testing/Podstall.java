@@ -71,6 +71,11 @@ public final class Podstall extends Daemon {
         return command;
     }
 
+    /** Starts a command that ends by itself, for a test that acts on what it prints meanwhile. */
+    public static Podstall begin(Cluster cluster, String... arguments) {
+        return new Podstall(cluster, command(cluster, "", arguments));
+    }
+
     public static Shell run(Cluster cluster, String configuration, String... arguments) {
         return Shell.run(command(cluster, configuration, arguments), "");
     }
