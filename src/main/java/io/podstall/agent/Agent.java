@@ -5,6 +5,7 @@ import io.podstall.kube.Query;
 import io.podstall.kube.Reflector;
 import io.podstall.kube.Repeater;
 import io.podstall.model.BadInputException;
+import io.podstall.model.Durations;
 import io.podstall.model.NodeReport;
 import io.podstall.model.Times;
 import io.podstall.publish.Address;
@@ -110,8 +111,7 @@ public final class Agent implements AutoCloseable {
         }
         Duration soonest = Collections.min(
                 List.of(setup.detect().orphanAfter(), setup.detect().stuckTerminatingAfter()));
-        return Collections.max(
-                List.of(SHORTEST_INTERVAL, Collections.min(List.of(LONGEST_INTERVAL, soonest.dividedBy(4)))));
+        return Durations.clamp(soonest.dividedBy(4), SHORTEST_INTERVAL, LONGEST_INTERVAL);
     }
 
     private NodeReport scan() {

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -57,16 +58,13 @@ final class HolderFinder {
         Set<String> unplaced = new HashSet<>();
         for (String uid : uids) {
             for (Mounts.Mount mount : mounts.with(uid)) {
-                mounts.placeOf(mount)
-                        .ifPresentOrElse(
-                                place -> wanted.add(new ProcessScan.Wanted(
-                                        uid,
-                                        Text.clip(mount.point(), Scans.MAX_PATH_LENGTH),
-                                        place,
-                                        mounts.parentOf(mount).stream()
-                                                .flatMap(Mounts.Mount::groups)
-                                                .toList())),
-                                () -> unplaced.add(uid));
+                String point = Text.clip(mount.point(), Scans.MAX_PATH_LENGTH);
+                Optional<Mounts.Place> place = mounts.placeOf(mount);
+                if (place.isPresent()) {
+                    wanted.add(new ProcessScan.Wanted(uid, point, place.get(), mounts.parentGroupsOf(mount)));
+                } else {
+                    unplaced.add(uid);
+                }
             }
         }
         if (!wanted.isEmpty()
@@ -88,12 +86,8 @@ final class HolderFinder {
                             holder.pid(), holder.command(), holder.how(), holder.mount(), naming.apply(holder.owner())))
                     .toList();
             room -= shown.size();
-            found.put(
-                    uid,
-                    new HolderSearch(
-                            shown,
-                            all.omitted() + all.holders().size() - shown.size(),
-                            Text.clip(all.problem(), Scans.MAX_PATH_LENGTH)));
+            int omitted = all.omitted() + all.holders().size() - shown.size();
+            found.put(uid, new HolderSearch(shown, omitted, Text.clip(all.problem(), Scans.MAX_PATH_LENGTH)));
         }
         return found;
     }

@@ -98,12 +98,8 @@ public final class KubeletRoot {
         } catch (NoSuchFileException gone) {
             return Optional.empty();
         } catch (IOException e) {
-            return Optional.of(new Contents(
-                    List.of(),
-                    List.of(". (not examined: " + BadInputException.describe(e) + ")"),
-                    Map.of(),
-                    List.of(),
-                    List.of()));
+            String unseen = ". (not examined: " + BadInputException.describe(e) + ")";
+            return Optional.of(new Contents(List.of(), List.of(unseen), Map.of(), List.of(), List.of()));
         }
     }
 

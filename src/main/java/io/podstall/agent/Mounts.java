@@ -44,11 +44,6 @@ final class Mounts {
         boolean propagates() {
             return !tags.isEmpty();
         }
-
-        /** The peer groups that it belongs to or receives mounts from. */
-        Stream<String> groups() {
-            return tags.stream().map(tag -> tag.substring(tag.indexOf(':') + 1));
-        }
     }
 
     /** What is mounted on which directory of which file system. A mount and its copies have the same, in every namespace and under every path. */
@@ -219,6 +214,13 @@ final class Mounts {
         }
         return Optional.ofNullable(byId.get(mount.parent()))
                 .filter(parent -> parent.id() != mount.id() && mount.point().startsWith(parent.point()));
+    }
+
+    /** The peer groups that the mount's parent belongs to or receives mounts from. */
+    List<String> parentGroupsOf(Mount mount) {
+        return parentOf(mount).map(Mount::tags).orElse(List.of()).stream()
+                .map(tag -> tag.substring(tag.indexOf(':') + 1))
+                .toList();
     }
 
     /** A mount on top of another has the place of the lowest, since two pods' stacks of one volume look alike above that. */

@@ -26,18 +26,16 @@ public final class PodInspection {
     public static Optional<NodeReport.Remains> of(KubeletRoot root, String uid, boolean findHolders, Path hostRoot)
             throws IOException {
         Mounts mounts = root.mounts();
-        NodeReport.Remains found = root.examine(uid, mounts)
-                .map(contents -> root.remains(uid, contents))
-                .orElse(null);
-        if (found == null) {
+        Optional<Contents> contents = root.examine(uid, mounts);
+        if (contents.isEmpty()) {
             return Optional.empty();
         }
+        NodeReport.Remains found = root.remains(uid, contents.get());
         String prefix = hostRoot.toRealPath().toString();
         UnaryOperator<String> onNode = path -> path.startsWith(prefix + "/") ? path.substring(prefix.length()) : path;
         UnaryOperator<Holder.Owner> naming = owner -> owner.podUid().isEmpty()
                 ? owner
-                : new Holder.Owner(
-                        owner.podUid(), "", root.hostnameOf(owner.podUid(), mounts), owner.container(), "", "", "");
+                : Holder.Owner.ofPod(owner.podUid(), root.hostnameOf(owner.podUid(), mounts), owner.container());
         HolderSearch search = findHolders
                 ? new HolderFinder()
                         .find(List.of(uid), mounts, naming, Instant.now())
@@ -49,18 +47,13 @@ public final class PodInspection {
                 found.mounts().stream().map(onNode).toList(),
                 found.paths().stream().map(onNode).toList(),
                 found.immutable().stream().map(onNode).toList(),
-                search == null
-                        ? null
-                        : new HolderSearch(
-                                search.holders().stream()
-                                        .map(holder -> new Holder(
-                                                holder.pid(),
-                                                holder.command(),
-                                                holder.how(),
-                                                onNode.apply(holder.mount()),
-                                                holder.owner()))
-                                        .toList(),
-                                search.omitted(),
-                                search.problem())));
+                search == null ? null : withPaths(search, onNode)));
+    }
+
+    private static HolderSearch withPaths(HolderSearch search, UnaryOperator<String> onNode) {
+        List<Holder> holders = search.holders().stream()
+                .map(one -> new Holder(one.pid(), one.command(), one.how(), onNode.apply(one.mount()), one.owner()))
+                .toList();
+        return new HolderSearch(holders, search.omitted(), search.problem());
     }
 }

@@ -147,9 +147,7 @@ final class ProcessScan {
                     .toList()) {
                 used.add(mount.device());
                 mounts.placeOf(mount).map(places::get).ifPresent(wanted -> {
-                    List<String> groups = mounts.parentOf(mount).stream()
-                            .flatMap(Mounts.Mount::groups)
-                            .toList();
+                    List<String> groups = mounts.parentGroupsOf(mount);
                     copies.put(
                             mount.id(),
                             wanted.stream()
@@ -158,11 +156,8 @@ final class ProcessScan {
                     own.add(mount.id());
                 });
             }
-            view = new View(
-                    namespace,
-                    mounts.keeping(mount -> copies.containsKey(mount.id()) || Processes.namesContainer(mount)),
-                    own,
-                    used);
+            Mounts kept = mounts.keeping(mount -> copies.containsKey(mount.id()) || Processes.namesContainer(mount));
+            view = new View(namespace, kept, own, used);
             views.put(key, view);
         }
         return view;

@@ -174,32 +174,23 @@ record Processes(Path proc) {
         Optional<MatchResult> container = mounts.all().stream()
                 .flatMap(mount -> CONTAINER_FILE.matcher(mount.source()).results())
                 .findFirst();
-        // In a node that is itself a pod, the innermost is the one.
-        String uid = POD_CGROUP
-                .matcher(cgroups)
-                .results()
-                .reduce((outer, inner) -> inner)
-                .map(found -> found.group(1).replace('_', '-'))
+        String uid = innermost(POD_CGROUP, cgroups)
+                .map(found -> found.replace('_', '-'))
                 .or(() -> container.map(found -> found.group(1)))
                 .orElse("");
         if (uid.isEmpty()) {
-            return Holder.Owner.ofUnit(UNIT.matcher(cgroups)
-                    .results()
-                    .reduce((outer, inner) -> inner)
-                    .map(found -> Text.clip(found.group(1), MAX_NAME))
-                    .orElse(""));
+            return Holder.Owner.ofUnit(Text.clip(innermost(UNIT, cgroups).orElse(""), MAX_NAME));
         }
-        return new Holder.Owner(
-                Text.clip(uid, MAX_NAME),
-                "",
-                "",
-                container
-                        .filter(found -> found.group(1).equals(uid))
-                        .map(found -> Text.clip(found.group(2), MAX_NAME))
-                        .orElse(""),
-                "",
-                "",
-                "");
+        String name = container
+                .filter(found -> found.group(1).equals(uid))
+                .map(found -> found.group(2))
+                .orElse("");
+        return Holder.Owner.ofPod(Text.clip(uid, MAX_NAME), "", Text.clip(name, MAX_NAME));
+    }
+
+    /** In a node that is itself a pod, the innermost is the one. */
+    private static Optional<String> innermost(Pattern name, String cgroups) {
+        return name.matcher(cgroups).results().map(found -> found.group(1)).reduce((outer, inner) -> inner);
     }
 
     /** A kernel thread or a zombie has no files, and a process that has ended has nothing at all. */

@@ -70,15 +70,10 @@ public final class Scans {
     private final KubeletRoot root;
     private final Map<String, Instant> absentSince = new HashMap<>();
     private final Sweep sweep;
-    private final HolderFinder holders;
+    private final HolderFinder holders = new HolderFinder();
     private NodeReport last;
 
     Scans(Setup setup) {
-        this(setup, new HolderFinder());
-    }
-
-    Scans(Setup setup, HolderFinder holders) {
-        this.holders = holders;
         this.sweep = new Sweep(setup.root(), setup.api(), setup.remedy());
         this.setup = setup;
         this.root = setup.root();

@@ -23,18 +23,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Who hears of an incident: the platform once, or each team that it concerns. */
-final class Audiences {
+record Audiences(Fleet fleet, Function<Finding, Map<String, String>> ownersOf) {
     private record Team(String namespace, Map<String, String> owners) {}
 
-    private Audiences() {}
-
     /** What was said before stays or gets worse, since any change of a label is a new alert. */
-    static List<Audience> of(
-            Ruling ruling,
-            List<Finding> findings,
-            List<Audience> before,
-            Fleet fleet,
-            Function<Finding, Map<String, String>> ownersOf) {
+    List<Audience> of(Ruling ruling, List<Finding> findings, List<Audience> before) {
         Blame blame = ruling.blame();
         Map<String, String> nobody = new TreeMap<>(ownersOf.apply(findings.get(0)));
         nobody.replaceAll((name, value) -> "");
@@ -64,7 +57,7 @@ final class Audiences {
                                     : "");
             Impact impact = was != null && was.impact() != Impact.DEGRADED
                     ? was.impact()
-                    : impact(ruling, own, workloads.values(), fleet);
+                    : impact(ruling, own, workloads.values());
             Subject example = own.get(0)
                     .fact(AboutPods.class)
                     .map(about -> about.pods().get(0))
@@ -81,7 +74,7 @@ final class Audiences {
         return List.copyOf(audiences);
     }
 
-    private static Impact impact(Ruling ruling, List<Finding> findings, Collection<Workload> workloads, Fleet fleet) {
+    private Impact impact(Ruling ruling, List<Finding> findings, Collection<Workload> workloads) {
         Step step = Sharing.of(findings.get(0)).step();
         if (ruling.blame().kind().isWide()) {
             return ruling.total() && ruling.blame().equals(Blame.CLUSTER) ? Impact.CLUSTER : Impact.WIDESPREAD;

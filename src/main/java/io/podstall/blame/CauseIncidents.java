@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -36,7 +35,7 @@ final class CauseIncidents {
 
     private final String family;
     private final NodeGroups groups;
-    private final Function<Finding, Map<String, String>> ownersOf;
+    private final Audiences audiences;
     private final Map<Blame, OpenIncident> incidents = new HashMap<>();
     private Map<Finding.Key, Blame> blames = new HashMap<>();
     private List<Finding> findings = List.of();
@@ -47,10 +46,10 @@ final class CauseIncidents {
     private Instant recalledAt = Instant.MIN;
     private boolean stale;
 
-    CauseIncidents(String family, NodeGroups groups, Function<Finding, Map<String, String>> ownersOf) {
+    CauseIncidents(String family, NodeGroups groups, Audiences audiences) {
         this.family = family;
         this.groups = groups;
-        this.ownersOf = ownersOf;
+        this.audiences = audiences;
     }
 
     Collection<OpenIncident> all() {
@@ -98,18 +97,13 @@ final class CauseIncidents {
     void regroup(Successes successes, Predicate<Finding.Key> isOpen, Steps steps) {
         stale = false;
         Regrouping work = new Regrouping(successes);
-        steps.next(
-                () -> work.contrast(steps),
-                work::keepWide,
-                work::assign,
-                work::sort,
-                () -> apply(work.members, work.first, successes, isOpen));
+        steps.next(() -> work.contrast(steps), work::keepWide, work::assign, work::sort, () -> work.apply(isOpen));
     }
 
     /** What one regrouping carries from step to step. */
     private final class Regrouping {
-        final Map<Blame, List<Finding>> members = new HashMap<>();
-        final Map<Blame, Ruling> first = new HashMap<>();
+        private final Map<Blame, List<Finding>> members = new HashMap<>();
+        private final Map<Blame, Ruling> first = new HashMap<>();
         private final Successes successes;
         private final List<Finding> held = new ArrayList<>();
         private final List<Failure> failures = new ArrayList<>();
@@ -131,8 +125,41 @@ final class CauseIncidents {
             rulings = Contrast.of(failures, groups, successes, steps);
         }
 
+        /** An incident that has been widened keeps all that it could explain, unless a wider one explains more. */
         void keepWide() {
-            CauseIncidents.this.keepWide(failures, rulings, successes.now());
+            Map<Blame, Long> sizes =
+                    rulings.values().stream().collect(Collectors.groupingBy(Ruling::blame, Collectors.counting()));
+            Map<Blame, Ruling> fresh = rulings.values().stream()
+                    .collect(Collectors.toMap(Ruling::blame, ruling -> ruling, (first, same) -> first));
+            Set<Failure> kept = new HashSet<>();
+            for (Blame wide : Stream.concat(incidents.keySet().stream(), recalled.keySet().stream())
+                    .distinct()
+                    .filter(blame -> blame.kind().isWide())
+                    .sorted(Comparator.comparing(Blame::kind).reversed().thenComparing(Blame::name))
+                    .toList()) {
+                List<Failure> explained = failures.stream()
+                        .filter(failure -> failure.fallsUnder(wide, groups) && !kept.contains(failure))
+                        .toList();
+                Ruling ruling = fresh.getOrDefault(wide, earlierRuling(wide));
+                boolean goesOn = explained.stream()
+                        .map(rulings::get)
+                        .anyMatch(any -> any != null && any.blame().kind().isWide());
+                boolean admits =
+                        incidents.containsKey(wide) && incidents.get(wide).admitsMore(goesOn, successes.now());
+                for (Failure failure : explained) {
+                    Blame judged =
+                            rulings.containsKey(failure) ? rulings.get(failure).blame() : null;
+                    Blame was = blames.get(failure.finding().key());
+                    boolean wideToo = judged != null && judged.kind().isWide();
+                    boolean outgrown = wideToo && sizes.getOrDefault(judged, 0L) > explained.size();
+                    // Outages that were told apart stay apart.
+                    boolean elsewhere = wideToo && Objects.equals(judged, was);
+                    if (!outgrown && !elsewhere && (admits || wide.equals(was))) {
+                        rulings.put(failure, ruling);
+                        kept.add(failure);
+                    }
+                }
+            }
         }
 
         void assign() {
@@ -150,6 +177,28 @@ final class CauseIncidents {
             members.values().forEach(own -> own.sort(Incidents.OLDEST_FIRST));
         }
 
+        void apply(Predicate<Finding.Key> isOpen) {
+            Instant now = successes.now();
+            Map<Finding.Key, Blame> next = new HashMap<>();
+            members.forEach((blame, own) -> {
+                own.forEach(finding -> next.put(finding.key(), blame));
+                Ruling ruling = requireNonNull(first.get(blame));
+                List<Finding> sorted = List.copyOf(own);
+                OpenIncident incident = incidents.computeIfAbsent(
+                        blame,
+                        absent -> new OpenIncident(
+                                family, ruling, recalled.get(blame), sorted, successes.fleet(), audiences, now));
+                incident.update(ruling, sorted, now);
+            });
+            blames = next;
+            for (OpenIncident incident : incidents.values()) {
+                if (incident.isOpen() && !members.containsKey(incident.blame)) {
+                    incident.empty(now, isOpen);
+                }
+            }
+            dropEnded();
+        }
+
         private void add(Finding finding, Ruling ruling) {
             members.computeIfAbsent(ruling.blame(), absent -> new ArrayList<>()).add(finding);
             first.putIfAbsent(ruling.blame(), ruling);
@@ -165,42 +214,6 @@ final class CauseIncidents {
                             : blame.kind().isWide() && failure.fallsUnder(blame, groups))
                     .min(Comparator.comparing(Blame::kind).thenComparing(Blame::name))
                     .ifPresent(blame -> blames.putIfAbsent(failure.finding().key(), blame));
-        }
-    }
-
-    /** An incident that has been widened keeps all that it could explain, unless a wider one explains more. */
-    private void keepWide(List<Failure> failures, Map<Failure, Ruling> rulings, Instant now) {
-        Map<Blame, Long> sizes =
-                rulings.values().stream().collect(Collectors.groupingBy(Ruling::blame, Collectors.counting()));
-        Map<Blame, Ruling> fresh = rulings.values().stream()
-                .collect(Collectors.toMap(Ruling::blame, ruling -> ruling, (first, same) -> first));
-        Set<Failure> kept = new HashSet<>();
-        for (Blame wide : Stream.concat(incidents.keySet().stream(), recalled.keySet().stream())
-                .distinct()
-                .filter(blame -> blame.kind().isWide())
-                .sorted(Comparator.comparing(Blame::kind).reversed().thenComparing(Blame::name))
-                .toList()) {
-            List<Failure> explained = failures.stream()
-                    .filter(failure -> failure.fallsUnder(wide, groups) && !kept.contains(failure))
-                    .toList();
-            Ruling ruling = fresh.getOrDefault(wide, earlierRuling(wide));
-            boolean goesOn = explained.stream()
-                    .map(rulings::get)
-                    .anyMatch(any -> any != null && any.blame().kind().isWide());
-            boolean admits = incidents.containsKey(wide) && incidents.get(wide).admitsMore(goesOn, now);
-            for (Failure failure : explained) {
-                Blame judged =
-                        rulings.containsKey(failure) ? rulings.get(failure).blame() : null;
-                Blame was = blames.get(failure.finding().key());
-                boolean wideToo = judged != null && judged.kind().isWide();
-                boolean outgrown = wideToo && sizes.getOrDefault(judged, 0L) > explained.size();
-                // Outages that were told apart stay apart.
-                boolean elsewhere = wideToo && Objects.equals(judged, was);
-                if (!outgrown && !elsewhere && (admits || wide.equals(was))) {
-                    rulings.put(failure, ruling);
-                    kept.add(failure);
-                }
-            }
         }
     }
 
@@ -237,38 +250,6 @@ final class CauseIncidents {
             }
         }
         return peers.asked();
-    }
-
-    private void apply(
-            Map<Blame, List<Finding>> members,
-            Map<Blame, Ruling> first,
-            Successes successes,
-            Predicate<Finding.Key> isOpen) {
-        Map<Finding.Key, Blame> next = new HashMap<>();
-        members.forEach((blame, own) -> {
-            own.forEach(finding -> next.put(finding.key(), blame));
-            Ruling ruling = requireNonNull(first.get(blame));
-            List<Finding> sorted = List.copyOf(own);
-            incidents
-                    .computeIfAbsent(
-                            blame,
-                            absent -> new OpenIncident(
-                                    family,
-                                    ruling,
-                                    recalled.get(blame),
-                                    sorted,
-                                    successes.fleet(),
-                                    ownersOf,
-                                    successes.now()))
-                    .update(ruling, sorted, successes.now());
-        });
-        blames = next;
-        for (OpenIncident incident : incidents.values()) {
-            if (incident.isOpen() && !members.containsKey(incident.blame)) {
-                incident.empty(successes.now(), isOpen);
-            }
-        }
-        dropEnded();
     }
 
     /** Returns whether any incident changed. */

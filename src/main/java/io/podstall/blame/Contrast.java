@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -79,24 +81,21 @@ final class Contrast {
 
     /** Needs no contrast, since the agent has seen who is at fault. */
     private void blameHolders(List<Failure> failures) {
-        for (Suspect holder : Suspect.by(
-                failures,
-                failure -> failure
-                        .finding()
-                        .fact(HeldBy.class)
-                        .map(by -> new Blame(Blame.Kind.WORKLOAD, by.namespace() + "/" + by.workload()))
-                        .stream()
-                        .toList())) {
-            rule(new Candidate(
+        Function<Failure, List<Blame>> holderOf = failure -> failure.finding()
+                .fact(HeldBy.class)
+                .map(by -> List.of(new Blame(Blame.Kind.WORKLOAD, by.namespace() + "/" + by.workload())))
+                .orElse(List.of());
+        for (Suspect holder : Suspect.by(failures, holderOf)) {
+            rule(
                     holder,
                     "its pods hold the volumes of " + Text.count(holder.failures.size(), "pod") + " on "
-                            + Text.count(holder.nodes.size(), "node")));
+                            + Text.count(holder.nodes.size(), "node"));
         }
     }
 
     /** For causes that are mostly a node's: one workload fails on several nodes, and others start on the same ones. */
     private void blameWorkloads() {
-        List<Failure> onNodes = left.stream().filter(Failure::liesWithNode).toList();
+        List<Failure> onNodes = leftWhere(Failure::liesWithNode);
         Map<String, Long> perNode =
                 onNodes.stream().collect(Collectors.groupingBy(Failure::node, Collectors.counting()));
         for (Suspect workload : Suspect.by(
@@ -104,12 +103,12 @@ final class Contrast {
                 failure -> failure.workload() == null
                         ? List.of()
                         : List.of(new Blame(Blame.Kind.WORKLOAD, failure.witness())))) {
+            long onItsNodes = workload.nodes.stream()
+                    .mapToLong(node -> perNode.getOrDefault(node, 0L))
+                    .sum();
             if (workload.nodes.size() < MEMBERS
                     || !workload.step().precedesRunning()
-                    || workload.nodes.stream()
-                                    .mapToLong(node -> perNode.getOrDefault(node, 0L))
-                                    .sum()
-                            > workload.failures.size()) {
+                    || onItsNodes > workload.failures.size()) {
                 continue;
             }
             List<Pod> alike = successes.like(workload);
@@ -120,10 +119,10 @@ final class Contrast {
                     && alike.stream()
                             .noneMatch(pod -> pod.workload()
                                     .equals(workload.failures.get(0).workload()))) {
-                rule(new Candidate(
+                rule(
                         workload,
                         "only it fails on " + workload.nodes.size() + " nodes; " + Successes.count(workload, beside)
-                                + " on them meanwhile"));
+                                + " on them meanwhile");
             }
         }
     }
@@ -141,20 +140,18 @@ final class Contrast {
             if (best.isEmpty()) {
                 break;
             }
-            rule(best.get());
+            rule(best.get().suspect(), best.get().rationale());
         }
-        List<Failure> pulls = rulings.keySet().stream()
-                .filter(failure -> blameOf(failure) == Blame.Kind.REGISTRY)
-                .toList();
+        List<Failure> pulls = blamedOn(Blame.Kind.REGISTRY).toList();
         long registries = pulls.stream().map(Failure::service).distinct().count();
         Suspect all = new Suspect(Blame.CLUSTER, pulls);
         if (registries >= MEMBERS && !Successes.clear(all, successes.pullsSince(all.onset()))) {
-            rule(new Candidate(all, "pulls fail from " + registries + " registries, and no other is seen to work"));
+            rule(all, "pulls fail from " + registries + " registries, and no other is seen to work");
         }
     }
 
     private Optional<Candidate> bestGroup() {
-        List<Failure> onNodes = left.stream().filter(Failure::mayLieWithNode).toList();
+        List<Failure> onNodes = leftWhere(Failure::mayLieWithNode);
         int failing = new Suspect(Blame.CLUSTER, onNodes).nodes.size();
         List<Suspect> largestFirst = Suspect.by(onNodes, failure -> groups.of(failure.node())).stream()
                 .filter(group -> group.nodes.size() >= MEMBERS && groups.size(group.blame) < fleet.nodes())
@@ -184,9 +181,7 @@ final class Contrast {
             return Optional.empty();
         }
         List<Pod> alike = successes.like(group);
-        long inside = alike.stream()
-                .filter(pod -> groups.of(pod.node()).contains(group.blame))
-                .count();
+        long inside = countIn(group, alike);
         long outside = alike.size() - inside;
         boolean wellElsewhere = Successes.clear(group, outside);
         // Had the group been like the rest, several pods would have succeeded in it.
@@ -243,9 +238,7 @@ final class Contrast {
 
     /** For causes that are mostly a workload's own: several workloads on one node are too many for chance. */
     private void blameNodes() {
-        List<Failure> onNodes = left.stream()
-                .filter(failure -> failure.mayLieWithNode() && !failure.liesWithNode())
-                .toList();
+        List<Failure> onNodes = leftWhere(failure -> failure.mayLieWithNode() && !failure.liesWithNode());
         List<Suspect> nodes =
                 Suspect.by(onNodes, failure -> List.of(new Blame(Blame.Kind.NODE, requireNonNull(failure.node()))))
                         .stream()
@@ -260,7 +253,7 @@ final class Contrast {
             Suspect all = new Suspect(
                     Blame.CLUSTER,
                     nodes.stream().flatMap(node -> node.failures.stream()).toList());
-            rule(new Candidate(all, failsOn(all)));
+            rule(all, failsOn(all));
             return;
         }
         for (Suspect node : nodes) {
@@ -269,10 +262,10 @@ final class Contrast {
                     .filter(pod -> node.blame.name().equals(pod.node()))
                     .count();
             if (!Successes.clear(node, here)) {
-                rule(new Candidate(
+                rule(
                         node,
                         "fails for " + node.members() + " on this node; " + Successes.count(node, alike.size() - here)
-                                + " elsewhere meanwhile"));
+                                + " elsewhere meanwhile");
             }
         }
     }
@@ -283,35 +276,18 @@ final class Contrast {
                 .toList()) {
             int alike = successes.like(service).size();
             if (service.isIntermittent() || mostlyFails(service, alike)) {
-                rule(new Candidate(
-                        service, failsFor(service) + ", though " + Successes.count(service, alike) + " meanwhile"));
+                rule(service, failsFor(service) + ", though " + Successes.count(service, alike) + " meanwhile");
             }
         }
     }
 
     private void blameCluster() {
-        Suspect nodes = new Suspect(
-                Blame.CLUSTER, left.stream().filter(Failure::liesWithNode).toList());
-        Optional<Candidate> holder = nodes.nodes.size() >= manyNodes() ? smallestHolding(nodes) : Optional.empty();
-        if (holder.isPresent()) {
-            rule(holder.get());
-        } else if (nodes.nodes.size() >= manyNodes()) {
-            List<Failure> grouped = rulings.keySet().stream()
-                    .filter(failure -> blameOf(failure) == Blame.Kind.NODE_GROUP)
-                    .toList();
-            Suspect all = new Suspect(
-                    Blame.CLUSTER,
-                    Stream.concat(nodes.failures.stream(), grouped.stream()).toList());
-            int alike = successes.like(all).size();
-            // Where nothing succeeds, a group stands out only because new pods are sent there.
-            boolean everywhere = all.step() != Step.NONE && !Successes.clear(all, alike);
-            rule(new Candidate(everywhere ? all : nodes, failsOn(everywhere ? all : nodes) + meanwhile(all, alike)));
+        Suspect nodes = new Suspect(Blame.CLUSTER, leftWhere(Failure::liesWithNode));
+        if (nodes.nodes.size() >= manyNodes()) {
+            blameManyNodes(nodes);
         }
         Suspect workloads = new Suspect(
-                Blame.CLUSTER,
-                left.stream()
-                        .filter(failure -> failure.sharing().by().contains(Blame.Kind.CLUSTER))
-                        .toList());
+                Blame.CLUSTER, leftWhere(failure -> failure.sharing().by().contains(Blame.Kind.CLUSTER)));
         if (workloads.witnesses() >= MEMBERS) {
             int alike = successes.like(workloads).size();
             boolean shared = switch (workloads.step()) {
@@ -324,30 +300,47 @@ final class Contrast {
                 case SANDBOX, PULL, START -> mostlyFails(workloads, alike);
             };
             if (shared) {
-                rule(new Candidate(
+                rule(
                         workloads,
                         "fails for " + workloads.members() + " in " + Text.count(workloads.namespaces(), "namespace")
-                                + meanwhile(workloads, alike)));
+                                + meanwhile(workloads, alike));
             }
         }
     }
 
+    private void blameManyNodes(Suspect nodes) {
+        Suspect group = smallestHolding(nodes).orElse(null);
+        if (group != null) {
+            rule(
+                    group,
+                    "fails on " + group.nodes.size() + " of " + groups.size(group.blame)
+                            + " nodes of this group, and on no other");
+            return;
+        }
+        Suspect all = new Suspect(
+                Blame.CLUSTER,
+                Stream.concat(nodes.failures.stream(), blamedOn(Blame.Kind.NODE_GROUP))
+                        .toList());
+        int alike = successes.like(all).size();
+        // Where nothing succeeds, a group stands out only because new pods are sent there.
+        Suspect culprit = all.step() != Step.NONE && !Successes.clear(all, alike) ? all : nodes;
+        rule(culprit, failsOn(culprit) + meanwhile(all, alike));
+    }
+
     /** Too few to be sure of, but it is smaller than the cluster, and explains as much. */
-    private Optional<Candidate> smallestHolding(Suspect all) {
+    private Optional<Suspect> smallestHolding(Suspect all) {
         return Suspect.by(all.failures, failure -> groups.of(failure.node())).stream()
                 .filter(group ->
                         group.nodes.size() == all.nodes.size() && 2 * groups.size(group.blame) <= fleet.nodes())
                 .min(Comparator.<Suspect>comparingInt(group -> groups.size(group.blame))
                         .thenComparingInt(group -> groups.rank(group.blame)))
-                .filter(group -> !Successes.clear(
-                        group,
-                        successes.like(group).stream()
-                                .filter(pod -> groups.of(pod.node()).contains(group.blame))
-                                .count()))
-                .map(group -> new Candidate(
-                        group,
-                        "fails on " + group.nodes.size() + " of " + groups.size(group.blame)
-                                + " nodes of this group, and on no other"));
+                .filter(group -> !Successes.clear(group, countIn(group, successes.like(group))));
+    }
+
+    private long countIn(Suspect group, List<Pod> pods) {
+        return pods.stream()
+                .filter(pod -> groups.of(pod.node()).contains(group.blame))
+                .count();
     }
 
     /** Fewer bad nodes than this are each their own fault. */
@@ -378,14 +371,19 @@ final class Contrast {
         return suspect.step() == Step.NONE ? "" : "; " + Successes.count(suspect, successes) + " meanwhile";
     }
 
-    private Blame.Kind blameOf(Failure failure) {
-        return requireNonNull(rulings.get(failure)).blame().kind();
+    private List<Failure> leftWhere(Predicate<Failure> wanted) {
+        return left.stream().filter(wanted).toList();
     }
 
-    private void rule(Candidate candidate) {
-        Suspect suspect = candidate.suspect();
-        Ruling ruling = new Ruling(suspect.blame, candidate.rationale(), isTotal(suspect));
-        for (Failure failure : candidate.suspect().failures) {
+    private Stream<Failure> blamedOn(Blame.Kind kind) {
+        return rulings.entrySet().stream()
+                .filter(ruled -> ruled.getValue().blame().kind() == kind)
+                .map(Map.Entry::getKey);
+    }
+
+    private void rule(Suspect suspect, String rationale) {
+        Ruling ruling = new Ruling(suspect.blame, rationale, isTotal(suspect));
+        for (Failure failure : suspect.failures) {
             rulings.put(failure, ruling);
             left.remove(failure);
         }

@@ -56,6 +56,7 @@ public final class IncidentTracker {
     private final Fleet fleet;
     private final BlameSettings settings;
     private final NodeGroups groups;
+    private final Audiences audiences;
     private final RecentStarts starts = new RecentStarts();
     private final Map<Family, CauseIncidents> families = new HashMap<>();
     /** Since the last refresh, as namespace and name. Only these can have gone down. */
@@ -72,6 +73,7 @@ public final class IncidentTracker {
         this.fleet = fleet;
         this.settings = settings;
         this.groups = new NodeGroups(settings.nodeGroupLabels());
+        this.audiences = new Audiences(fleet, this::ownersOf);
     }
 
     /** Largest first. The same list for as long as nothing in it changes. */
@@ -102,7 +104,7 @@ public final class IncidentTracker {
     }
 
     private CauseIncidents incidentsOf(Family family) {
-        return families.computeIfAbsent(family, absent -> new CauseIncidents(family.cause(), groups, this::ownersOf));
+        return families.computeIfAbsent(family, absent -> new CauseIncidents(family.cause(), groups, audiences));
     }
 
     public void nodeChanged(@Nullable Node before, @Nullable Node after) {

@@ -60,7 +60,7 @@ public final class NodeHealthTracker {
             neverReady.add(after.name());
         }
         if (before == null || after == null || !before.looksLike(after)) {
-            due = Instant.MIN;
+            invalidate();
         }
     }
 

@@ -20,7 +20,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +43,7 @@ final class OpenIncident {
     final Blame blame;
     private final Ruling opening;
     private final Fleet fleet;
-    private final Function<Finding, Map<String, String>> ownersOf;
+    private final Audiences whoHears;
 
     private Incident incident;
     private boolean total;
@@ -62,13 +61,13 @@ final class OpenIncident {
             @Nullable PastIncident earlier,
             List<Finding> findings,
             Fleet fleet,
-            Function<Finding, Map<String, String>> ownersOf,
+            Audiences whoHears,
             Instant now) {
         this.blame = ruling.blame();
         this.opening =
                 earlier == null ? ruling : new Ruling(blame, ruling.rationale(), earlier.impact() == Impact.CLUSTER);
         this.fleet = fleet;
-        this.ownersOf = ownersOf;
+        this.whoHears = whoHears;
         this.causeSeenAt = now;
         this.incident = new Incident(
                 findings.get(0).type(),
@@ -113,19 +112,19 @@ final class OpenIncident {
         }
         emptySince = Instant.MAX;
         awaited = List.of();
-        if (findings.stream().anyMatch(finding -> finding.cause().equals(incident.cause()))
-                || incident.findings().stream()
-                        .anyMatch(finding -> finding.cause().equals(incident.cause()))) {
+        if (showsItsCause(findings) || showsItsCause(incident.findings())) {
             causeSeenAt = now;
         }
-        incident = new Incident(
-                incident.type(),
-                incident.cause(),
-                blame,
-                ruling.rationale(),
-                findings,
-                Audiences.of(opening, findings, incident.audiences(), fleet, ownersOf),
-                incident.family());
+        List<Audience> audiences = whoHears.of(opening, findings, incident.audiences());
+        revise(incident.cause(), ruling.rationale(), findings, audiences);
+    }
+
+    private boolean showsItsCause(List<Finding> findings) {
+        return findings.stream().anyMatch(finding -> finding.cause().equals(incident.cause()));
+    }
+
+    private void revise(String cause, String rationale, List<Finding> findings, List<Audience> audiences) {
+        incident = new Incident(incident.type(), cause, blame, rationale, findings, audiences, incident.family());
     }
 
     /** Its last findings have ended. If that is only because their pods were deleted, the fault may well go on. */
@@ -134,8 +133,7 @@ final class OpenIncident {
         awaited = incident.findings().stream().anyMatch(finding -> movedElsewhere.test(finding.key()))
                 ? List.of()
                 : incident.findings().stream()
-                        .filter(finding -> wasReplaced(finding)
-                                && !hasSuccessor(finding, Sharing.of(finding).step()))
+                        .filter(finding -> wasReplaced(finding) && !hasSuccessor(finding))
                         .limit(MAX_AWAITED)
                         .toList();
     }
@@ -148,32 +146,21 @@ final class OpenIncident {
             awaited = awaited.stream()
                     .filter(finding -> now.isBefore(emptySince.plus(LINGER))
                             || (now.isBefore(emptySince.plus(MAX_LINGER)) && hasUnjudgedSuccessor(finding, isOpen)))
-                    .filter(finding -> !Sharing.of(finding).step().precedesRunning()
-                            || !hasSuccessor(finding, Sharing.of(finding).step()))
+                    .filter(finding -> !Sharing.of(finding).step().precedesRunning() || !hasSuccessor(finding))
                     .toList();
             return lingered != lingers();
         }
-        Incident before = incident;
-        boolean outdated = !now.isBefore(causeSeenAt.plus(CAUSE_OUTDATED))
-                && before.findings().stream()
-                        .noneMatch(finding -> finding.cause().equals(before.cause()));
-        boolean mayWorsen = before.findings().stream().anyMatch(lostAReadyPod)
-                && before.audiences().stream().anyMatch(audience -> audience.impact() == Impact.DEGRADED)
-                && Sharing.of(before.findings().get(0)).step() != Step.NONE;
-        List<Audience> audiences = mayWorsen
-                ? Audiences.of(opening, before.findings(), before.audiences(), fleet, ownersOf)
-                : before.audiences();
-        if (!outdated && audiences.equals(before.audiences())) {
+        List<Finding> findings = incident.findings();
+        List<Audience> before = incident.audiences();
+        boolean outdated = !now.isBefore(causeSeenAt.plus(CAUSE_OUTDATED)) && !showsItsCause(findings);
+        boolean mayWorsen = findings.stream().anyMatch(lostAReadyPod)
+                && before.stream().anyMatch(audience -> audience.impact() == Impact.DEGRADED)
+                && Sharing.of(findings.get(0)).step() != Step.NONE;
+        List<Audience> audiences = mayWorsen ? whoHears.of(opening, findings, before) : before;
+        if (!outdated && audiences.equals(before)) {
             return false;
         }
-        incident = new Incident(
-                before.type(),
-                outdated ? commonestCause(before.findings()) : before.cause(),
-                blame,
-                before.rationale(),
-                before.findings(),
-                audiences,
-                before.family());
+        revise(outdated ? commonestCause(findings) : incident.cause(), incident.rationale(), findings, audiences);
         return true;
     }
 
@@ -187,7 +174,8 @@ final class OpenIncident {
                 && (pod == null || pod.deletion() != null);
     }
 
-    private boolean hasSuccessor(Finding finding, Step step) {
+    private boolean hasSuccessor(Finding finding) {
+        Step step = Sharing.of(finding).step();
         return fleet.podsOf(requireNonNull(finding.suspects().workload()))
                 .anyMatch(pod ->
                         pod.deletion() == null && pod.createdAt().isAfter(finding.since()) && step.isPassedBy(pod));

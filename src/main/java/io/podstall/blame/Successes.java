@@ -65,17 +65,15 @@ record Successes(RecentStarts starts, Fleet fleet, Instant now) {
 
     /** As in "12 pulls succeeded". */
     static String count(Suspect suspect, long successes) {
+        String was = successes > 1 ? " were" : " was";
         String passed = switch (suspect.step()) {
-            case CREATION -> " created";
-            case SCHEDULING -> " scheduled";
+            case CREATION -> was + " created";
+            case SCHEDULING -> was + " scheduled";
             case PULL -> " succeeded";
             case READINESS -> " became Ready";
             default -> " started";
         };
         String noun = suspect.step() == Step.PULL ? "pull" : "pod";
-        String verb = suspect.step() == Step.CREATION || suspect.step() == Step.SCHEDULING
-                ? successes > 1 ? " were" : " was"
-                : "";
-        return (successes == 0 ? "no " + noun : Text.count(successes, noun)) + verb + passed;
+        return (successes == 0 ? "no " + noun : Text.count(successes, noun)) + passed;
     }
 }

@@ -19,13 +19,10 @@ import io.podstall.scan.OneShotScan;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "agent",
@@ -34,11 +31,7 @@ import picocli.CommandLine.Spec;
             "  podstall agent --node node-1 --once",
             "  podstall agent --node node-1 --kubelet-root /var/lib/k0s/kubelet"
         })
-final class AgentCommand implements Callable<Integer> {
-    @Spec
-    @SuppressWarnings("NullAway.Init")
-    private CommandSpec command;
-
+final class AgentCommand extends Subcommand {
     @Option(
             names = "--node",
             paramLabel = "NAME",
@@ -104,10 +97,9 @@ final class AgentCommand implements Callable<Integer> {
         if (!hostRoot.equals(Path.of("/"))) {
             throw new BadInputException("--host-root needs --pod");
         }
-        Configuration configuration =
-                once ? Main.of(command).configuration() : Main.of(command).configurationWithoutCatalogue();
+        Configuration configuration = once ? shared().configuration() : shared().configurationWithoutCatalogue();
         KubeletRoot root = KubeletRoot.at(kubeletRoot);
-        Api api = new Api(Main.of(command).connection());
+        Api api = new Api(shared().connection());
         Scans.Setup setup = new Scans.Setup(
                 node,
                 root,
@@ -136,7 +128,7 @@ final class AgentCommand implements Callable<Integer> {
         OneShotScan scan = new OneShotScan(configuration, null);
         scan.accept(new Change.Put(report));
         Assessment assessment = scan.assess(report.scannedAt());
-        output.print(command.commandLine(), assessment, "on the disk of " + node);
+        output.print(assessment, "on the disk of " + node);
         return Main.exitCode(!assessment.incidents().isEmpty(), scan.mayHaveMissed());
     }
 
@@ -149,11 +141,7 @@ final class AgentCommand implements Callable<Integer> {
             NodeReport.Remains remains = PodInspection.of(KubeletRoot.at(root), uid, findHolders, hostRoot)
                     .orElseThrow(() -> new BadInputException("there is no directory " + uid + " in "
                             + root.resolve("pods") + "; the pod has gone, or is on another node"));
-            output.print(
-                    command.commandLine(),
-                    List.of(),
-                    () -> NodeReportForm.write(remains),
-                    terminal -> RemainsReport.render(remains, terminal));
+            output.print(remains, List.of(), NodeReportForm::write, RemainsReport::render);
             return Main.exitCode(!remains.isEmpty(), false);
         } catch (IOException e) {
             throw new BadInputException(BadInputException.describe(e), e);

@@ -11,14 +11,11 @@ import io.podstall.scan.LiveInput;
 import io.podstall.scan.OneShotScan;
 import io.podstall.scan.PodSelection;
 import java.time.Instant;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "check",
@@ -30,11 +27,7 @@ import picocli.CommandLine.Spec;
             "  kubectl get pods,events,nodes -A -o json > dump.json",
             "  podstall check -f dump.json --now latest"
         })
-final class CheckCommand implements Callable<Integer> {
-    @Spec
-    @SuppressWarnings("NullAway.Init")
-    private CommandSpec command;
-
+final class CheckCommand extends Subcommand {
     @Option(
             names = {"-A", "--all-namespaces"},
             order = 2,
@@ -67,17 +60,14 @@ final class CheckCommand implements Callable<Integer> {
         if (allNamespaces && named != null) {
             throw new ParameterException(command.commandLine(), "-n and -A cannot be combined");
         }
-        Configuration configuration = Main.of(command).configuration();
+        Configuration configuration = shared().configuration();
         PodSelection selection = new PodSelection(selector, node);
         if (!input.isLive()) {
             OneShotScan scan = new OneShotScan(configuration, named, selection::seen);
-            return report(
-                    scan,
-                    selection,
-                    input.readFiles(scan, command.commandLine().getErr(), selection::saved),
-                    named == null ? "the input" : "namespace " + named);
+            Instant now = input.readFiles(scan, err(), selection::saved);
+            return report(scan, selection, now, named == null ? "the input" : "namespace " + named);
         }
-        Connection connection = Main.of(command).connection();
+        Connection connection = shared().connection();
         String namespace = allNamespaces || (node != null && named == null)
                 ? null
                 : requireNonNullElse(named, connection.defaultNamespace());
@@ -87,19 +77,13 @@ final class CheckCommand implements Callable<Integer> {
         if (namespace != null && named == null) {
             scan.note("only namespace " + namespace + " was examined; -A examines all.");
         }
-        return report(
-                scan,
-                selection,
-                input.moment(scan, connection.clock().instant()),
-                namespace == null ? "all namespaces" : "namespace " + namespace);
+        Instant now = input.moment(scan, connection.clock().instant());
+        return report(scan, selection, now, namespace == null ? "all namespaces" : "namespace " + namespace);
     }
 
     private int report(OneShotScan scan, PodSelection selection, Instant now, String scope) {
         Assessment assessment = selection.narrow(scan.assess(now), scan, scope);
-        output.print(
-                command.commandLine(),
-                assessment,
-                "among " + Text.count(assessment.pods(), "pod") + selection + " in " + scope);
+        output.print(assessment, "among " + Text.count(assessment.pods(), "pod") + selection + " in " + scope);
         return Main.exitCode(!assessment.incidents().isEmpty(), scan.mayHaveMissed());
     }
 }

@@ -1,21 +1,16 @@
 package io.podstall.cli;
 
 import io.podstall.model.BadInputException;
-import java.util.concurrent.Callable;
+import picocli.AutoComplete;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "completion",
         description = "Print a completion script for bash and zsh.",
         footer = "  source <(podstall completion)")
-final class CompletionCommand implements Callable<Integer> {
-    @Spec
-    @SuppressWarnings("NullAway.Init")
-    private CommandSpec command;
-
+final class CompletionCommand extends Subcommand {
     @Parameters(paramLabel = "bash|zsh", arity = "0..1", description = "One script serves both.")
     private String shell = "bash";
 
@@ -24,10 +19,8 @@ final class CompletionCommand implements Callable<Integer> {
         if (!shell.equals("bash") && !shell.equals("zsh")) {
             throw new BadInputException("there is completion for bash and zsh, not " + shell);
         }
-        command.commandLine()
-                .getOut()
-                .print(picocli.AutoComplete.bash(
-                        command.root().name(), command.root().commandLine()));
+        CommandLine root = command.root().commandLine();
+        command.commandLine().getOut().print(AutoComplete.bash(root.getCommandName(), root));
         return Main.NOTHING_FOUND;
     }
 }

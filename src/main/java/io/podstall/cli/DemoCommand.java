@@ -8,21 +8,14 @@ import io.podstall.scan.Recordings;
 import io.podstall.service.Watchdog;
 import java.io.PrintWriter;
 import java.time.InstantSource;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "demo",
         description = "Run the service over recordings of real faults. Needs no cluster.",
         footer = {"  podstall demo", "  podstall demo --api-address 127.0.0.1:8080"})
-final class DemoCommand implements Callable<Integer> {
-    @Spec
-    @SuppressWarnings("NullAway.Init")
-    private CommandSpec command;
-
+final class DemoCommand extends Subcommand {
     @Mixin
     private final ServeOptions serve = new ServeOptions();
 
@@ -31,7 +24,7 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Configuration configuration = Main.of(command).configuration();
+        Configuration configuration = shared().configuration();
         log.start(LogOptions.Level.ERROR);
         Watchdog watchdog = Watchdog.start(new Watchdog.Parts(
                 Main.version(),
@@ -45,10 +38,8 @@ final class DemoCommand implements Callable<Integer> {
 
         PrintWriter out = command.commandLine().getOut();
         Assessment found = watchdog.firstAssessment();
-        out.print(TableReport.render(
-                found,
-                "among " + Text.count(found.pods(), "pod") + " in recordings of real faults",
-                Output.terminal()));
+        String scope = "among " + Text.count(found.pods(), "pod") + " in recordings of real faults";
+        out.print(TableReport.render(found, scope, Output.terminal()));
         out.println();
         out.println("The service is running on these recordings. Look at:");
         out.println("  http://" + watchdog.apiAddress() + "/  (the status page)");

@@ -8,14 +8,10 @@ import io.podstall.model.Explanation;
 import io.podstall.report.ExplanationReport;
 import io.podstall.report.JsonReport;
 import io.podstall.scan.SavedInput;
-import java.io.PrintWriter;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "explain",
@@ -25,11 +21,7 @@ import picocli.CommandLine.Spec;
             "  journalctl -u kubelet | podstall explain -o json",
             "  podstall explain ticket.txt"
         })
-final class ExplainCommand implements Callable<Integer> {
-    @Spec
-    @SuppressWarnings("NullAway.Init")
-    private CommandSpec command;
-
+final class ExplainCommand extends Subcommand {
     @Parameters(paramLabel = "FILE", arity = "0..1", description = "Default: standard input.")
     private String file = "-";
 
@@ -38,12 +30,11 @@ final class ExplainCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        PrintWriter err = command.commandLine().getErr();
-        Explainer explainer = new Explainer(Main.of(command).configuration().catalogue());
+        Explainer explainer = new Explainer(shared().configuration().catalogue());
         if (file.equals("-") && Output.isTerminal("in")) {
-            Main.say(err, "paste the text, then press Ctrl-D");
+            Main.say(err(), "paste the text, then press Ctrl-D");
         }
-        Inputs.read(file, err, bytes -> {
+        Inputs.read(file, err(), bytes -> {
             Lines lines = new Lines(Texts.open(bytes));
             for (String line = lines.next(); line != null; line = lines.next()) {
                 explainer.accept(line);
@@ -53,11 +44,7 @@ final class ExplainCommand implements Callable<Integer> {
             throw new BadInputException(SavedInput.nameOf(file) + ": it is empty");
         }
         Explanation explanation = explainer.finish();
-        output.print(
-                command.commandLine(),
-                List.of(),
-                () -> JsonReport.of(explanation),
-                terminal -> ExplanationReport.render(explanation, terminal));
+        output.print(explanation, List.of(), JsonReport::of, ExplanationReport::render);
         return Main.exitCode(!explanation.clues().isEmpty(), explanation.undecided());
     }
 }

@@ -20,7 +20,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
@@ -185,11 +184,6 @@ public final class Main {
             throw new BadInputException("\"" + namespace + "\" is not a valid namespace name");
         }
         return namespace;
-    }
-
-    /** The flags that every command shares. */
-    static Main of(CommandSpec command) {
-        return (Main) command.root().userObject();
     }
 
     Configuration configuration() {

@@ -8,11 +8,13 @@ import io.podstall.model.Assessment;
 import io.podstall.report.JsonReport;
 import io.podstall.report.TableReport;
 import io.podstall.report.Terminal;
+import java.io.PrintWriter;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The -o flag of the one-shot commands. */
 final class Output {
@@ -22,6 +24,10 @@ final class Output {
         TABLE,
         JSON
     }
+
+    @Spec(Spec.Target.MIXEE)
+    @SuppressWarnings("NullAway.Init")
+    private CommandSpec command;
 
     @Option(
             names = {"-o", "--output"},
@@ -46,20 +52,23 @@ final class Output {
                 && !"dumb".equals(System.getenv("TERM"));
     }
 
-    void print(CommandLine command, Assessment assessment, String scope) {
+    void print(Assessment assessment, String scope) {
         print(
-                command,
+                assessment,
                 assessment.notExamined(),
-                () -> JsonReport.of(assessment),
-                terminal -> TableReport.render(assessment, scope, terminal));
+                JsonReport::of,
+                (found, terminal) -> TableReport.render(found, scope, terminal));
     }
 
     /** A table holds its own notes. Beside JSON they also go to stderr, where a person will see them. */
-    void print(CommandLine command, List<String> notes, Supplier<Object> json, Function<Terminal, String> table) {
+    <T> void print(T result, List<String> notes, Function<T, Object> json, BiFunction<T, Terminal, String> table) {
+        PrintWriter out = command.commandLine().getOut();
         if (format == Format.JSON) {
-            notes.forEach(note -> Main.say(command.getErr(), "note: " + note));
+            notes.forEach(note -> Main.say(command.commandLine().getErr(), "note: " + note));
+            out.print(Json.pretty(json.apply(result)) + "\n");
+        } else {
+            out.print(table.apply(result, terminal()));
         }
-        command.getOut().print(format == Format.JSON ? Json.pretty(json.get()) + "\n" : table.apply(terminal()));
-        command.getOut().flush();
+        out.flush();
     }
 }

@@ -24,7 +24,6 @@ import java.util.concurrent.TimeUnit;
  * the user's configuration, and talks only to a server of its own on loopback.
  */
 final class TrainingRun {
-
     private static final String POD = """
         kind: Pod
         metadata: {name: web, namespace: shop, creationTimestamp: "2025-01-01T00:00:00Z"}
@@ -73,7 +72,6 @@ final class TrainingRun {
     }
 
     private static void expect(int exitCode, String... command) {
-
         if (Main.run(Modules.ALL, new PrintWriter(Writer.nullWriter()), Main.ERR, command) != exitCode) {
             throw new IllegalStateException("unexpected result of " + List.of(command));
         }

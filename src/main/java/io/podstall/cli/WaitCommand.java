@@ -14,15 +14,12 @@ import io.podstall.report.WaitReport;
 import io.podstall.rollout.Rollout;
 import io.podstall.rollout.RolloutWaiter;
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "wait",
@@ -32,11 +29,7 @@ import picocli.CommandLine.Spec;
             "  kubectl apply -f web.yaml && podstall wait deploy/web -n shop",
             "  podstall wait job/migrate --timeout 30m -o json"
         })
-final class WaitCommand implements Callable<Integer> {
-    @Spec
-    @SuppressWarnings("NullAway.Init")
-    private CommandSpec command;
-
+final class WaitCommand extends Subcommand {
     @Parameters(paramLabel = "TYPE/NAME", description = "deploy/, sts/, ds/, job/ or pod/.")
     private String argument = "";
 
@@ -64,26 +57,19 @@ final class WaitCommand implements Callable<Integer> {
                 .filter(duration -> !duration.isZero() && duration.toDays() < 366)
                 .orElseThrow(() -> new BadInputException(
                         "--timeout must be a duration such as 90s or 10m, not \"" + timeout + "\""));
-        Main shared = Main.of(command);
-        Connection connection = shared.connection();
+        Connection connection = shared().connection();
         ObjectRef object = named.in(requireNonNullElse(Main.checkNamespace(namespace), connection.defaultNamespace()));
 
         long began = System.nanoTime();
         AtomicReference<String> last = new AtomicReference<>();
-        WaitResult result = new RolloutWaiter(connection, object, shared.configuration()).await(limit, now -> {
+        WaitResult result = new RolloutWaiter(connection, object, shared().configuration()).await(limit, now -> {
             String line = WaitReport.progress(now);
             if (!line.equals(last.getAndSet(line))) {
-                Main.say(
-                        command.commandLine().getErr(),
-                        Times.format(Duration.ofNanos(System.nanoTime() - began)) + ": " + object + " " + line);
+                Main.say(err(), Times.format(Duration.ofNanos(System.nanoTime() - began)) + ": " + object + " " + line);
             }
         });
 
-        output.print(
-                command.commandLine(),
-                result.assessment().notExamined(),
-                () -> WaitReport.json(result),
-                terminal -> WaitReport.render(result, terminal));
+        output.print(result, result.assessment().notExamined(), WaitReport::json, WaitReport::render);
         return Main.exitCode(
                 result.outcome() == WaitResult.Outcome.FAILED, result.outcome() == WaitResult.Outcome.TIMED_OUT);
     }

@@ -11,24 +11,17 @@ import io.podstall.service.LiveSource;
 import io.podstall.service.Steward;
 import io.podstall.service.Watchdog;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "watch",
         description =
                 "Watch a cluster, serve its findings as metrics and an API, and make the repairs that are enabled.",
         footer = {"  podstall watch", "  podstall watch -n shop --log-format json --metrics-address :9810"})
-final class WatchCommand implements Callable<Integer> {
-    @Spec
-    @SuppressWarnings("NullAway.Init")
-    private CommandSpec command;
-
+final class WatchCommand extends Subcommand {
     @Option(
             names = {"-n", "--namespace"},
             paramLabel = "NS",
@@ -66,9 +59,8 @@ final class WatchCommand implements Callable<Integer> {
         if ((certificate == null) != (key == null)) {
             throw new BadInputException("--api-tls-cert and --api-tls-key go together");
         }
-        Main shared = Main.of(command);
-        Configuration configuration = shared.configuration();
-        Connection connection = shared.connection();
+        Configuration configuration = shared().configuration();
+        Connection connection = shared().connection();
         log.start(LogOptions.Level.INFO);
         Watchdog watchdog = Watchdog.start(new Watchdog.Parts(
                 Main.version(),

@@ -28,13 +28,10 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "why",
@@ -45,12 +42,8 @@ import picocli.CommandLine.Spec;
             "  podstall why node/node-1",
             "  podstall why web-1 -f dump.json --now latest"
         })
-final class WhyCommand implements Callable<Integer> {
+final class WhyCommand extends Subcommand {
     private static final int MAX_NAMED = 5;
-
-    @Spec
-    @SuppressWarnings("NullAway.Init")
-    private CommandSpec command;
 
     @Parameters(
             paramLabel = "[TYPE/]NAME",
@@ -70,46 +63,38 @@ final class WhyCommand implements Callable<Integer> {
     }
 
     private int ofOther(ObjectRef object) throws KubeException, InterruptedException {
-        Configuration configuration = Main.of(command).configuration();
+        Configuration configuration = shared().configuration();
         ObjectScan look;
         Instant now;
         if (input.isLive()) {
-            Connection connection = Main.of(command).connection();
+            Connection connection = shared().connection();
             look = new ObjectScan(
                     object.in(requireNonNullElse(input.namespace(), connection.defaultNamespace())), configuration);
             look.read(connection);
             now = input.moment(look.scan, connection.clock().instant());
         } else {
             look = new ObjectScan(object.in(requireNonNullElse(input.namespace(), "")), configuration);
-            now = input.readFiles(look.scan, command.commandLine().getErr(), look::saved);
+            now = input.readFiles(look.scan, err(), look::saved);
         }
         ObjectDossier dossier = look.dossier(now);
-        output.print(
-                command.commandLine(),
-                dossier.assessment().notExamined(),
-                () -> ObjectReport.json(dossier),
-                terminal -> ObjectReport.render(dossier, terminal));
+        output.print(dossier, dossier.assessment().notExamined(), ObjectReport::json, ObjectReport::render);
         return Main.exitCode(dossier.isInTrouble(), look.scan.mayHaveMissed());
     }
 
     /** With no cause to name, it could not tell. */
     private int ofGone(GonePod pod) {
-        output.print(
-                command.commandLine(),
-                List.of(),
-                () -> ObjectReport.json(pod),
-                terminal -> ObjectReport.render(pod, terminal));
+        output.print(pod, List.of(), ObjectReport::json, ObjectReport::render);
         return Main.exitCode(!pod.explanation().clues().isEmpty(), true);
     }
 
     private int ofPod(String name) throws KubeException, InterruptedException {
-        Configuration configuration = Main.of(command).configuration();
+        Configuration configuration = shared().configuration();
         PodEventCollector collector = new PodEventCollector(name);
         OneShotScan scan = new OneShotScan(configuration, null, collector);
         String namespace = input.namespace();
         Instant now;
         if (input.isLive()) {
-            Connection connection = Main.of(command).connection();
+            Connection connection = shared().connection();
             namespace = requireNonNullElse(namespace, connection.defaultNamespace());
             if (new Api(connection)
                     .getPatiently(Target.of(ResourceKind.POD, namespace, name))
@@ -120,7 +105,7 @@ final class WhyCommand implements Callable<Integer> {
             }
             now = input.moment(scan, connection.clock().instant());
         } else {
-            now = input.readFiles(scan, command.commandLine().getErr(), (kind, object) -> {});
+            now = input.readFiles(scan, err(), (kind, object) -> {});
             if (collector.pods().stream().anyMatch(pod -> pod.deletion() != null)) {
                 scan.note("a pod that was trimmed of its volumes or finalizers looks safer to force than it is.");
             }
@@ -139,11 +124,7 @@ final class WhyCommand implements Callable<Integer> {
         }
         Assessment assessment = scan.assess(now);
         Dossier dossier = scan.dossier(choose(collector.pods(), name, namespace), assessment, collector.events());
-        output.print(
-                command.commandLine(),
-                dossier.notExamined(),
-                () -> JsonReport.of(dossier),
-                terminal -> DossierReport.render(dossier, terminal));
+        output.print(dossier, dossier.notExamined(), JsonReport::of, DossierReport::render);
         return Main.exitCode(!dossier.findings().isEmpty(), scan.mayHaveMissed());
     }
 

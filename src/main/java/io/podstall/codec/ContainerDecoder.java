@@ -31,7 +31,7 @@ final class ContainerDecoder {
 
     private static final Schema<ContainerDecoder> STATUS = new Schema<ContainerDecoder>()
             .field(1, "name", (container, value) -> container.name = value.text())
-            .field(2, "state", (container, value) -> container.readState(value))
+            .field(2, "state", ContainerDecoder::readState)
             .field(3, "lastState", (container, value) -> container.lastState = StateDecoder.read(value).built)
             .field(4, "ready", (container, value) -> container.unready = !value.flag())
             .field(
@@ -41,7 +41,7 @@ final class ContainerDecoder {
                             container.restarts = (int) Math.max(0, Math.min(value.number(), MAX_RESTARTS)))
             .field(9, "started", (container, value) -> container.started = value.flag());
 
-    private final boolean init;
+    final boolean init;
     String name = "";
     boolean restartsAll;
     private String image = "";
@@ -85,10 +85,6 @@ final class ContainerDecoder {
                 && !(lastState instanceof Terminated run
                         && (!Times.isKnown(run.startedAt())
                                 || run.finishedAt().isBefore(run.startedAt().plus(ContainerDetail.LONG_RUN))));
-    }
-
-    boolean isInit() {
-        return init;
     }
 
     Container build(ContainerDecoder status, String podPolicy, boolean podRestartsAll) {
@@ -154,34 +150,22 @@ final class ContainerDecoder {
 
     private static final class StateDecoder {
         private static final Schema<StateDecoder> WAITING = new Schema<StateDecoder>()
-                .field(
-                        1,
-                        "reason",
-                        (state, value) -> state.reason = value.message().intern())
+                .field(1, "reason", StateDecoder::readReason)
                 .field(2, "message", (state, value) -> state.message = value.message());
 
         private static final Schema<StateDecoder> RUNNING =
                 new Schema<StateDecoder>().field(1, "startedAt", (state, value) -> state.startedAt = value.time());
         private static final Schema<StateDecoder> TERMINATED = new Schema<StateDecoder>()
                 .field(1, "exitCode", (state, value) -> state.exitCode = (int) value.number())
-                .field(
-                        3,
-                        "reason",
-                        (state, value) -> state.reason = value.message().intern())
+                .field(3, "reason", StateDecoder::readReason)
                 .field(4, "message", (state, value) -> state.message = value.message())
                 .field(5, "startedAt", (state, value) -> state.startedAt = value.time())
                 .field(6, "finishedAt", (state, value) -> state.finishedAt = value.time());
 
         private static final Schema<StateDecoder> SCHEMA = new Schema<StateDecoder>()
-                .field(
-                        1,
-                        "waiting",
-                        (state, value) -> value.read(WAITING, state).waits())
+                .field(1, "waiting", StateDecoder::readWaiting)
                 .field(2, "running", (state, value) -> value.read(RUNNING, state).built = ContainerState.RUNNING)
-                .field(
-                        3,
-                        "terminated",
-                        (state, value) -> value.read(TERMINATED, state).ended());
+                .field(3, "terminated", StateDecoder::readTerminated);
 
         private ContainerState built = ContainerState.UNREPORTED;
         private String reason = "";
@@ -194,11 +178,17 @@ final class ContainerDecoder {
             return value.read(SCHEMA, new StateDecoder());
         }
 
-        private void waits() {
+        private void readReason(Value value) {
+            reason = value.message().intern();
+        }
+
+        private void readWaiting(Value value) {
+            value.read(WAITING, this);
             built = new Waiting(reason, message);
         }
 
-        private void ended() {
+        private void readTerminated(Value value) {
+            value.read(TERMINATED, this);
             built = new Terminated(exitCode, reason, message, startedAt, finishedAt);
         }
     }

@@ -17,15 +17,13 @@ final class ContainerSpecDecoder {
                     "memory",
                     (spec, value) ->
                             spec.memoryLimit = Text.clip(value.quantity(), 32).intern());
+    private static final Schema<ContainerSpecDecoder> LIFECYCLE =
+            new Schema<ContainerSpecDecoder>().field(1, "postStart", (spec, value) -> spec.hasPostStartHook = true);
     private static final Schema<ContainerSpecDecoder> SCHEMA = new Schema<ContainerSpecDecoder>()
             .nested(8, "resources", new Schema<ContainerSpecDecoder>().entries(1, "limits", LIMITS))
             .field(10, "livenessProbe", (spec, value) -> spec.hasLivenessProbe = true)
             .field(11, "readinessProbe", (spec, value) -> spec.warmUpSeconds += value.read(PROBE, new Probe()).delay)
-            .nested(
-                    12,
-                    "lifecycle",
-                    new Schema<ContainerSpecDecoder>()
-                            .field(1, "postStart", (spec, value) -> spec.hasPostStartHook = true))
+            .nested(12, "lifecycle", LIFECYCLE)
             .field(
                     22,
                     "startupProbe",

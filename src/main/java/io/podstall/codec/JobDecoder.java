@@ -24,13 +24,10 @@ public final class JobDecoder extends ObjectDecoder {
             })
             .field(4, "active", (job, value) -> job.active = value.number())
             .field(5, "succeeded", (job, value) -> job.succeeded = value.number());
+    private static final Schema<JobDecoder> METADATA = ObjectDecoder.<JobDecoder>metadata()
+            .repeated(13, "ownerReferences", (job, value) -> job.owner = job.owner.orController(value));
     private static final Schema<JobDecoder> SCHEMA = new Schema<JobDecoder>()
-            .field(
-                    1,
-                    "metadata",
-                    keeping(ObjectDecoder.<JobDecoder>metadata()
-                            .repeated(
-                                    13, "ownerReferences", (job, value) -> job.owner = job.owner.orController(value))))
+            .field(1, "metadata", keeping(METADATA))
             .nested(2, "spec", SPEC)
             .nested(3, "status", STATUS);
 

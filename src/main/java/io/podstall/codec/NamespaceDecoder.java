@@ -8,11 +8,10 @@ import org.apiguardian.api.API;
 
 @API(status = INTERNAL)
 public final class NamespaceDecoder extends ObjectDecoder {
-    private static final Schema<NamespaceDecoder> SCHEMA = new Schema<NamespaceDecoder>()
-            .field(
-                    1,
-                    "metadata",
-                    keeping(ObjectDecoder.<NamespaceDecoder>metadata().entries(12, "annotations", annotations())));
+    private static final Schema<NamespaceDecoder> METADATA =
+            ObjectDecoder.<NamespaceDecoder>metadata().entries(12, "annotations", annotations());
+    private static final Schema<NamespaceDecoder> SCHEMA =
+            new Schema<NamespaceDecoder>().field(1, "metadata", keeping(METADATA));
 
     @Override
     protected void read(Value object) {

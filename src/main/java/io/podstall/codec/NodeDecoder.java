@@ -79,10 +79,7 @@ public final class NodeDecoder extends ObjectDecoder {
         String detail = ready.message.isEmpty() ? ready.reason : ready.message;
         // The limit can be set lower. A kubelet lists the largest first, so only a list that has the sandbox's tiny
         // image is whole.
-        boolean whole = images < MAX_IMAGES
-                && !namesCut
-                && imageNames.stream()
-                        .anyMatch(image -> SANDBOX_IMAGE.matcher(image).find());
+        boolean whole = images < MAX_IMAGES && !namesCut && imageNames.stream().anyMatch(SANDBOX_IMAGE.asPredicate());
         versions.values().removeIf(String::isEmpty);
         return new Node(
                 subject(ResourceKind.NODE),

@@ -14,6 +14,7 @@ import io.podstall.model.Text;
 import io.podstall.model.Verdict;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +38,7 @@ public final class NodeReportForm {
     }
 
     static NodeReport read(Subject subject, Tree status) {
-        List<NodeReport.Orphan> orphans =
-                status.list("orphans").stream().map(NodeReportForm::orphan).toList();
+        List<NodeReport.Orphan> orphans = each(status, "orphans", NodeReportForm::orphan);
         return new NodeReport(
                 subject,
                 status.time("scannedAt"),
@@ -46,25 +46,27 @@ public final class NodeReportForm {
                 status.isTrue("mountsPropagate"),
                 orphans,
                 (int) Math.max(0, status.number("orphanCount") - orphans.size()),
-                status.list("stuckPods").stream().map(NodeReportForm::remains).toList(),
-                status.list("removals").stream().map(NodeReportForm::removal).toList(),
-                status.list("knownPods").stream()
-                        .map(pod -> new NodeReport.KnownPod(
-                                text(pod, "uid"),
-                                text(pod, "namespace"),
-                                text(pod, "name"),
-                                pod.isTrue("optedOut"),
-                                pod.isTrue("ignored")))
-                        .toList());
+                each(status, "stuckPods", NodeReportForm::remains),
+                each(status, "removals", NodeReportForm::removal),
+                each(status, "knownPods", NodeReportForm::knownPod));
+    }
+
+    private static NodeReport.KnownPod knownPod(Tree pod) {
+        return new NodeReport.KnownPod(
+                text(pod, "uid"),
+                text(pod, "namespace"),
+                text(pod, "name"),
+                pod.isTrue("optedOut"),
+                pod.isTrue("ignored"));
     }
 
     private static NodeReport.Remains remains(Tree tree) {
         return new NodeReport.Remains(
                 text(tree, "uid"),
                 text(tree, "directory"),
-                texts(tree, "mounts"),
-                texts(tree, "paths"),
-                texts(tree, "immutable"),
+                each(tree, "mounts", NodeReportForm::text),
+                each(tree, "paths", NodeReportForm::text),
+                each(tree, "immutable", NodeReportForm::text),
                 tree.has("holderSearch") ? search(tree.get("holderSearch")) : null);
     }
 
@@ -79,17 +81,12 @@ public final class NodeReportForm {
             fields.put("immutable", remains.immutable());
         }
         HolderSearch search = remains.search();
-        return search == null
-                ? fields
-                : fields.with(
-                        "holderSearch",
-                        JsonMap.of(search)
-                                .with(
-                                        "holders",
-                                        Json.array(
-                                                search.holders(),
-                                                holder ->
-                                                        JsonMap.of(holder).with("owner", JsonMap.of(holder.owner())))));
+        if (search == null) {
+            return fields;
+        }
+        List<Object> holders =
+                Json.array(search.holders(), holder -> JsonMap.of(holder).with("owner", JsonMap.of(holder.owner())));
+        return fields.with("holderSearch", JsonMap.of(search).with("holders", holders));
     }
 
     /** A way of holding that a newer agent has added is counted, so that it never reads as no holder. */
@@ -146,9 +143,7 @@ public final class NodeReportForm {
                 tree.time("since"),
                 text(tree, "namespace"),
                 text(tree, "pod"),
-                tree.list("volumes").stream()
-                        .map(volume -> new NodeReport.Volume(text(volume, "plugin"), text(volume, "name")))
-                        .toList(),
+                each(tree, "volumes", volume -> new NodeReport.Volume(text(volume, "plugin"), text(volume, "name"))),
                 Text.named(Verdict.Outcome.class, remedy.text("outcome"))
                         .map(outcome -> new Verdict(
                                 Action.REMOVE_ORPHAN,
@@ -175,7 +170,7 @@ public final class NodeReportForm {
         return Text.clip(tree.text(path), Value.MAX_MESSAGE_LENGTH);
     }
 
-    private static List<String> texts(Tree tree, String field) {
-        return tree.list(field).stream().map(element -> text(element)).toList();
+    private static <T> List<T> each(Tree tree, String field, Function<Tree, T> read) {
+        return tree.list(field).stream().map(read).toList();
     }
 }

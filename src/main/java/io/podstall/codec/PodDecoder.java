@@ -2,6 +2,7 @@ package io.podstall.codec;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import com.github.benmanes.caffeine.cache.Interner;
 import io.podstall.model.Container;
 import io.podstall.model.Phase;
 import io.podstall.model.Pod;
@@ -29,10 +30,7 @@ public final class PodDecoder extends ObjectDecoder {
     /** Kubernetes sets no limit, but the arithmetic on deadlines needs one. */
     private static final long MAX_GRACE_SECONDS = Duration.ofDays(100 * 365).toSeconds();
 
-    /** Replicas that run are alike in these, which are a fifth of what a pod would otherwise hold. */
-    private static final ReplicaInterner<List<Container>> CONTAINERS = new ReplicaInterner<>();
-
-    private static final ReplicaInterner<PodTraits> TRAITS = new ReplicaInterner<>();
+    private static final Interner<PodTraits> TRAITS = Interner.newWeakInterner();
 
     private static final Schema<Manager> MANAGER = new Schema<Manager>()
             .field(1, "manager", (manager, value) -> manager.name = value.symbol())
@@ -190,7 +188,7 @@ public final class PodDecoder extends ObjectDecoder {
         long grace = Math.max(0, Math.min(graceSeconds, MAX_GRACE_SECONDS));
         Workload owner = workload.build(namespace, name, id, phase == Phase.RUNNING);
         List<Container> containers = containers();
-        boolean isReplica = phase == Phase.RUNNING && !owner.kind().equals("Pod");
+
         Pod pod = new Pod(
                 id,
                 namespace,
@@ -216,7 +214,7 @@ public final class PodDecoder extends ObjectDecoder {
                         reason,
                         message,
                         conditions()),
-                isReplica ? CONTAINERS.intern(containers) : containers,
+                containers,
                 traits(containers));
         for (PodDecoderExtension extension : workload.extensions()) {
             OwnerDecoder controller = workload.controller;
@@ -269,7 +267,7 @@ public final class PodDecoder extends ObjectDecoder {
         int inits = 0;
         for (ContainerDecoder spec : declared) {
             Container container = spec.build(statusOf(spec), restartPolicy, restartsAll);
-            containers.add(spec.isInit() ? inits++ : containers.size(), container);
+            containers.add(spec.init ? inits++ : containers.size(), container);
         }
         return List.copyOf(containers);
     }

@@ -2,6 +2,7 @@ package io.podstall.codec;
 
 import java.io.IOException;
 import java.io.Reader;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -39,13 +40,10 @@ final class Sections extends Reader {
     Sections(Reader text) throws IOException {
         lines = new Lines(text);
         String ahead = lines.ahead();
+        Matcher fence = FENCE.matcher(ahead);
         // What is outside fences is prose only if no document begins there.
-        fenced = FENCE.matcher(ahead)
-                .results()
-                .findFirst()
-                .filter(fence ->
-                        !DOCUMENT.matcher(ahead).region(0, fence.start()).find())
-                .isPresent();
+        fenced = fence.find()
+                && !DOCUMENT.matcher(ahead).region(0, fence.start()).find();
     }
 
     /** Moves to the first word of the next section that has one, and returns the line that it is on; or null. */

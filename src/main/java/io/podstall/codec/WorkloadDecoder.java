@@ -10,7 +10,7 @@ import java.util.Map;
 /** The owner and labels that say what a pod is a replica of. */
 final class WorkloadDecoder {
     private static final List<PodDecoderExtension> EXTENSIONS = Modules.ALL.collect(FeatureModule::podDecoders);
-    private static final ReplicaInterner<Workload> RUNNING = new ReplicaInterner<>();
+
     private static final Schema<WorkloadDecoder> LABELS = new Schema<WorkloadDecoder>()
             .key("pod-template-hash", (workload, value) -> workload.templateHash = value.text())
             .key("controller-revision-hash", (workload, value) -> workload.revisionHash = value.text());
@@ -51,7 +51,7 @@ final class WorkloadDecoder {
         controller = controller.orController(value);
     }
 
-    /** Replicas that run share one. Pods that have ended are often a Job's only one, and share just the names. */
+    /** Replicas that run come to share one in the store. Pods that have ended are often a Job's only one, and share just the names. */
     Workload build(String namespace, String podName, String podUid, boolean runs) {
         String kind = controller.kind();
         // A mirror pod is controlled by its Node, which says nothing of what it runs.
@@ -61,7 +61,7 @@ final class WorkloadDecoder {
         String name = Workload.nameOf(kind, controller.name, templateHash);
         String revision = revisionHash.isEmpty() ? controller.name : revisionHash;
         return runs
-                ? RUNNING.intern(new Workload(namespace, kind, name, revision, null))
+                ? new Workload(namespace, kind, name, revision, null)
                 : new Workload(namespace, kind, name.intern(), revision.intern(), null);
     }
 }

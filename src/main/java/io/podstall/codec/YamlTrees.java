@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.events.AliasEvent;
 import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.events.NodeEvent;
@@ -44,7 +45,9 @@ final class YamlTrees {
 
     /** The items of a list are handed over one by one, each with the fields that preceded it, and then the list. */
     YamlTrees(Reader text, int linesBefore, BiConsumer<Tree, Tree> onListAndItem, Consumer<Tree> onDocument) {
-        this.parser = new ParserImpl(new StreamReader(text), Yamls.options());
+        LoaderOptions options = new LoaderOptions();
+        options.setCodePointLimit(Integer.MAX_VALUE);
+        this.parser = new ParserImpl(new StreamReader(text), options);
         this.linesBefore = linesBefore;
         this.onListAndItem = onListAndItem;
         this.onDocument = onDocument;

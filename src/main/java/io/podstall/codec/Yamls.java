@@ -41,12 +41,6 @@ public final class Yamls {
         }
     }
 
-    static LoaderOptions options() {
-        LoaderOptions options = new LoaderOptions();
-        options.setCodePointLimit(Integer.MAX_VALUE);
-        return options;
-    }
-
     /** The document with the line of each part, for errors that point there. Null if it is empty. */
     public static @Nullable Node compose(String text) {
         try {

@@ -25,20 +25,20 @@ final class CatalogueReader {
     /** Causes become metric labels, so their number is bounded. */
     private static final int MAX_OWN_ENTRIES = 200;
 
+    private static final List<Blame.Kind> BLAMES = List.of(Blame.Kind.NODE, Blame.Kind.IMAGE, Blame.Kind.WORKLOAD);
+
     private final Map<String, Cause> causes = new HashMap<>(Map.of(Cause.UNKNOWN.name(), Cause.UNKNOWN));
 
     private CatalogueReader() {}
 
     /** The user's entries come first, so they can overrule the built-in ones. */
     static Catalogue read(Section own) {
-        if (own.list().size() > MAX_OWN_ENTRIES) {
-            throw own.error("at most " + MAX_OWN_ENTRIES + " entries are allowed");
-        }
+        List<Section> sections = own.listOfAtMost(MAX_OWN_ENTRIES, "entries");
         CatalogueReader reader = new CatalogueReader();
         List<Catalogue.Entry> builtIn =
                 builtIn().list().stream().map(reader::entry).toList();
         List<Catalogue.Entry> entries = new ArrayList<>();
-        for (Section section : own.list()) {
+        for (Section section : sections) {
             entries.add(reader.entry(section));
             section.get("patterns").list().forEach(CatalogueReader::checkPattern);
         }
@@ -55,7 +55,7 @@ final class CatalogueReader {
     }
 
     private Catalogue.Entry entry(Section entry) {
-        entry.allowing(
+        entry.allowing(List.of(
                 "cause",
                 "stage",
                 "patterns",
@@ -65,7 +65,7 @@ final class CatalogueReader {
                 "sameOnEveryNode",
                 "advice",
                 "command",
-                "fromRegistry");
+                "fromRegistry"));
         Set<Stage> stages = EnumSet.noneOf(Stage.class);
         entry.get("stage").nonEmptyList().forEach(stage -> stages.add(stage.oneOf(List.of(Stage.values()))));
         List<String> patterns =
@@ -80,22 +80,15 @@ final class CatalogueReader {
         if (!name.matches("[A-Z][A-Za-z0-9]{0,62}")) {
             throw entry.get("cause").expected("a CamelCase name of at most 63 letters and digits");
         }
-        Cause known = causes.get(name);
-        Cause base = known != null
-                ? known
-                : new Cause(
-                        name,
-                        false,
-                        Blame.Kind.WORKLOAD,
-                        false,
-                        entry.get("advice").text());
+        Cause base = causes.get(name);
+        if (base == null) {
+            String advice = entry.get("advice").text();
+            base = new Cause(name, false, Blame.Kind.WORKLOAD, false, advice);
+        }
         Cause cause = new Cause(
                 name,
                 entry.get("permanent").or(base.permanent(), Section::flag),
-                entry.get("blame")
-                        .or(
-                                base.blame(),
-                                blame -> blame.oneOf(List.of(Blame.Kind.NODE, Blame.Kind.IMAGE, Blame.Kind.WORKLOAD))),
+                entry.get("blame").or(base.blame(), blame -> blame.oneOf(BLAMES)),
                 entry.get("sameOnEveryNode").or(base.sameOnEveryNode(), Section::flag),
                 entry.get("advice").or(base.advice(), Section::text).strip(),
                 entry.get("command").or(base.command(), Section::text),

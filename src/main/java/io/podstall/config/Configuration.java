@@ -71,10 +71,8 @@ public record Configuration(
     /** Leaves the catalogue empty and unchecked. With no file, the defaults. */
     @API(status = INTERNAL)
     public static Configuration withoutCatalogue(@Nullable Path file, ModuleSet modules) {
-        return parse(
-                file == null ? Section.parse("defaults", "") : Section.parse(file.toString(), textOf(file)),
-                modules,
-                entries -> new Catalogue(List.of()));
+        Section root = file == null ? Section.parse("defaults", "") : Section.parse(file.toString(), textOf(file));
+        return parse(root, modules, entries -> new Catalogue(List.of()));
     }
 
     private static String textOf(Path file) {
@@ -117,7 +115,9 @@ public record Configuration(
                         values.get(ImageCacheModule.PULL_DEADLINE), values.get(ImageCacheModule.REFRESH_FREQUENCY)),
                 new PublishSettings(
                         publish.get("events").or(false, Section::flag),
-                        webhooks(publish.get("webhooks")),
+                        publish.get("webhooks").listOfAtMost(MAX_WEBHOOKS, "receivers").stream()
+                                .map(Configuration::webhook)
+                                .toList(),
                         publish.get("history").or(false, Section::flag)),
                 values);
     }
@@ -156,17 +156,13 @@ public record Configuration(
                 reader.onlyNamespaces());
     }
 
-    private static List<PublishSettings.Webhook> webhooks(Section list) {
-        if (list.list().size() > MAX_WEBHOOKS) {
-            throw list.error("at most " + MAX_WEBHOOKS + " receivers are allowed");
+    private static PublishSettings.Webhook webhook(Section webhook) {
+        if (webhook.isSingleValue()) {
+            return new PublishSettings.Webhook(url(webhook), null);
         }
-        return list.list().stream()
-                .map(webhook -> webhook.isSingleValue()
-                        ? new PublishSettings.Webhook(url(webhook), null)
-                        : new PublishSettings.Webhook(
-                                url(webhook.allowing("url", "secretFile").get("url")),
-                                webhook.get("secretFile").isPresent() ? path(webhook.get("secretFile")) : null))
-                .toList();
+        URI url = url(webhook.allowing(List.of("url", "secretFile")).get("url"));
+        Section secret = webhook.get("secretFile");
+        return new PublishSettings.Webhook(url, secret.isPresent() ? path(secret) : null);
     }
 
     private static Path path(Section path) {

@@ -54,7 +54,7 @@ final class ScopeReader {
         Map<String, Map<Setting<?>, Object>> byNamespace = new HashMap<>();
         for (Section entry : list.list()) {
             entry.allowing(Stream.concat(Stream.of("namespaces"), settings.keySet().stream())
-                    .toArray(String[]::new));
+                    .toList());
             Map<Setting<?>, Object> own = new HashMap<>();
             settings.forEach((key, setting) -> {
                 if (entry.get(key).isPresent()) {
@@ -96,10 +96,7 @@ final class ScopeReader {
     }
 
     private static List<Section> labels(Section list) {
-        if (list.list().size() > MAX_LABELS) {
-            throw list.error("at most " + MAX_LABELS + " labels are allowed");
-        }
-        for (Section key : list.list()) {
+        for (Section key : list.listOfAtMost(MAX_LABELS, "labels")) {
             if (!LABEL_KEY.matcher(key.text()).matches()) {
                 throw key.expected("the key of a label");
             }
@@ -109,11 +106,10 @@ final class ScopeReader {
 
     /** A key that cannot be used as it is gets the name that kube-state-metrics gives it. */
     private static String prometheusName(String key) {
-        return key.matches("[a-zA-Z]\\w*") && !RESERVED.contains(key)
-                ? key
-                : "label_"
-                        + key.replaceAll("\\W", "_")
-                                .replaceAll("([a-z0-9])([A-Z])", "$1_$2")
-                                .toLowerCase(Locale.ROOT);
+        if (key.matches("[a-zA-Z]\\w*") && !RESERVED.contains(key)) {
+            return key;
+        }
+        String words = key.replaceAll("\\W", "_").replaceAll("([a-z0-9])([A-Z])", "$1_$2");
+        return "label_" + words.toLowerCase(Locale.ROOT);
     }
 }

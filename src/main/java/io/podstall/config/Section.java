@@ -21,19 +21,11 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
 /** A place in a YAML file. Whatever is wrong there is reported with its line and its path. */
-final class Section {
+record Section(String file, String path, int line, @Nullable Node node) {
     private static final Duration MAX_DURATION = Duration.ofDays(365);
 
-    private final String file;
-    private final String path;
-    private final int line;
-    private final @Nullable Node node;
-
-    private Section(String file, String path, int line, @Nullable Node node) {
-        this.file = file;
-        this.path = path;
-        this.line = line;
-        this.node = node == null || node.getTag().equals(Tag.NULL) ? null : node;
+    Section {
+        node = node == null || node.getTag().equals(Tag.NULL) ? null : node;
     }
 
     static Section parse(String file, String text) {
@@ -53,13 +45,13 @@ final class Section {
     }
 
     /** Refuses any key but these, and any key that is given twice. */
-    Section allowing(String... keys) {
+    Section allowing(List<String> keys) {
         Set<String> seen = new HashSet<>();
         for (NodeTuple entry : entries()) {
             String key = keyOf(entry);
-            Section at = child(key, entry.getKeyNode(), entry.getValueNode());
-            if (!List.of(keys).contains(key)) {
-                throw at.error("unknown key; the nearest valid one is " + Spelling.nearest(key, List.of(keys)));
+            Section at = child(entry);
+            if (!keys.contains(key)) {
+                throw at.error("unknown key; the nearest valid one is " + Spelling.nearest(key, keys));
             }
             if (!seen.add(key)) {
                 throw at.error("this key is given twice");
@@ -71,7 +63,7 @@ final class Section {
     Section get(String key) {
         for (NodeTuple entry : entries()) {
             if (keyOf(entry).equals(key)) {
-                return child(key, entry.getKeyNode(), entry.getValueNode());
+                return child(entry);
             }
         }
         return new Section(file, pathTo(key), line, null);
@@ -87,6 +79,14 @@ final class Section {
             elements.add(new Section(file, path + "[" + elements.size() + "]", lineOf(element), element));
         }
         return elements;
+    }
+
+    /** The noun is in the plural. */
+    List<Section> listOfAtMost(int limit, String noun) {
+        if (list().size() > limit) {
+            throw error("at most " + limit + " " + noun + " are allowed");
+        }
+        return list();
     }
 
     List<Section> nonEmptyList() {
@@ -159,8 +159,8 @@ final class Section {
         return entry.getKeyNode() instanceof ScalarNode key ? Text.clip(key.getValue(), 80) : "?";
     }
 
-    private Section child(String key, Node keyNode, Node value) {
-        return new Section(file, pathTo(key), lineOf(keyNode), value);
+    private Section child(NodeTuple entry) {
+        return new Section(file, pathTo(keyOf(entry)), lineOf(entry.getKeyNode()), entry.getValueNode());
     }
 
     private String pathTo(String key) {

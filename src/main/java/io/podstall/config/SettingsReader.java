@@ -65,15 +65,14 @@ final class SettingsReader {
         settings.forEach(setting -> values.put(setting, value(setting)));
         Section detect = root.get("detect");
         Map<String, Setting<?>> thresholds = new TreeMap<>();
-        modules.collect(FeatureModule::settings).stream()
-                .filter(setting ->
-                        setting.path().matches("detect\\.\\w+") && !NOT_BY_NAMESPACE.contains(setting.path()))
-                .forEach(setting -> thresholds.put(setting.path().substring("detect.".length()), setting));
+        for (Setting<?> setting : modules.collect(FeatureModule::settings)) {
+            if (setting.path().matches("detect\\.\\w+") && !NOT_BY_NAMESPACE.contains(setting.path())) {
+                thresholds.put(setting.path().substring("detect.".length()), setting);
+            }
+        }
         values.put(Overrides.SETTING, ScopeReader.overrides(detect.get("overrides"), thresholds, this::read));
-        values.put(
-                Engine.BLAME,
-                ScopeReader.blame(
-                        detect.get("nodeGroupLabels"), root.get("publish").get("ownerLabels")));
+        Section ownerLabels = root.get("publish").get("ownerLabels");
+        values.put(Engine.BLAME, ScopeReader.blame(detect.get("nodeGroupLabels"), ownerLabels));
     }
 
     Map<Setting<?>, Object> values() {
@@ -112,7 +111,7 @@ final class SettingsReader {
                     .addAll(List.of(parts).subList(1, parts.length));
         }
         if (!below.isEmpty()) {
-            section.allowing(below.keySet().toArray(String[]::new));
+            section.allowing(List.copyOf(below.keySet()));
             below.forEach((key, rest) -> checkKeys(section.get(key), rest));
         }
     }
@@ -126,15 +125,11 @@ final class SettingsReader {
     }
 
     private Object read(Setting<?> setting, Section at) {
-        Map<Class<?>, Function<Section, Object>> readers = Map.of(
-                Duration.class,
-                Section::duration,
-                Integer.class,
-                Section::count,
-                Boolean.class,
-                Section::flag,
-                Disabled.class,
-                this::disabled);
+        Map<Class<?>, Function<Section, Object>> readers = Map.ofEntries(
+                Map.entry(Duration.class, Section::duration),
+                Map.entry(Integer.class, Section::count),
+                Map.entry(Boolean.class, Section::flag),
+                Map.entry(Disabled.class, this::disabled));
         return at.or(setting.fallback(), requireNonNull(readers.get(setting.type())));
     }
 

@@ -19,13 +19,9 @@ public record Cause(
         String advice,
         String command,
         boolean fromRegistry) {
-    public Cause(
-            String name, boolean permanent, Blame.Kind blame, boolean sameOnEveryNode, String advice, String command) {
-        this(name, permanent, blame, sameOnEveryNode, advice, command, false);
-    }
 
     public Cause(String name, boolean permanent, Blame.Kind blame, boolean sameOnEveryNode, String advice) {
-        this(name, permanent, blame, sameOnEveryNode, advice, "");
+        this(name, permanent, blame, sameOnEveryNode, advice, "", false);
     }
 
     public static final Cause UNKNOWN = new Cause(
@@ -35,5 +31,6 @@ public record Cause(
             false,
             "Read the pod's Events with kubectl describe, and the kubelet's log on its node. "
                     + "A message that recurs can be given a name under detect.catalogue.",
-            NextCommand.KUBELET_LOG.template());
+            NextCommand.KUBELET_LOG.template(),
+            false);
 }

@@ -3,7 +3,6 @@ package io.podstall.detect;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.model.Event;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -115,7 +114,7 @@ public final class KubeletEvents {
         if (message.contains("pod data directories")) {
             return Stage.SANDBOX;
         }
-        if (ABOUT_PULL.isFoundIn(message, message.toLowerCase(Locale.ROOT))) {
+        if (ABOUT_PULL.isFoundIn(message)) {
             return Stage.IMAGE;
         }
         if (reason.equals("Failed") || message.contains("StartContainer")) {

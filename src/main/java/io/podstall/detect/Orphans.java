@@ -105,18 +105,15 @@ public final class Orphans {
             evidence.add(Evidence.seen(
                     "the node has " + Text.count(report.omitted(), "more orphan") + " than its report lists"));
         }
+        String name = orphan.pod().isEmpty() ? remains.uid() : orphan.pod();
         Finding finding = Finding.of(
                         KIND,
                         orphan.cause().toString(),
-                        new Subject(
-                                DIRECTORY,
-                                orphan.namespace(),
-                                orphan.pod().isEmpty() ? remains.uid() : orphan.pod(),
-                                remains.uid()),
+                        new Subject(DIRECTORY, orphan.namespace(), name, remains.uid()),
                         report.node(),
                         orphan.since(),
                         List.copyOf(evidence),
-                        advice(orphan),
+                        advice(orphan.cause(), found),
                         Collections.unmodifiableMap(details),
                         Suspects.NODE)
                 .withRemedy(orphan.remedy())
@@ -124,13 +121,13 @@ public final class Orphans {
         return blaming(finding, found);
     }
 
-    private static String advice(NodeReport.Orphan orphan) {
-        return switch (orphan.cause()) {
+    private static String advice(OrphanCause cause, RemainsEvidence found) {
+        return switch (cause) {
             case LEFTOVER ->
                 "It holds no data. With remediate.removeOrphan.mode set to enforce, the agent removes what "
                         + "blocks the kubelet, and the kubelet removes the rest.";
             case STILL_MOUNTED ->
-                new RemainsEvidence(orphan.remains()).advice()
+                found.advice()
                         + " Unmount it once nothing holds it. Never delete the directory first: rm -r erases the mounted volume.";
             case HOLDS_DATA ->
                 "Find out whose files these are: they may have been written while the volume was not "

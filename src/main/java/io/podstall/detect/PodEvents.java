@@ -100,26 +100,24 @@ public record PodEvents(List<Event> all) {
     /** With only the two ends of each long message. */
     @API(status = INTERNAL)
     public PodEvents clipped() {
-        return new PodEvents(all.stream()
-                .map(event -> copy(event, Text.clipCompactly(event.message(), CLIPPED_LENGTH), event.firstSeen()))
-                .toList());
+        return new PodEvents(all.stream().map(PodEvents::clip).toList());
     }
 
     private static Event merged(Event older, Event newer) {
         return older.firstSeen().isBefore(newer.firstSeen()) && Times.isKnown(older.firstSeen())
-                ? copy(newer, newer.message(), older.firstSeen())
+                ? newer.since(older.firstSeen())
                 : newer;
     }
 
-    private static Event copy(Event event, String message, Instant firstSeen) {
+    private static Event clip(Event event) {
         return new Event(
                 event.id(),
                 event.about(),
                 event.container(),
                 event.reporter(),
                 event.reason(),
-                message,
-                firstSeen,
+                Text.clipCompactly(event.message(), CLIPPED_LENGTH),
+                event.firstSeen(),
                 event.lastSeen(),
                 event.count());
     }

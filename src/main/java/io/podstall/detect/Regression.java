@@ -32,15 +32,11 @@ import org.apiguardian.api.API;
  */
 public record Regression(Type type, Phase from, Phase to, String container, Writer writer) {
     public enum Type {
-        LEFT_TERMINAL_PHASE("LeftTerminalPhase"),
-        TERMINAL_PHASE_FLIPPED("TerminalPhaseFlipped"),
-        CONTAINER_RESULT_LOST("ContainerResultLost");
+        LEFT_TERMINAL_PHASE,
+        TERMINAL_PHASE_FLIPPED,
+        CONTAINER_RESULT_LOST;
 
-        private final String label;
-
-        Type(String label) {
-            this.label = label;
-        }
+        private final String label = Text.camelCase(this);
 
         @Override
         public String toString() {

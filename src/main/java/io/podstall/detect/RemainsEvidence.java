@@ -64,18 +64,11 @@ public record RemainsEvidence(NodeReport.Remains remains) {
         remains.mounts().stream().findFirst().ifPresent(mount -> details.put("mount", mount));
         remains.immutable().stream().findFirst().ifPresent(path -> details.put("immutable", path));
         holders().stream().findFirst().ifPresent(holder -> {
-            Holder.Owner owner = holder.owner();
-            details.putAll(Map.of(
-                    "holderPid",
-                    Integer.toString(holder.pid()),
-                    "holderCommand",
-                    holder.command(),
-                    "holderHow",
-                    holder.how().toString(),
-                    "holderPod",
-                    owner.pod().isEmpty() ? owner.podUid() : qualified(owner),
-                    "holderUnit",
-                    owner.unit()));
+            details.put("holderPid", Integer.toString(holder.pid()));
+            details.put("holderCommand", holder.command());
+            details.put("holderHow", holder.how().toString());
+            details.put("holderPod", podOf(holder.owner()));
+            details.put("holderUnit", holder.owner().unit());
         });
         details.values().removeIf(String::isEmpty);
         return details;
@@ -176,11 +169,14 @@ public record RemainsEvidence(NodeReport.Remains remains) {
         if (owner.podUid().isEmpty()) {
             return process + (owner.unit().isEmpty() ? ", on the host)" : ", unit " + owner.unit() + ")");
         }
-        return process + ", pod " + (owner.pod().isEmpty() ? owner.podUid() : qualified(owner))
+        return process + ", pod " + podOf(owner)
                 + (owner.container().isEmpty() ? "" : ", container " + owner.container()) + ")";
     }
 
-    private static String qualified(Holder.Owner owner) {
+    private static String podOf(Holder.Owner owner) {
+        if (owner.pod().isEmpty()) {
+            return owner.podUid();
+        }
         return owner.namespace().isEmpty() ? owner.pod() : owner.namespace() + "/" + owner.pod();
     }
 

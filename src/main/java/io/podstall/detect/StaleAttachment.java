@@ -25,6 +25,7 @@ import java.util.stream.Collectors;
 public record StaleAttachment(Duration tolerance) {
     public static final String CAUSE = "StaleAttachment";
     private static final int MAX_PODS_NAMED = 5;
+    private static final Set<Blame.Kind> SHARED_BY = Set.of(Blame.Kind.NODE, Blame.Kind.STORAGE_DRIVER);
     private static final String ADVICE =
             "Read the logs of the CSI driver's attacher and of kube-controller-manager, and "
                     + "check in the storage system where the disk is attached. Deleting the VolumeAttachment detaches the disk "
@@ -73,11 +74,7 @@ public record StaleAttachment(Duration tolerance) {
                         Suspects.NODE)
                 .with(
                         new AboutVolume(attachment.volume(), false),
-                        new Sharing(
-                                Step.NONE,
-                                Set.of(Blame.Kind.NODE, Blame.Kind.STORAGE_DRIVER),
-                                attachment.driver(),
-                                true));
+                        new Sharing(Step.NONE, SHARED_BY, attachment.driver(), true));
         return Optional.of(new Suspicion(finding, since.plus(tolerance)));
     }
 

@@ -6,14 +6,10 @@ import io.podstall.model.Pod;
 import io.podstall.model.Workload;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-record ClusterFleet(ModuleContext context, Store<Namespace> namespaces) implements Fleet {
-    ClusterFleet(ModuleContext context) {
-        this(context, context.cluster.store(ResourceSpec.NAMESPACES));
-    }
+record ClusterFleet(ModuleContext context) implements Fleet {
 
     @Override
     public int nodes() {
@@ -52,8 +48,7 @@ record ClusterFleet(ModuleContext context, Store<Namespace> namespaces) implemen
 
     @Override
     public Map<String, String> labelsOf(String namespace) {
-        return Optional.ofNullable(namespaces.get(namespace))
-                .map(Namespace::labels)
-                .orElse(Map.of());
+        Namespace known = context.cluster.namespaces.get(namespace);
+        return known == null ? Map.of() : known.labels();
     }
 }

@@ -25,6 +25,7 @@ public final class ClusterState {
     public final PodStore pods = new PodStore();
     public final Store<Node> nodes;
     public final Store<NodeReport> reports;
+    final Store<Namespace> namespaces;
 
     /** The kinds whose objects are kept as last seen, with why they cannot be read now. */
     Map<ResourceKind, String> stale = Map.of();
@@ -32,7 +33,6 @@ public final class ClusterState {
     private final Map<ResourceKind, ResourceSpec<?>> specs;
     private final Map<ResourceKind, Store<?>> stores = new EnumMap<>(ResourceKind.class);
     private final Map<ResourceKind, Absence> absences = new EnumMap<>(ResourceKind.class);
-    private final Store<Namespace> namespaces;
 
     private @Nullable Set<String> optedOutNamespaces;
 

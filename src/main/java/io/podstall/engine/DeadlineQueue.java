@@ -16,21 +16,14 @@ final class DeadlineQueue<K> {
             new TreeSet<>(Comparator.<Entry<K>, Instant>comparing(Entry::at).thenComparingLong(Entry::sequence));
     private long sequence;
 
-    /** Replaces the key's entry; {@link Instant#MAX} only removes it. */
-    void schedule(K key, Instant at) {
-        cancel(key);
-        if (!at.equals(Instant.MAX)) {
+    /** Keeps the key's entry if that is no later. {@link Instant#MAX} is never due, and so gets none. */
+    void scheduleBy(K key, Instant at) {
+        Entry<K> earlier = byKey.get(key);
+        if (at.isBefore(earlier == null ? Instant.MAX : earlier.at())) {
+            cancel(key);
             Entry<K> entry = new Entry<>(key, at, sequence++);
             byKey.put(key, entry);
             byTime.add(entry);
-        }
-    }
-
-    /** Keeps the key's entry if that is no later. */
-    void scheduleBy(K key, Instant at) {
-        Entry<K> entry = byKey.get(key);
-        if (entry == null || entry.at().isAfter(at)) {
-            schedule(key, at);
         }
     }
 
@@ -55,9 +48,5 @@ final class DeadlineQueue<K> {
         K key = byTime.first().key();
         cancel(key);
         return key;
-    }
-
-    int size() {
-        return byKey.size();
     }
 }

@@ -47,16 +47,7 @@ record DossierBuilder(ModuleContext context, ClusterState cluster) {
                 assessment.incidents().stream()
                         .filter(incident -> incident.findings().stream().anyMatch(own))
                         .toList(),
-                suspicions.stream()
-                        .filter(suspicion ->
-                                suspicion.finding().fact(EarlyWarning.class).isPresent()
-                                        && now.isBefore(suspicion.until()))
-                        .filter(suspicion -> open.stream()
-                                .noneMatch(finding -> finding.type()
-                                        .equals(suspicion.finding().type())))
-                        .map(suspicion -> new Dossier.Brewing(
-                                suspicion.finding(), isDisabled(suspicion.finding()) ? Instant.MAX : suspicion.due()))
-                        .toList(),
+                brewing(suspicions, open, now),
                 peers(pod, suspicions),
                 null,
                 assessment.notExamined());
@@ -64,6 +55,20 @@ record DossierBuilder(ModuleContext context, ClusterState cluster) {
             dossier = part.apply(dossier, result);
         }
         return dossier;
+    }
+
+    private List<Dossier.Brewing> brewing(List<Suspicion> suspicions, List<Finding> open, Instant now) {
+        List<Dossier.Brewing> brewing = new ArrayList<>();
+        for (Suspicion suspicion : suspicions) {
+            Finding finding = suspicion.finding();
+            if (finding.fact(EarlyWarning.class).isPresent()
+                    && now.isBefore(suspicion.until())
+                    && open.stream().map(Finding::type).noneMatch(finding.type()::equals)) {
+                Instant due = context.exclusions.cover(finding) ? Instant.MAX : suspicion.due();
+                brewing.add(new Dossier.Brewing(finding, due));
+            }
+        }
+        return List.copyOf(brewing);
     }
 
     private List<Dossier.PeerGroup> peers(Pod pod, List<Suspicion> suspicions) {
@@ -98,9 +103,5 @@ record DossierBuilder(ModuleContext context, ClusterState cluster) {
                 .filter(peer -> peer.deletion() == null && peer.hasEverStarted())
                 .count();
         return new Dossier.PeerGroup(sharing, started, peers.size() - started - terminating, terminating);
-    }
-
-    private boolean isDisabled(Finding finding) {
-        return context.exclusions.cover(finding);
     }
 }

@@ -209,6 +209,12 @@ public final class Engine {
     /** Costs in proportion to the open findings and the nodes, and next to nothing if none of them has changed. */
     public Survey survey() {
         prepareSurvey(() -> true);
+        return preparedSurvey();
+    }
+
+    /** Call it once {@link #prepareSurvey} has returned true. */
+    @API(status = INTERNAL)
+    public Survey preparedSurvey() {
         Survey survey = new Survey(
                 assessment(), new Signal.All(nodeHealth.signals(), Map.of()), remedies(), guards(), recentlyResolved());
         for (UnaryOperator<Survey> part : context.surveyParts) {

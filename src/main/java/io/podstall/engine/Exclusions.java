@@ -49,7 +49,7 @@ final class Exclusions {
     Exclusions(ModuleSet modules, ClusterState cluster, Observer observer) {
         this.disabled = modules.get(Disabled.SETTING);
         this.pods = cluster.pods;
-        this.namespaces = cluster.store(ResourceSpec.NAMESPACES);
+        this.namespaces = cluster.namespaces;
         this.observer = observer;
         this.kinds = modules.kinds().stream().map(Kind::name).collect(Collectors.toSet());
         pods.onChange(this::podChanged);
@@ -115,17 +115,15 @@ final class Exclusions {
     }
 
     private void podChanged(@Nullable Pod before, @Nullable Pod after) {
-        if (before != null
-                && after != null
-                && before.traits().ignore().equals(after.traits().ignore())) {
-            return;
+        if (before != null && after != null) {
+            if (before.traits().ignore().equals(after.traits().ignore())) {
+                return;
+            }
+            changed = true;
+            malformed.remove(before.traits().ignore());
         }
-        changed |= before != null && after != null;
         if (before != null) {
             count(before, -1);
-        }
-        if (before != null && after != null) {
-            malformed.remove(before.traits().ignore());
         }
         if (after != null) {
             count(after, 1);

@@ -2,6 +2,8 @@ package io.podstall.engine;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import io.podstall.model.Container;
+import io.podstall.model.Phase;
 import io.podstall.model.Pod;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Workload;
@@ -41,6 +43,9 @@ public final class PodStore {
     private final Map<WorkloadName, Set<TrackedPod>> byJob = new HashMap<>();
     private final List<Store.Listener<Pod>> listeners = new ArrayList<>();
     private final Map<ResourceKind, AtomicInteger> needing = new EnumMap<>(ResourceKind.class);
+
+    private final ReplicaInterner<Workload> sharedWorkloads = new ReplicaInterner<>();
+    private final ReplicaInterner<List<Container>> sharedContainers = new ReplicaInterner<>();
 
     public void onChange(Store.Listener<Pod> listener) {
         listeners.add(listener);
@@ -118,13 +123,13 @@ public final class PodStore {
     }
 
     TrackedPod add(Pod pod) {
-        TrackedPod tracked = new TrackedPod(pod);
+        TrackedPod tracked = new TrackedPod(sharingWithReplicas(pod));
         byUid.put(pod.uid(), tracked);
         if (pod.staticUid() != null) {
             byStaticUid.put(pod.staticUid(), tracked);
         }
         place(tracked);
-        changed(null, pod);
+        changed(null, tracked.pod);
         return tracked;
     }
 
@@ -135,7 +140,7 @@ public final class PodStore {
         if (moves) {
             displace(tracked);
         }
-        tracked.pod = pod.sharingWith(before);
+        tracked.pod = sharingWithReplicas(pod).sharingWith(before);
         if (moves) {
             place(tracked);
         }
@@ -149,6 +154,26 @@ public final class PodStore {
         displace(tracked);
 
         changed(tracked.pod, null);
+    }
+
+    /** Replicas that run are alike in a fifth of what each would hold. Changes come here in batches, which makes this cheap. */
+    private Pod sharingWithReplicas(Pod pod) {
+        if (pod.phase() != Phase.RUNNING || !pod.workload().hasController()) {
+            return pod;
+        }
+        return new Pod(
+                pod.uid(),
+                pod.namespace(),
+                pod.name(),
+                pod.version(),
+                pod.createdAt(),
+                sharedWorkloads.intern(pod.workload()),
+                pod.staticUid(),
+                pod.deletion(),
+                pod.node(),
+                pod.status(),
+                sharedContainers.intern(pod.containers()),
+                pod.traits());
     }
 
     private void place(TrackedPod tracked) {

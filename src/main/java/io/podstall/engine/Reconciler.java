@@ -135,15 +135,14 @@ public abstract class Reconciler<K> {
         proposed.compute(subject, (key, earlier) -> result.remedies().isEmpty() ? null : result.remedies());
         Set<Finding.Key> holding = new HashSet<>();
         for (Suspicion suspected : result.suspicions()) {
-            Suspicion suspicion = staysOpen(subject, suspected.finding())
-                    ? new Suspicion(suspected.finding(), Instant.MIN, suspected.until())
-                    : suspected;
+            Finding finding = suspected.finding();
+            Suspicion suspicion =
+                    staysOpen(subject, finding) ? new Suspicion(finding, Instant.MIN, suspected.until()) : suspected;
             if (suspicion.holdsAt(time.now())) {
-                if (hasSettled(
-                        subject, suspicion.finding().key(), suspicion.finding().cause())) {
-                    findings.put(suspicion.finding(), time.now());
+                if (hasSettled(subject, finding.key(), finding.cause())) {
+                    findings.put(finding, time.now());
                 }
-                holding.add(suspicion.finding().key());
+                holding.add(finding.key());
             }
             enqueueBy(subject, suspicion.nextChangeAfter(time.now()));
         }
@@ -170,10 +169,8 @@ public abstract class Reconciler<K> {
                             new Pending(cause, time.now()),
                             (earlier, next) -> earlier.cause().equals(cause) ? earlier : next)
                     .since();
-            Instant due = since.plus(
-                    cause.isEmpty()
-                            ? steadiness(key).endsAfter()
-                            : steadiness(key).newCauseAfter());
+            StaysOpen steadiness = steadiness(key);
+            Instant due = since.plus(cause.isEmpty() ? steadiness.endsAfter() : steadiness.newCauseAfter());
             if (time.now().isBefore(due)) {
                 enqueueBy(subject, due);
                 return false;
@@ -190,9 +187,7 @@ public abstract class Reconciler<K> {
     }
 
     private boolean staysOpen(K subject, Finding finding) {
-        Set<Finding.Key> held = open.get(subject);
-        return held != null
-                && held.contains(finding.key())
+        return open.getOrDefault(subject, Set.of()).contains(finding.key())
                 && finding.fact(StaysOpen.class).isPresent();
     }
 

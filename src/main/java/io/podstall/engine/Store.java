@@ -111,7 +111,11 @@ public final class Store<T extends Resource> {
     private void skip(Change.Unreadable object) {
         if (object.isAnonymous()) {
             anyAnonymous = true;
-            removeIf(held -> held.subject().uid().equals(object.uid()));
+            all().stream()
+                    .map(Resource::subject)
+                    .filter(held -> held.uid().equals(object.uid()))
+                    .toList()
+                    .forEach(held -> remove(held.qualifiedName()));
             return;
         }
         if (object.deleted()) {
@@ -131,13 +135,6 @@ public final class Store<T extends Resource> {
         relist.seen(name);
         T before = byName.put(name, object);
         listeners.forEach(listener -> listener.changed(before, object));
-    }
-
-    private void removeIf(Predicate<T> gone) {
-        all().stream()
-                .filter(gone)
-                .toList()
-                .forEach(object -> remove(object.subject().qualifiedName()));
     }
 
     private void remove(String name) {

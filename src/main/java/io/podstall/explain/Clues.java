@@ -41,7 +41,7 @@ public final class Clues {
 
     private record Key(Kind kind, String cause, String subject) {}
 
-    private record Entry(Explanation.Clue clue, Weight weight) {}
+    private record Entry(Key key, Explanation.Clue clue, Weight weight) {}
 
     private final Map<Key, Entry> entries = new LinkedHashMap<>();
     private final Set<String> notes = new LinkedHashSet<>();
@@ -58,29 +58,20 @@ public final class Clues {
             recorded.add(() -> add(kind, cause, subject, advice, evidence, given));
         }
         Key key = new Key(kind, cause, subject.uid().isEmpty() ? subject.qualifiedName() : subject.uid());
-        Entry held = entries.get(key);
-        if (held == null && entries.size() >= MAX_CLUES) {
-            note("only the first " + MAX_CLUES + " findings are shown.");
-            return;
-        }
-        List<String> lines = held != null
-                ? held.clue().evidence()
-                : evidence.stream().map(line -> Text.clip(line, MAX_LINE)).toList();
         Weight weight = cause.equals(Cause.UNKNOWN.name()) ? Weight.SYMPTOM : given;
-        Subject known = held == null || held.clue().subject().name().isEmpty()
-                ? subject
-                : held.clue().subject();
-        entries.put(
-                key,
-                new Entry(
-                        new Explanation.Clue(
-                                kind,
-                                cause,
-                                known,
-                                held == null ? 1 : held.clue().count() + 1,
-                                lines,
-                                advice),
-                        held == null || weight.compareTo(held.weight()) > 0 ? weight : held.weight()));
+        Entry held = entries.get(key);
+        if (held != null) {
+            Explanation.Clue old = held.clue();
+            Subject known = old.subject().name().isEmpty() ? subject : old.subject();
+            Explanation.Clue clue = new Explanation.Clue(kind, cause, known, old.count() + 1, old.evidence(), advice);
+            entries.put(key, new Entry(key, clue, weight.compareTo(held.weight()) > 0 ? weight : held.weight()));
+        } else if (entries.size() < MAX_CLUES) {
+            List<String> lines =
+                    evidence.stream().map(line -> Text.clip(line, MAX_LINE)).toList();
+            entries.put(key, new Entry(key, new Explanation.Clue(kind, cause, subject, 1, lines, advice), weight));
+        } else {
+            note("only the first " + MAX_CLUES + " findings are shown.");
+        }
     }
 
     /** Takes what a detector made of a pod, whether or not it has lasted long enough: somebody has asked about it. */
@@ -88,12 +79,11 @@ public final class Clues {
         List<String> evidence = Stream.of(pod.shown(), finding.evidence(), List.of(more))
                 .flatMap(List::stream)
                 .toList();
+        boolean neverRestarted = pod.pod().containers().stream()
+                .allMatch(container -> container.detail().restarts() == 0);
         if (finding.fact(Harmless.class)
-                .filter(harmless -> harmless.until().isAfter(pod.shownAt())
-                        && (harmless.equals(Harmless.ALWAYS)
-                                || pod.pod().containers().stream()
-                                        .allMatch(
-                                                container -> container.detail().restarts() == 0)))
+                .filter(harmless -> harmless.until().isAfter(pod.shownAt()))
+                .filter(harmless -> harmless.equals(Harmless.ALWAYS) || neverRestarted)
                 .isPresent()) {
             note(pod.name() + " looks as it should: "
                     + evidence.stream().map(Evidence::fact).collect(joining("; ")) + ".");
@@ -154,9 +144,8 @@ public final class Clues {
                 note("if a pod is in trouble, collect kubectl describe pod POD, or run podstall why POD.");
             }
         }
-        List<Explanation.Clue> clues = entries.entrySet().stream()
-                .filter(one -> entries.entrySet().stream().noneMatch(other -> outranks(other, one)))
-                .map(Map.Entry::getValue)
+        List<Explanation.Clue> clues = entries.values().stream()
+                .filter(one -> entries.values().stream().noneMatch(other -> outranks(other, one)))
                 .sorted(Comparator.comparing(entry -> entry.weight() == Weight.SYMPTOM))
                 .map(Entry::clue)
                 .toList();
@@ -164,28 +153,26 @@ public final class Clues {
     }
 
     /** A nameless Unknown is most likely the echo of a cause that is known, and a nameless cause that of the only Unknown. */
-    private boolean outranks(Map.Entry<Key, Entry> other, Map.Entry<Key, Entry> one) {
-        Kind kind = one.getKey().kind();
-        if (!other.getKey().kind().equals(kind)
-                || other.getValue().weight().compareTo(one.getValue().weight()) <= 0) {
+    private boolean outranks(Entry other, Entry one) {
+        Kind kind = one.key().kind();
+        if (!other.key().kind().equals(kind) || other.weight().compareTo(one.weight()) <= 0) {
             return false;
         }
-        String subject = one.getKey().subject();
-        if (subject.isEmpty()) {
-            return one.getValue().weight() == Weight.SYMPTOM;
+        String subject = one.key().subject();
+        String otherSubject = other.key().subject();
+        if (one.weight() != Weight.SYMPTOM) {
+            return !subject.isEmpty() && subject.equals(otherSubject);
         }
-        // A Deployment's ReplicaSet says more than it does.
-        boolean ofItsOwn = one.getValue().weight() == Weight.SYMPTOM
-                && other.getKey().subject().startsWith(subject + "-");
-        return subject.equals(other.getKey().subject())
-                || ofItsOwn
-                || (other.getKey().subject().isEmpty()
-                        && one.getValue().weight() == Weight.SYMPTOM
-                        && entries.keySet().stream()
-                                        .filter(key -> key.kind().equals(kind)
-                                                && !key.subject().isEmpty())
-                                        .limit(2)
-                                        .count()
-                                == 1);
+        return subject.isEmpty()
+                || subject.equals(otherSubject)
+                // A Deployment's ReplicaSet says more than it does.
+                || otherSubject.startsWith(subject + "-")
+                || (otherSubject.isEmpty() && namesOneSubject(kind));
+    }
+
+    private boolean namesOneSubject(Kind kind) {
+        Stream<Key> named = entries.keySet().stream()
+                .filter(key -> key.kind().equals(kind) && !key.subject().isEmpty());
+        return named.limit(2).count() == 1;
     }
 }

@@ -81,14 +81,11 @@ final class DescribeReader {
         String rest = requireNonNullElse(row.group(3), "").strip();
         if (row.group(1).contains("/") && !row.group(2).equals("True")) {
             // Only readiness gates have names with a prefix.
-            object.conditions.put(
-                    "Gate",
-                    new PastedObject.Condition(
-                            Truth.FALSE, "", "its readiness gate " + row.group(1) + " is " + row.group(2)));
+            object.setCondition("Gate", Truth.FALSE, "", "its readiness gate " + row.group(1) + " is " + row.group(2));
         } else if (PastedObject.CONDITIONS.contains(row.group(1))) {
-            object.conditions.put(row.group(1), new PastedObject.Condition(Truth.of(row.group(2)), "", rest));
+            object.setCondition(row.group(1), Truth.of(row.group(2)), "", rest);
         }
-        return rest.isEmpty() || !rest.contains(" ");
+        return !rest.contains(" ");
     }
 
     private PastedContainer beginContainer() {

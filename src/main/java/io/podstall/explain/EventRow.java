@@ -3,6 +3,7 @@ package io.podstall.explain;
 import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import io.podstall.detect.KubeletEvents;
 import io.podstall.model.Durations;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Subject;
@@ -31,7 +32,7 @@ public record EventRow(
         int count,
         boolean warning,
         boolean dated) {
-    private static final String AGE = "(?:(?:\\d{1,6}[ydhms]){1,4}|<\\w+>)";
+    static final String AGE = "(?:(?:\\d{1,6}[ydhms]){1,4}|<\\w+>)";
     private static final String REPEATS = "(?: \\(x(?<count>\\d{1,9}) over (?<first>" + AGE + ")\\))?";
     private static final String TYPE = "(?<type>Warning|Normal)";
 
@@ -53,6 +54,15 @@ public record EventRow(
     /** The kubelet cuts its times to seconds and the scheduler does not, so a later row can be printed as the older. */
     Duration leastAge() {
         return lastAge.minus(lastAge.compareTo(COARSE_AGE) < 0 ? Duration.ofSeconds(2) : lastAge.dividedBy(8));
+    }
+
+    boolean showsFailedStage() {
+        return KubeletEvents.failedStage(reason, message) != null;
+    }
+
+    /** Of two that are equally old, the second. */
+    static EventRow later(EventRow first, EventRow second) {
+        return first.lastAge.compareTo(second.lastAge) < 0 ? first : second;
     }
 
     static boolean startsIn(String line) {

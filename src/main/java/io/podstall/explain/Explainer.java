@@ -16,6 +16,7 @@ import io.podstall.service.Modules;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -60,7 +61,16 @@ public final class Explainer implements Consumer<String> {
     private static final int LONGEST_REPEAT = 2000;
 
     /** A line of a log, apart from its time. */
-    private record Repeat(List<PastedMessage> ways, boolean routine) {}
+    private record Repeat(List<PastedMessage> ways, String form) {
+        /** What precedes the message counts too: it has the level, and the source file can say that a pod is meant. */
+        static Repeat of(List<PastedMessage> ways, String line) {
+            char[] form = line.toCharArray();
+            for (int i = 0; i < form.length; i++) {
+                form[i] = Character.isDigit(form[i]) ? '0' : form[i];
+            }
+            return new Repeat(ways, new String(form));
+        }
+    }
 
     private enum Form {
         ROW,
@@ -139,20 +149,22 @@ public final class Explainer implements Consumer<String> {
 
     /** Several patterns take time with the square of a run of spaces, dashes or quotes, and no run means more for being longer. */
     private static String shortened(String line) {
+        if (line.length() <= WrappedEntry.WIDEST) {
+            return line;
+        }
         StringBuilder kept = new StringBuilder(line.length());
         int run = 0;
         for (int i = 0; i < line.length(); i++) {
-            char c = line.charAt(i);
-            run = i > 0
-                            && (c == line.charAt(i - 1)
-                                    || (Character.isWhitespace(c) && Character.isWhitespace(line.charAt(i - 1))))
-                    ? run + 1
-                    : 0;
-            if (run < LONGEST_RUN || line.length() <= WrappedEntry.WIDEST) {
-                kept.append(c);
+            run = i > 0 && areAlike(line.charAt(i - 1), line.charAt(i)) ? run + 1 : 0;
+            if (run < LONGEST_RUN) {
+                kept.append(line.charAt(i));
             }
         }
         return kept.toString();
+    }
+
+    private static boolean areAlike(char a, char b) {
+        return a == b || (Character.isWhitespace(a) && Character.isWhitespace(b));
     }
 
     private void line(String line) {
@@ -255,8 +267,7 @@ public final class Explainer implements Consumer<String> {
                         .flatMap(text -> EventRow.parse(text).stream())
                         .max(byTelling(EventRow::message))
                         .ifPresent(this::row);
-            case FIELD ->
-                field(done.readings().stream().max(byTelling(text -> text)).orElseThrow(), done);
+            case FIELD -> field(Collections.max(done.readings(), byTelling(text -> text)), done);
             case LOG, BARE -> {
                 // Between the fields of describe output are labels, commands and variables, which are no messages.
                 boolean isCondition = form == Form.BARE && described != null && described.condition(done.text());
@@ -289,8 +300,8 @@ public final class Explainer implements Consumer<String> {
         List<PastedMessage> ways = readings.stream()
                 .map(reading -> PastedMessage.of(reading, isLog))
                 .toList();
-        Repeat repeat = new Repeat(ways, Trouble.isRoutine(readings.get(0)));
-        List<Runnable> known = isLog ? repeats.getIfPresent(repeat) : null;
+        Repeat repeat = isLog && readings.get(0).length() <= LONGEST_REPEAT ? Repeat.of(ways, readings.get(0)) : null;
+        List<Runnable> known = repeat == null ? null : repeats.getIfPresent(repeat);
         if (known != null) {
             known.forEach(Runnable::run);
             return;
@@ -305,7 +316,7 @@ public final class Explainer implements Consumer<String> {
             effects.add(rest);
         }
         // A reader that takes a message and adds no clue may be counting it.
-        if (isLog && !effects.isEmpty() && readings.get(0).length() <= LONGEST_REPEAT) {
+        if (repeat != null && !effects.isEmpty()) {
             repeats.put(repeat, effects);
         }
     }
@@ -315,13 +326,13 @@ public final class Explainer implements Consumer<String> {
         Optional<String> reason = readers.stream()
                 .flatMap(reader -> reader.eventReason(message).stream())
                 .findFirst();
-        Matcher quoted = STATUS.matcher(message.text());
-        Subject subject = message.subject();
         if (reason.isPresent()) {
+            Subject subject = message.subject();
             return () -> objects.named(subject).add(EventRow.of(reason.get(), message.text()));
         }
+        Matcher quoted = STATUS.matcher(message.text());
         if (!message.isLog() && quoted.find()) {
-            return () -> objects.named(subject).row = PodRow.named(quoted.group(), message.text());
+            return () -> objects.named(message.subject()).row = PodRow.named(quoted.group(), message.text());
         }
         return Trouble.isIn(line, message.isLog()) ? () -> clues.unexplained(message.text()) : () -> {};
     }

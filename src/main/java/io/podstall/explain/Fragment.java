@@ -25,24 +25,16 @@ final class Fragment {
     private static final Pattern JSON =
             Pattern.compile("\"((?:[^\"\\\\]++|\\\\.)*+)\"?(\\s*+:)?|[{}\\[\\]]|[\\w.+-]++");
 
-    interface Sink {
-        /** The enclosing keys come innermost first. A key that opens an object has an empty value, and an element no key. */
-        void value(List<String> path, String key, String value);
-
-        /** Another element of the list at this path begins. */
-        void element(List<String> path);
-    }
-
     private record Level(int indent, String key) {}
 
-    private final Sink sink;
+    private final StatusReader sink;
     private final boolean isJson;
     private final Deque<Level> levels = new ArrayDeque<>();
     private final StringBuilder value = new StringBuilder();
     private String key = "";
     private int keyIndent;
 
-    Fragment(String firstLine, Sink sink) {
+    Fragment(String firstLine, StatusReader sink) {
         this.sink = sink;
         this.isJson = firstLine.matches("\\s*[\"{\\[].*");
     }
@@ -65,14 +57,9 @@ final class Fragment {
 
     void end() {
         if (!value.isEmpty()) {
-            sink.value(
-                    path(),
-                    key,
-                    value.toString()
-                            .replaceFirst("^(?:[|>]-? ?|['\"])", "")
-                            .replaceFirst("['\"]$", "")
-                            .replace("''", "'")
-                            .replace("\\\"", "\""));
+            String unquoted =
+                    value.toString().replaceFirst("^(?:[|>]-? ?|['\"])", "").replaceFirst("['\"]$", "");
+            sink.value(path(), key, unquoted.replace("''", "'").replace("\\\"", "\""));
         }
         value.setLength(0);
     }
@@ -120,12 +107,8 @@ final class Fragment {
             } else if (first == '}' || first == ']') {
                 levels.poll();
             } else {
-                sink.value(
-                        path(),
-                        key,
-                        requireNonNullElse(token.group(1), token.group())
-                                .replace("\\n", " ")
-                                .replace("\\\"", "\""));
+                String scalar = requireNonNullElse(token.group(1), token.group());
+                sink.value(path(), key, scalar.replace("\\n", " ").replace("\\\"", "\""));
                 key = "";
             }
         }

@@ -61,9 +61,8 @@ final class ImpliedStatus {
     }
 
     private static boolean isStopping(PastedObject pod) {
-        boolean restarted = pod.rows.stream()
-                .anyMatch(row -> row.reason().matches("SandboxChanged|BackOff")
-                        || (row.reason().equals("Started") && row.count() > 1));
+        boolean restarted = pod.hasRow(row ->
+                row.reason().matches("SandboxChanged|BackOff") || (row.reason().equals("Started") && row.count() > 1));
         return pod.events().stream()
                 .anyMatch(event -> event.reason().equals(KubeletEvents.KILL_FAILED)
                         || (KubeletEvents.isRepeatedStop(event) && !restarted));
@@ -85,18 +84,12 @@ final class ImpliedStatus {
     private static void fromRow(PastedObject pod, PodRow row) {
         boolean init = row.status().startsWith("Init:");
         String status = init ? row.status().substring("Init:".length()) : row.status();
-        pod.conditions.put(
-                "Ready",
-                new PastedObject.Condition(
-                        row.ready() >= row.containers() && status.equals("Running") ? Truth.TRUE : Truth.FALSE,
-                        "",
-                        ""));
+        boolean ready = row.ready() >= row.containers() && status.equals("Running");
+        pod.setCondition("Ready", ready ? Truth.TRUE : Truth.FALSE, "", "");
         Matcher progress = INIT_PROGRESS.matcher(status);
         if (status.equals("Pending") || status.equals("SchedulingGated")) {
             pod.status = "Pending";
-            pod.conditions.put(
-                    "PodScheduled",
-                    new PastedObject.Condition(Truth.FALSE, status.equals("Pending") ? "" : status, ""));
+            pod.setCondition("PodScheduled", Truth.FALSE, status.equals("Pending") ? "" : status, "");
         } else if (status.equals("Completed") && row.ready() > 0) {
             // Older versions print the reason of the container that has ended, though another runs.
             pod.status = "NotReady";
@@ -104,9 +97,8 @@ final class ImpliedStatus {
             pod.status = status;
         } else if (progress.matches()) {
             pod.status = "Pending";
-            boolean blocked = pod.rows.stream()
-                    .anyMatch(event -> KubeletEvents.failedStage(event.reason(), event.message()) != null);
-            if (row.restarts() > 0 || pod.rows.stream().anyMatch(ImpliedStatus::isCrash)) {
+            boolean blocked = pod.hasRow(EventRow::showsFailedStage);
+            if (row.restarts() > 0 || pod.hasRow(ImpliedStatus::isCrash)) {
                 container(pod, row, true).state.is("waiting", KubeletEvents.CRASH_LOOP);
             } else {
                 container(pod, row, true).state.is(blocked ? "waiting" : "running", "PodInitializing");
@@ -139,20 +131,16 @@ final class ImpliedStatus {
 
     private static void fromEvents(PastedObject pod) {
         Optional<EventRow> latest = pod.rows.stream()
-                .filter(event -> isCrash(event)
-                        || keepsFailing(event)
-                        || isAskedAbout(event)
-                        || KubeletEvents.failedStage(event.reason(), event.message()) != null)
-                .reduce((a, b) -> a.lastAge().compareTo(b.lastAge()) < 0 ? a : b);
-        if (latest.isEmpty()
-                || KubeletEvents.failedStage(latest.get().reason(), latest.get().message()) != null) {
+                .filter(event ->
+                        isCrash(event) || keepsFailing(event) || isAskedAbout(event) || event.showsFailedStage())
+                .reduce(EventRow::later);
+        if (latest.isEmpty() || latest.get().showsFailedStage()) {
             return;
         }
-        if (pod.rows.stream().anyMatch(ImpliedStatus::isCrash)) {
+        if (pod.hasRow(ImpliedStatus::isCrash)) {
             PastedContainer container = pod.addContainer(
                     namedInEvents(pod), pod.row != null && pod.row.status().startsWith("Init:"));
-            container.sidecar =
-                    pod.rows.stream().anyMatch(event -> event.message().startsWith("Init container"));
+            container.sidecar = pod.hasRow(event -> event.message().startsWith("Init container"));
             container.init |= container.sidecar;
             container.state.is("waiting", KubeletEvents.CRASH_LOOP);
         } else if (pod.condition("Ready").status() != Truth.TRUE && !pod.status.startsWith("Terminating")) {
@@ -185,15 +173,14 @@ final class ImpliedStatus {
 
     /** The container that the latest failure names, or empty. */
     static String namedInEvents(PastedObject pod) {
-        return pod.rows.stream()
-                .filter(event -> event.warning() || event.reason().matches("BackOff|Killing"))
-                .map(event -> FAILING_CONTAINER
-                        .matcher(event.message())
-                        .results()
-                        .findFirst()
-                        .map(found -> found.group(1))
-                        .orElse(event.container()))
-                .filter(name -> !name.isEmpty())
-                .reduce("", (earlier, later) -> later);
+        String latest = "";
+        for (EventRow event : pod.rows) {
+            if (event.warning() || event.reason().matches("BackOff|Killing")) {
+                Matcher failing = FAILING_CONTAINER.matcher(event.message());
+                String name = failing.find() ? failing.group(1) : event.container();
+                latest = name.isEmpty() ? latest : name;
+            }
+        }
+        return latest;
     }
 }

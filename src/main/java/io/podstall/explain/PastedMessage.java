@@ -27,11 +27,8 @@ public record PastedMessage(String text, boolean isLog) {
     }
 
     public Subject subject() {
-        String uid = POD_UID.matcher(text)
-                .results()
-                .findFirst()
-                .map(found -> found.group(1))
-                .orElse("");
+        Matcher found = POD_UID.matcher(text);
+        String uid = found.find() ? found.group(1) : "";
         Matcher pod = POD_NAME.matcher(text);
         if (!pod.find()) {
             return new Subject("Pod", "", "", uid);

@@ -22,7 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +42,7 @@ public final class PastedObject {
     Subject subject;
     final List<EventRow> rows = new ArrayList<>();
     final List<PastedContainer> containers = new ArrayList<>();
-    final Map<String, Condition> conditions = new HashMap<>();
+    private final Map<String, Condition> conditions = new HashMap<>();
     final List<String> finalizers = new ArrayList<>();
 
     /** As describe prints it: a phase, or Terminating with its age. */
@@ -130,6 +130,14 @@ public final class PastedObject {
         return conditions.getOrDefault(type, Condition.NONE);
     }
 
+    void setCondition(String type, Truth status, String reason, String message) {
+        conditions.put(type, new Condition(status, reason, message));
+    }
+
+    boolean hasRow(Predicate<EventRow> wanted) {
+        return rows.stream().anyMatch(wanted);
+    }
+
     /** What is said of a container beyond the limit goes nowhere. */
     PastedContainer addContainer(String name, boolean init) {
         PastedContainer container = new PastedContainer();
@@ -170,22 +178,22 @@ public final class PastedObject {
 
     /** Ages are coarse, so the order of the rows settles what came first. */
     public List<Event> events() {
-        return IntStream.range(0, rows.size())
-                .mapToObj(position -> {
-                    EventRow event = rows.get(position);
-                    Instant last = NOW.minus(event.lastAge()).plusMillis(position);
-                    return new Event(
-                            Integer.toString(position),
-                            subject,
-                            EventContainers.of(event, rows),
-                            "",
-                            event.reason(),
-                            event.message(),
-                            Times.earliest(last, NOW.minus(event.firstAge())),
-                            last,
-                            event.count());
-                })
-                .toList();
+        List<Event> events = new ArrayList<>();
+        for (int position = 0; position < rows.size(); position++) {
+            EventRow event = rows.get(position);
+            Instant last = NOW.minus(event.lastAge()).plusMillis(position);
+            events.add(new Event(
+                    Integer.toString(position),
+                    subject,
+                    EventContainers.of(event, rows),
+                    "",
+                    event.reason(),
+                    event.message(),
+                    Times.earliest(last, NOW.minus(event.firstAge())),
+                    last,
+                    event.count()));
+        }
+        return events;
     }
 
     /** At least. Empty if the text gives no age. */

@@ -29,7 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -98,14 +97,15 @@ public final class PastedPod {
 
     /** The row of a table that showed it. */
     List<String> shown() {
-        return Stream.ofNullable(text.row)
-                .flatMap(row -> row.status().startsWith("Init:0/") && row.restarts() == 0 && text.rows.isEmpty()
-                        ? Stream.of(
-                                Evidence.seen(row.text()),
-                                Evidence.inferred(
-                                        "kubectl prints the same of a pod that waits for a volume or the network, which only its Events show"))
-                        : Stream.of(Evidence.seen(row.text())))
-                .toList();
+        PodRow row = text.row;
+        if (row == null) {
+            return List.of();
+        }
+        String doubt =
+                "kubectl prints the same of a pod that waits for a volume or the network, which only its Events show";
+        return row.status().startsWith("Init:0/") && row.restarts() == 0 && text.rows.isEmpty()
+                ? List.of(Evidence.seen(row.text()), Evidence.inferred(doubt))
+                : List.of(Evidence.seen(row.text()));
     }
 
     private Pod build() {
@@ -115,13 +115,9 @@ public final class PastedPod {
                 .toList();
         boolean awaitsNode = containers.isEmpty() && awaitsNode();
         if (containers.isEmpty()) {
-            containers = List.of(new Container(
-                    ImpliedStatus.namedInEvents(text),
-                    "",
-                    false,
-                    Container.Restart.ALWAYS,
-                    ContainerState.UNREPORTED,
-                    null));
+            String name = ImpliedStatus.namedInEvents(text);
+            containers =
+                    List.of(new Container(name, "", false, Container.Restart.ALWAYS, ContainerState.UNREPORTED, null));
         }
         Subject subject = text.subject;
         Instant created =
@@ -129,16 +125,9 @@ public final class PastedPod {
         Workload workload =
                 new Workload(subject.namespace(), text.ownerKind.isEmpty() ? "Pod" : text.ownerKind, "", "", null);
         PastedObject.Condition scheduled = text.condition("PodScheduled");
+        String reason = schedulingReason(scheduled);
         Scheduling scheduling = new Scheduling(
-                "",
-                text.priority,
-                List.of(),
-                Map.of(),
-                false,
-                schedulingReason(scheduled),
-                scheduled.message(),
-                Times.UNKNOWN,
-                "");
+                "", text.priority, List.of(), Map.of(), false, reason, scheduled.message(), Times.UNKNOWN, "");
         PodConditions conditions = PodConditions.of(
                 ready(containers),
                 unreadyBecause(),
@@ -173,12 +162,10 @@ public final class PastedPod {
     }
 
     private boolean awaitsNode() {
-        boolean refused = text.rows.stream()
-                .anyMatch(row -> SCHEDULERS.matcher(row.reason()).matches());
-        boolean wentOn = text.rows.stream()
-                .anyMatch(row -> row.reason().equals("Scheduled")
-                        || KubeletEvents.CONTAINER_PROGRESS.contains(row.reason())
-                        || KubeletEvents.failedStage(row.reason(), row.message()) != null);
+        boolean refused = text.hasRow(row -> SCHEDULERS.matcher(row.reason()).matches());
+        boolean wentOn = text.hasRow(row -> row.reason().equals("Scheduled")
+                || KubeletEvents.CONTAINER_PROGRESS.contains(row.reason())
+                || row.showsFailedStage());
         Truth scheduled = text.condition("PodScheduled").status();
         if (wentOn
                 || !text.reason.matches("|SchedulingGated")
@@ -222,14 +209,14 @@ public final class PastedPod {
         if (stated != Truth.UNREPORTED) {
             return stated;
         }
-        List<PastedContainer> main = text.containers.stream()
+        if (containers.stream().anyMatch(container -> container.detail().unready())) {
+            return Truth.FALSE;
+        }
+        List<Truth> main = text.containers.stream()
                 .filter(container -> !container.init && container.isReported())
+                .map(container -> container.ready)
                 .toList();
-        return containers.stream().anyMatch(container -> container.detail().unready())
-                ? Truth.FALSE
-                : !main.isEmpty() && main.stream().allMatch(container -> container.ready == Truth.TRUE)
-                        ? Truth.TRUE
-                        : Truth.UNREPORTED;
+        return !main.isEmpty() && main.stream().allMatch(Truth.TRUE::equals) ? Truth.TRUE : Truth.UNREPORTED;
     }
 
     private String unreadyBecause() {
@@ -244,11 +231,10 @@ public final class PastedPod {
         // Recent versions of describe print a finished pod's phase even while it is being deleted.
         boolean stopped = phase.isTerminal()
                 && text.reason.isEmpty()
-                && text.rows.stream().noneMatch(row -> row.reason().equals("Evicted"))
-                && text.rows.stream()
-                        .anyMatch(row -> containers.stream()
-                                .anyMatch(container -> !container.init()
-                                        && row.message().equals("Stopping container " + container.name())));
+                && !text.hasRow(row -> row.reason().equals("Evicted"))
+                && text.hasRow(row -> containers.stream()
+                        .anyMatch(container ->
+                                !container.init() && row.message().equals("Stopping container " + container.name())));
         if (!text.status.startsWith("Terminating") && !stopped) {
             return null;
         }
@@ -262,7 +248,7 @@ public final class PastedPod {
     private @Nullable Node lostNode() {
         boolean lost = text.reason.equals("NodeLost")
                 || (text.status.startsWith("Terminating")
-                        && text.rows.stream().anyMatch(row -> row.reason().equals("NodeNotReady")));
+                        && text.hasRow(row -> row.reason().equals("NodeNotReady")));
         String name = text.node == null || text.node.isEmpty() ? UNNAMED : text.node;
         return lost
                 ? new Node(

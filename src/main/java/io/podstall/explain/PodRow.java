@@ -23,11 +23,10 @@ record PodRow(
         Duration sinceRestart,
         Duration age,
         String text) {
-    private static final String AGE = "(?:\\d{1,6}[ydhms]){1,4}|<\\w+>";
     private static final Pattern ROW = Pattern.compile(
             "\\s*+(?:(?<namespace>[a-z0-9-]++)\\s++)??(?:pods?/|po/)?(?<name>[^\\s/]++)\\s++(?:\\d++\\s++)?(?<ready>\\d{1,3})/(?<all>\\d{1,3})\\s++"
-                    + "(?<status>[A-Z][\\w:/.-]*+)(?:\\s++(?<restarts>\\d{1,9})(?:\\s++\\((?<ago>" + AGE
-                    + ") ago\\))?(?=\\s|$))?(?:\\s++(?<age>" + AGE + "))?(?:\\s.*)?");
+                    + "(?<status>[A-Z][\\w:/.-]*+)(?:\\s++(?<restarts>\\d{1,9})(?:\\s++\\((?<ago>" + EventRow.AGE
+                    + ") ago\\))?(?=\\s|$))?(?:\\s++(?<age>" + EventRow.AGE + "))?(?:\\s.*)?");
 
     static Optional<PodRow> parse(String line) {
         Matcher row = ROW.matcher(line);
@@ -48,15 +47,8 @@ record PodRow(
     /** For a status that a message names, with no row around it. */
     static PodRow named(String status, String message) {
         // The other containers are said to be PodInitializing while they wait for the init containers.
-        return new PodRow(
-                Clues.NOBODY,
-                0,
-                1,
-                status.equals("PodInitializing") ? "Init:0/1" : status,
-                0,
-                Duration.ZERO,
-                Duration.ZERO,
-                message);
+        String shown = status.equals("PodInitializing") ? "Init:0/1" : status;
+        return new PodRow(Clues.NOBODY, 0, 1, shown, 0, Duration.ZERO, Duration.ZERO, message);
     }
 
     boolean isWell() {

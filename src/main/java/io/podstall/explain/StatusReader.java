@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the values of a fragment of YAML or JSON, and keeps what they say of objects and their status. */
-final class StatusReader implements Fragment.Sink {
+final class StatusReader {
     private static final Set<String> STATES = Set.of("waiting", "running", "terminated");
     private static final Set<String> OF_A_CONDITION = Set.of("type", "status", "reason", "message");
     private static final int MAX_FINALIZERS = 20;
@@ -34,8 +34,8 @@ final class StatusReader implements Fragment.Sink {
         this.onMessage = onMessage;
     }
 
-    @Override
-    public void element(List<String> path) {
+    /** Another element of the list at this path begins. */
+    void element(List<String> path) {
         String list = path.isEmpty() ? "" : path.get(0);
         if (list.equals("items")) {
             end();
@@ -45,8 +45,8 @@ final class StatusReader implements Fragment.Sink {
         }
     }
 
-    @Override
-    public void value(List<String> path, String key, String value) {
+    /** The enclosing keys come innermost first. A key that opens an object has an empty value, and an element no key. */
+    void value(List<String> path, String key, String value) {
         String parent = path.isEmpty() || path.get(0).equals("items") ? "" : path.get(0);
         inCondition |= parent.equals("conditions")
                 || (parent.isEmpty() && key.matches("last(Probe|Transition|Update)Time"))
@@ -150,12 +150,8 @@ final class StatusReader implements Fragment.Sink {
         String type = condition.getOrDefault("type", "");
         String message = condition.getOrDefault("message", "");
         if (PastedObject.CONDITIONS.contains(type)) {
-            object.conditions.put(
-                    type,
-                    new PastedObject.Condition(
-                            Truth.of(condition.getOrDefault("status", "")),
-                            condition.getOrDefault("reason", ""),
-                            message));
+            Truth status = Truth.of(condition.getOrDefault("status", ""));
+            object.setCondition(type, status, condition.getOrDefault("reason", ""), message);
         } else if (!message.isEmpty() && !type.matches("ContainersReady|Initialized")) {
             onMessage.accept(message);
         }

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BinaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +35,7 @@ final class Trouble {
 
     private Trouble() {}
 
-    static boolean isRoutine(String logLine) {
+    private static boolean isRoutine(String logLine) {
         return ROUTINE.matcher(logLine).find();
     }
 
@@ -94,14 +93,16 @@ final class Trouble {
 
     private static boolean hasRestarted(PastedObject pod, Container container) {
         Terminated previous = container.previous();
+        if (previous != null && previous.reason().equals("OOMKilled")) {
+            return true;
+        }
         Duration since = pod.row == null ? Duration.ZERO : pod.row.sinceRestart();
         boolean often = pod.restartsMoreOftenThan(container.detail().restarts(), Duration.ofDays(1));
-        return (since.isZero()
-                        ? often
-                        : since.compareTo(RECENT) < 0
-                                ? often || container.detail().restarts() > FEW
-                                : often && container.detail().restarts() > FEW)
-                || (previous != null && previous.reason().equals("OOMKilled"));
+        boolean many = container.detail().restarts() > FEW;
+        if (since.isZero()) {
+            return often;
+        }
+        return since.compareTo(RECENT) < 0 ? often || many : often && many;
     }
 
     private static Optional<String> stateOf(Container container) {
@@ -118,17 +119,17 @@ final class Trouble {
 
     /** Events never show that a pod is well again, so any that is amiss counts unless its status does. */
     private static Optional<EventRow> oddest(PastedObject object) {
-        BinaryOperator<EventRow> later = (a, b) -> a.lastAge().compareTo(b.lastAge()) < 0 ? a : b;
         Map<String, Long> times = object.rows.stream()
                 .collect(Collectors.groupingBy(EventRow::message, Collectors.summingLong(EventRow::count)));
         return object.rows.stream()
                 .filter(row -> row.warning() && !object.lacksNothing())
-                .reduce(later)
+                .reduce(EventRow::later)
                 .or(() -> object.rows.stream()
                         .filter(row -> REPEATED.contains(row.reason())
                                 && times.getOrDefault(row.message(), 0L) > FEW
                                 && !row.message().startsWith("(combined"))
-                        .reduce(later))
-                .or(() -> object.rows.stream().reduce(later).filter(row -> UNFINISHED.contains(row.reason())));
+                        .reduce(EventRow::later))
+                .or(() ->
+                        object.rows.stream().reduce(EventRow::later).filter(row -> UNFINISHED.contains(row.reason())));
     }
 }

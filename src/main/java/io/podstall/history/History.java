@@ -49,12 +49,14 @@ record History(
         return key.repair() + "/" + key.uid() + (finding == null ? "" : "/" + finding.type() + "/" + finding.scope());
     }
 
+    Stream<PastIncident> open() {
+        return incidents.stream().filter(incident -> incident.endedAt() == null);
+    }
+
     /** The assessment must be current, since whatever it lacks is taken to have ended. */
     History withIncidentsOf(Assessment assessment) {
         Map<String, PastIncident> wereOpen = new LinkedHashMap<>();
-        incidents.stream()
-                .filter(incident -> incident.endedAt() == null)
-                .forEach(incident -> wereOpen.put(incident.id(), incident));
+        open().forEach(incident -> wereOpen.put(incident.id(), incident));
         List<PastIncident> open = new ArrayList<>();
         for (Incident incident : Stream.concat(assessment.incidents().stream(), assessment.lingering().stream())
                 .toList()) {

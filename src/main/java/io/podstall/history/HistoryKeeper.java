@@ -193,11 +193,7 @@ public final class HistoryKeeper {
                         stored.events())
                 .withAttempts(unsaved, clock.instant());
         lastSaved = null;
-        recollection.complete(new Recollection(
-                stored.incidents().stream()
-                        .filter(incident -> incident.endedAt() == null)
-                        .toList(),
-                stored.events()));
+        recollection.complete(new Recollection(stored.open().toList(), stored.events()));
     }
 
     private static List<Object> identity(PastIncident incident) {
@@ -221,19 +217,10 @@ public final class HistoryKeeper {
         if (assessment == null) {
             return false;
         }
-        List<String> pods = store == null ? List.of() : podsInTurn(assessment);
-        boolean renew = store != null
-                && (!eventsOf.equals(Set.copyOf(pods))
-                        || !assessment.at().isBefore(eventsAt.plus(EVENTS_RENEWED))
-                        || hasNewIncident(assessment));
-        List<Event> events = renew ? replica.eventsOf(pods) : history.events();
-        if (renew) {
-            eventsOf = Set.copyOf(pods);
-            eventsAt = assessment.at();
+        History followed = history.withIncidentsOf(assessment);
+        if (store != null) {
+            followed = followed.withEvents(eventsFor(assessment)).withVerdicts(replica.verdicts());
         }
-        Map<Remedy.Case.Key, Verdict> verdicts = store == null ? Map.of() : replica.verdicts();
-        History followed =
-                history.withIncidentsOf(assessment).withVerdicts(verdicts).withEvents(events);
         synchronized (this) {
             history = new History(followed.incidents(), history.attempts(), followed.verdicts(), followed.events())
                     .withAttempts(List.of(), assessment.at());
@@ -241,11 +228,21 @@ public final class HistoryKeeper {
         return true;
     }
 
+    private List<Event> eventsFor(Assessment assessment) {
+        List<String> pods = podsInTurn(assessment);
+        if (eventsOf.equals(Set.copyOf(pods))
+                && assessment.at().isBefore(eventsAt.plus(EVENTS_RENEWED))
+                && !hasNewIncident(assessment)) {
+            return history.events();
+        }
+        List<Event> events = replica.eventsOf(pods);
+        eventsOf = Set.copyOf(pods);
+        eventsAt = assessment.at();
+        return events;
+    }
+
     private boolean hasNewIncident(Assessment assessment) {
-        Set<String> open = history.incidents().stream()
-                .filter(incident -> incident.endedAt() == null)
-                .map(PastIncident::id)
-                .collect(Collectors.toSet());
+        Set<String> open = history.open().map(PastIncident::id).collect(Collectors.toSet());
         return assessment.incidents().stream()
                 .limit(MAX_PODS_WITH_EVENTS)
                 .anyMatch(incident -> !open.contains(incident.id()));

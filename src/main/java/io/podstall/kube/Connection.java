@@ -82,10 +82,11 @@ public final class Connection {
     /** Sends JSON and reads the JSON answer. The request is not repeated unless it was refused unread. */
     Tree exchange(String action, String method, HttpUrl url, String contentType, @Nullable Object body)
             throws KubeException {
-        Request.Builder request = new Request.Builder()
+        Request request = new Request.Builder()
                 .url(url)
                 .header("Accept", "application/json")
-                .method(method, body == null ? null : new OneShotBody(Json.compact(body), contentType));
+                .method(method, body == null ? null : oneShot(Json.compact(body).getBytes(UTF_8), contentType))
+                .build();
         Consumer<Call> limit = call -> call.timeout().timeout(CALL_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
         try (Response response = send(action, request, CALL_TIMEOUT, limit)) {
             return Json.parse(new String(response.body().byteStream().readNBytes(MAX_ANSWER_BYTES), UTF_8));
@@ -100,8 +101,7 @@ public final class Connection {
      * @param silenceLimit how long the server may send nothing
      * @param onCall is given the call before it is made, to cancel it by
      */
-    Response send(String action, Request.Builder request, Duration silenceLimit, Consumer<Call> onCall)
-            throws KubeException {
+    Response send(String action, Request request, Duration silenceLimit, Consumer<Call> onCall) throws KubeException {
         try {
             Transport.Session session = transport.session();
             Response response = execute(session, request, silenceLimit, onCall);
@@ -121,20 +121,18 @@ public final class Connection {
         }
     }
 
-    private Response execute(
-            Transport.Session session, Request.Builder common, Duration silenceLimit, Consumer<Call> onCall)
+    private Response execute(Transport.Session session, Request request, Duration silenceLimit, Consumer<Call> onCall)
             throws KubeException {
+        Headers.Builder headers = request.headers().newBuilder();
         // Inflating a list costs more than reading it whole.
-        Request.Builder request = common.build().newBuilder();
-        request.header("User-Agent", "podstall").header("Accept-Encoding", "identity");
+        headers.set("User-Agent", "podstall").set("Accept-Encoding", "identity");
         if (!session.credential().token().isEmpty()) {
-            request.header("Authorization", "Bearer " + session.credential().token());
+            headers.set("Authorization", "Bearer " + session.credential().token());
         }
-        Headers.Builder headers = request.build().headers().newBuilder();
         endpoint.impersonation().forEach(header -> headers.addUnsafeNonAscii(header.getKey(), header.getValue()));
         OkHttpClient client =
                 session.client().newBuilder().readTimeout(silenceLimit).build();
-        Call call = client.newCall(request.headers(headers.build()).build());
+        Call call = client.newCall(request.newBuilder().headers(headers.build()).build());
         onCall.accept(call);
         try {
             Response response = firstCall.execute(call);
@@ -184,9 +182,10 @@ public final class Connection {
     }
 
     private static Duration retryAfter(Response response) {
-        Instant until = timeIn(response, "Retry-After");
+        Duration seconds = Durations.retryAfter(response.header("Retry-After"));
+        Instant until = seconds.isZero() ? timeIn(response, "Retry-After") : null;
         return until == null
-                ? Durations.retryAfter(response.header("Retry-After"))
+                ? seconds
                 : Duration.between(Instant.ofEpochMilli(response.receivedResponseAtMillis()), until);
     }
 
@@ -217,33 +216,27 @@ public final class Connection {
     }
 
     /** Keeps OkHttp from sending a write again when it cannot know whether the first one arrived. */
-    private static final class OneShotBody extends RequestBody {
-        private final byte[] bytes;
-        private final MediaType type;
+    private static RequestBody oneShot(byte[] bytes, String type) {
+        return new RequestBody() {
+            @Override
+            public MediaType contentType() {
+                return MediaType.get(type);
+            }
 
-        OneShotBody(String json, String type) {
-            this.bytes = json.getBytes(UTF_8);
-            this.type = MediaType.get(type);
-        }
+            @Override
+            public long contentLength() {
+                return bytes.length;
+            }
 
-        @Override
-        public MediaType contentType() {
-            return type;
-        }
+            @Override
+            public boolean isOneShot() {
+                return true;
+            }
 
-        @Override
-        public long contentLength() {
-            return bytes.length;
-        }
-
-        @Override
-        public boolean isOneShot() {
-            return true;
-        }
-
-        @Override
-        public void writeTo(BufferedSink sink) throws IOException {
-            sink.write(bytes);
-        }
+            @Override
+            public void writeTo(BufferedSink sink) throws IOException {
+                sink.write(bytes);
+            }
+        };
     }
 }

@@ -64,13 +64,11 @@ public final class KubeException extends IOException {
         boolean denied = status.code() == 403
                 ? !message.isEmpty() && !BY_AUTHORIZER.matcher(message).find()
                 : status.code() < 500 && BY_ADMISSION.matcher(message).find();
-        return denied
-                ? new KubeException(
-                        status.code(),
-                        "cannot " + action + ": admission control denies it (" + status.code() + "): " + message,
-                        status.retryAfter(),
-                        Reason.DENIED)
-                : refused(action, status);
+        if (!denied) {
+            return refused(action, status);
+        }
+        String worded = "cannot " + action + ": admission control denies it (" + status.code() + "): " + message;
+        return new KubeException(status.code(), worded, status.retryAfter(), Reason.DENIED);
     }
 
     public int code() {

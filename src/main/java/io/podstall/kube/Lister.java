@@ -126,8 +126,10 @@ public final class Lister {
 
     private <T> T get(String verb, HttpUrl.Builder url, Duration silenceLimit, ResponseReader<T> reader)
             throws KubeException {
-        Request.Builder request =
-                new Request.Builder().url(url.build()).header("Accept", Wire.PROTOBUF + ", application/json");
+        Request request = new Request.Builder()
+                .url(url.build())
+                .header("Accept", Wire.PROTOBUF + ", application/json")
+                .build();
         try (Response response = connection.send(query.action(verb), request, silenceLimit, made -> call = made)) {
             String type = Objects.requireNonNullElse(response.header("Content-Type"), "");
             return reader.read(Wire.of(query.kind(), type, response.body().byteStream()));

@@ -47,14 +47,14 @@ final class Transport {
                 held != null && !refused && now.isBefore(held.credential().renewAt()) ? held.credential() : load(now);
         String authority = held != null && now.isBefore(rereadAuthorityAt) ? held.authorityPem() : authority(held, now);
         // Certificates belong to the TLS connection, so new ones need a new client.
-        boolean keep = held != null
-                && held.credential().hasSameCertificate(credential)
-                && held.authorityPem().equals(authority);
-        Session renewed = new Session(
-                held != null && keep ? held.client() : client(credential, authority), credential, authority);
-        session = renewed;
+        OkHttpClient client = held != null
+                        && held.credential().hasSameCertificate(credential)
+                        && held.authorityPem().equals(authority)
+                ? held.client()
+                : client(credential, authority);
+        session = new Session(client, credential, authority);
         refused = false;
-        return renewed;
+        return session;
     }
 
     private Credential load(Instant now) throws IOException {
@@ -85,15 +85,9 @@ final class Transport {
     }
 
     synchronized void reconnect() {
-        Session held = session;
-        if (held != null) {
-            session = new Session(
-                    held.client()
-                            .newBuilder()
-                            .connectionPool(new ConnectionPool())
-                            .build(),
-                    held.credential(),
-                    held.authorityPem());
+        if (session != null) {
+            OkHttpClient.Builder client = session.client().newBuilder().connectionPool(new ConnectionPool());
+            session = new Session(client.build(), session.credential(), session.authorityPem());
         }
     }
 

@@ -27,19 +27,8 @@ public record Container(
             boolean init,
             Restart restart,
             ContainerState state,
-            @Nullable Terminated previous,
-            boolean startedSidecar) {
-        this(name, image, init, restart, state, previous, startedSidecar, ContainerDetail.NONE);
-    }
-
-    public Container(
-            String name,
-            String image,
-            boolean init,
-            Restart restart,
-            ContainerState state,
             @Nullable Terminated previous) {
-        this(name, image, init, restart, state, previous, false);
+        this(name, image, init, restart, state, previous, false, ContainerDetail.NONE);
     }
 
     public enum Restart {

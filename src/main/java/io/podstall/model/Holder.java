@@ -36,6 +36,10 @@ public record Holder(int pid, String command, Way how, String mount, Owner owner
             String workloadKind,
             String workload,
             String unit) {
+        public static Owner ofPod(String uid, String pod, String container) {
+            return new Owner(uid, "", pod, container, "", "", "");
+        }
+
         public static Owner ofUnit(String unit) {
             return new Owner("", "", "", "", "", "", unit);
         }

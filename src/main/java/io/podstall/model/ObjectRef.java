@@ -4,7 +4,6 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.apiguardian.api.API;
 
 /** An object as people name it to kubectl, such as deploy/web. The namespace is empty if it has none, or is not known. */
@@ -51,17 +50,16 @@ public record ObjectRef(Type type, String namespace, String name) {
                 ? "pod"
                 : parts[0].toLowerCase(Locale.ROOT).replaceFirst("(\\.v1)?\\.(apps|batch)$", "");
         String name = parts[parts.length - 1];
-        return Stream.of(Type.values())
-                .filter(type -> parts.length <= 2
-                        && !name.isEmpty()
-                        && List.of(type.singular(), type.plural(), type.shortName)
-                                .contains(word))
-                .findFirst()
-                .map(type -> new ObjectRef(type, "", name))
-                .orElseThrow(
-                        () -> new BadInputException(
-                                "\"" + text
-                                        + "\" is not NAME or pod/NAME, deploy/, sts/, ds/, job/, cronjob/, node/, ns/ or pvc/; give the namespace with -n"));
+        if (parts.length <= 2 && !name.isEmpty()) {
+            for (Type type : Type.values()) {
+                if (List.of(type.singular(), type.plural(), type.shortName).contains(word)) {
+                    return new ObjectRef(type, "", name);
+                }
+            }
+        }
+        throw new BadInputException(
+                "\"" + text
+                        + "\" is not NAME or pod/NAME, deploy/, sts/, ds/, job/, cronjob/, node/, ns/ or pvc/; give the namespace with -n");
     }
 
     public ObjectRef in(String other) {

@@ -33,33 +33,6 @@ public record PodStatus(
             Instant sandboxChangedAt,
             Writer phaseWriter,
             Writer containersWriter,
-            boolean debugging,
-            String reason,
-            String message) {
-        this(
-                phase,
-                scheduledAt,
-                takenUpAt,
-                readinessChangedAt,
-                sandbox,
-                sandboxChangedAt,
-                phaseWriter,
-                containersWriter,
-                debugging,
-                reason,
-                message,
-                PodConditions.NONE);
-    }
-
-    public PodStatus(
-            Phase phase,
-            Instant scheduledAt,
-            Instant takenUpAt,
-            Instant readinessChangedAt,
-            Truth sandbox,
-            Instant sandboxChangedAt,
-            Writer phaseWriter,
-            Writer containersWriter,
             boolean debugging) {
         this(
                 phase,
@@ -72,7 +45,8 @@ public record PodStatus(
                 containersWriter,
                 debugging,
                 "",
-                "");
+                "",
+                PodConditions.NONE);
     }
 
     /** For a pod of which no more is known. */

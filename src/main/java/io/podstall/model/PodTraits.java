@@ -30,17 +30,7 @@ public record PodTraits(
     public static final PodTraits NONE = new PodTraits(false, List.of(), "", null);
 
     public PodTraits(boolean optedOut, List<String> claims, String remoteVolume, @Nullable CacheJob cacheJob) {
-        this(optedOut, claims, remoteVolume, cacheJob, false, List.of());
-    }
-
-    public PodTraits(
-            boolean optedOut,
-            List<String> claims,
-            String remoteVolume,
-            @Nullable CacheJob cacheJob,
-            boolean claimsDevices,
-            List<String> imageVolumes) {
-        this(optedOut, claims, remoteVolume, cacheJob, claimsDevices, imageVolumes, "", Map.of());
+        this(optedOut, claims, remoteVolume, cacheJob, false, List.of(), "", Map.of());
     }
 
     @API(status = INTERNAL)

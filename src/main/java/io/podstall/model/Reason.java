@@ -1,10 +1,5 @@
 package io.podstall.model;
 
-import static java.util.stream.Collectors.joining;
-
-import java.util.Arrays;
-import java.util.Locale;
-
 /** Why a repair was not made. */
 public enum Reason {
     // The safety checks.
@@ -64,9 +59,7 @@ public enum Reason {
     NOTHING_TO_REMOVE,
     DISK_ERROR;
 
-    private final String label = Arrays.stream(name().split("_"))
-            .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
-            .collect(joining());
+    private final String label = Text.camelCase(this);
 
     public Verdict.Outcome outcome() {
         return switch (this) {

@@ -9,6 +9,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.Optional;
 import org.apiguardian.api.API;
 
@@ -96,6 +97,14 @@ public final class Text {
         return Arrays.stream(type.getEnumConstants())
                 .filter(value -> value.toString().equals(label))
                 .findFirst();
+    }
+
+    /** As in OutOfMemory for OUT_OF_MEMORY. */
+    @API(status = INTERNAL)
+    public static String camelCase(Enum<?> constant) {
+        return Arrays.stream(constant.name().split("_"))
+                .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
+                .collect(joining());
     }
 
     /** As one word of a shell command, so that advice can be pasted whatever a path holds. */

@@ -19,7 +19,8 @@ final class Commands {
         List<String> commands = new ArrayList<>();
         Subject subject = finding.subject();
         if (subject.kind().equals("Pod")) {
-            commands.add("podstall why " + Text.shellWord(subject.name()) + inNamespace(subject));
+            String namespace = subject.namespace().isEmpty() ? "" : " -n " + Text.shellWord(subject.namespace());
+            commands.add("podstall why " + Text.shellWord(subject.name()) + namespace);
         }
         finding.fact(NextCommand.class).flatMap(next -> fill(next, finding)).ifPresent(commands::add);
         return commands;
@@ -41,9 +42,5 @@ final class Commands {
     private static boolean mayBeStatic(Subject pod, Finding finding) {
         Workload workload = finding.suspects().workload();
         return (workload == null || !workload.hasController()) && pod.name().endsWith("-" + finding.node());
-    }
-
-    private static String inNamespace(Subject subject) {
-        return subject.namespace().isEmpty() ? "" : " -n " + Text.shellWord(subject.namespace());
     }
 }

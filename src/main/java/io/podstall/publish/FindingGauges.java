@@ -85,22 +85,14 @@ public final class FindingGauges {
 
     private static List<String> labels(Incident incident, Audience audience) {
         List<String> labels = new ArrayList<>(List.of(
-                "kind",
-                incident.type().toString(),
-                "cause",
-                incident.cause(),
-                "blame_kind",
-                incident.blame().kind().toString(),
-                "blame",
-                incident.blame().name(),
-                "audience",
-                incident.blame().kind().isOfATeam() ? "team" : "platform",
-                "namespace",
-                audience.namespace(),
-                "workload",
-                audience.workload(),
-                "impact",
-                audience.impact().toString()));
+                "kind", incident.type().toString(),
+                "cause", incident.cause(),
+                "blame_kind", incident.blame().kind().toString(),
+                "blame", incident.blame().name(),
+                "audience", incident.blame().kind().isOfATeam() ? "team" : "platform",
+                "namespace", audience.namespace(),
+                "workload", audience.workload(),
+                "impact", audience.impact().toString()));
         audience.owners().forEach((name, value) -> labels.addAll(List.of(name, value)));
         return labels;
     }
@@ -109,14 +101,10 @@ public final class FindingGauges {
         List<String> labels = labels(incident, audience);
         Subject example = audience.example();
         labels.addAll(List.of(
-                "incident",
-                incident.id(),
-                "example_kind",
-                example.kind(),
-                "example_namespace",
-                example.namespace(),
-                "example",
-                example.name()));
+                "incident", incident.id(),
+                "example_kind", example.kind(),
+                "example_namespace", example.namespace(),
+                "example", example.name()));
         return new Row(labels, audience.workloads());
     }
 

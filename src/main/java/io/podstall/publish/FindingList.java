@@ -4,13 +4,11 @@ import io.podstall.codec.JsonMap;
 import io.podstall.model.Assessment;
 import io.podstall.model.Blame;
 import io.podstall.model.Finding;
-import io.podstall.model.Incident;
 import io.podstall.model.Times;
 import io.podstall.model.Workload;
 import io.podstall.publish.Listing.Filter;
 import io.podstall.report.JsonReport;
 import io.vertx.core.http.HttpServerRequest;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -55,12 +53,9 @@ final class FindingList {
     }
 
     Map<String, @Nullable Object> page(Assessment assessment) {
-        List<Entry> entries = new ArrayList<>();
-        for (Incident incident : assessment.incidents()) {
-            select(incident.findings(), incident.id(), incident.blame()).forEach(entries::add);
-        }
-        select(resolved, null, null).forEach(entries::add);
-        return listing.page("findings", entries.stream(), Entry::key, Entry::json);
+        Stream<Entry> open = assessment.incidents().stream()
+                .flatMap(incident -> select(incident.findings(), incident.id(), incident.blame()));
+        return listing.page("findings", Stream.concat(open, select(resolved, null, null)), Entry::key, Entry::json);
     }
 
     private Stream<Entry> select(List<Finding> findings, @Nullable String incident, @Nullable Blame blame) {

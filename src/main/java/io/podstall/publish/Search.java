@@ -7,6 +7,7 @@ import io.podstall.model.Blame;
 import io.podstall.model.Finding;
 import io.podstall.model.PastIncident;
 import io.podstall.model.Subject;
+import io.podstall.model.Verdict;
 import io.podstall.model.Workload;
 import java.util.List;
 import java.util.Locale;
@@ -75,11 +76,8 @@ final class Search {
 
     boolean matches(Attempt attempt) {
         return matches(names -> {
-            names.add(
-                    attempt.node(),
-                    attempt.verdict().repair(),
-                    attempt.verdict().outcome(),
-                    attempt.verdict().reason());
+            Verdict verdict = attempt.verdict();
+            names.add(attempt.node(), verdict.repair(), verdict.outcome(), verdict.reason());
             names.addSubject(attempt.subject());
         });
     }

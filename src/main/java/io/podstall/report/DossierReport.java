@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.podstall.model.Dossier;
 import io.podstall.model.Finding;
-import io.podstall.model.Text;
 import io.podstall.model.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,17 +12,12 @@ import java.util.stream.Stream;
 
 /** One pod for the person on call: the answer first, then how it came about, then what to do. */
 public final class DossierReport {
-
     private DossierReport() {}
 
     public static String render(Dossier dossier, Terminal terminal) {
         TerminalWriter out = new TerminalWriter(terminal);
         PodSummary summary = new PodSummary(dossier);
-        String headline = Text.printable(dossier.pod().subject().qualifiedName() + " " + summary.state());
-        out.line(
-                !dossier.findings().isEmpty()
-                        ? terminal.alarm(headline)
-                        : summary.isWell() ? terminal.calm(headline) : terminal.bold(headline));
+        out.headline(summary.sentence(), !dossier.findings().isEmpty(), summary.isWell());
         out.line("");
         Timeline.write(summary.moments(), dossier.at(), out);
         out.field("Peers", dossier.peers().stream().map(DossierReport::describe).toList());

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -63,10 +64,6 @@ public final class JsonReport {
     }
 
     public static Map<String, @Nullable Object> of(Verdict verdict) {
-        return verdict(verdict);
-    }
-
-    private static JsonMap verdict(Verdict verdict) {
         return new JsonMap()
                 .with("action", verdict.repair())
                 .with("outcome", verdict.outcome())
@@ -76,13 +73,12 @@ public final class JsonReport {
 
     public static Map<String, @Nullable Object> of(Incident incident) {
         Finding oldest = incident.findings().get(0);
-        List<String> nodes = incident.findings().stream()
-                .map(Finding::node)
-                .filter(Objects::nonNull)
-                .distinct()
-                .sorted()
-                .limit(MAX_NAMED)
-                .toList();
+        Stream<String> nodes = incident.findings().stream().map(Finding::node).filter(Objects::nonNull);
+        Stream<String> namespaces = incident.findings().stream()
+                .map(finding -> finding.subject().namespace())
+                .filter(name -> !name.isEmpty());
+        int workloads =
+                incident.audiences().stream().mapToInt(Audience::workloads).sum();
         return new JsonMap()
                 .with("id", incident.id())
                 .with("kind", incident.type())
@@ -91,27 +87,19 @@ public final class JsonReport {
                 .with("rationale", incident.rationale())
                 .with("subjects", incident.findings().size())
                 .with("since", incident.since())
-                .with("nodes", nodes)
+                .with("nodes", firstFew(nodes))
                 .with("impact", incident.impact())
-                .with(
-                        "workloads",
-                        incident.audiences().stream()
-                                .mapToInt(Audience::workloads)
-                                .sum())
-                .with(
-                        "namespaces",
-                        incident.findings().stream()
-                                .map(finding -> finding.subject().namespace())
-                                .filter(name -> !name.isEmpty())
-                                .distinct()
-                                .sorted()
-                                .limit(MAX_NAMED)
-                                .toList())
+                .with("workloads", workloads)
+                .with("namespaces", firstFew(namespaces))
                 .with("lingering", false)
                 .with("evidence", oldest.evidence())
                 .with("advice", oldest.advice())
                 .with("runbook", Runbooks.of(incident.type(), incident.cause()))
                 .with("severity", severity(incident.type(), incident.cause()));
+    }
+
+    private static List<String> firstFew(Stream<String> names) {
+        return names.distinct().sorted().limit(MAX_NAMED).toList();
     }
 
     static String severity(Kind kind, String cause) {
@@ -157,18 +145,18 @@ public final class JsonReport {
                 .with("state", summary.state())
                 .with("findings", Json.array(dossier.findings(), finding -> of(finding, incidents.get(finding.key()))))
                 .with("incidents", Json.array(dossier.incidents(), JsonReport::of))
-                .with(
-                        "suspected",
-                        Json.array(
-                                dossier.brewing(),
-                                brewing -> JsonMap.of(of(brewing.finding(), null))
-                                        .with("due", brewing.due().equals(Instant.MAX) ? null : brewing.due())))
-                .with("timeline", Json.array(summary.moments(), m -> Json.object("at", m.at(), "what", m.what())))
+                .with("suspected", Json.array(dossier.brewing(), JsonReport::suspected))
+                .with("timeline", Timeline.json(summary.moments()))
                 .with("peers", Json.array(dossier.peers(), JsonMap::of))
                 .with("forceDeletion", forcing == null ? null : forceDeletion(forcing))
                 .with("next", summary.nextCommand())
                 .with("at", dossier.at())
                 .with("notExamined", dossier.notExamined());
+    }
+
+    private static Object suspected(Dossier.Brewing brewing) {
+        return JsonMap.of(of(brewing.finding(), null))
+                .with("due", brewing.due().equals(Instant.MAX) ? null : brewing.due());
     }
 
     private static Object forceDeletion(Verdict verdict) {
@@ -191,7 +179,7 @@ public final class JsonReport {
     }
 
     public static Map<String, @Nullable Object> of(Attempt attempt) {
-        return verdict(attempt.verdict())
+        return JsonMap.of(of(attempt.verdict()))
                 .with("subject", JsonMap.of(attempt.subject()))
                 .with("node", attempt.node())
                 .with("at", attempt.at());

@@ -5,6 +5,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.codec.Json;
 import io.podstall.codec.JsonMap;
+import io.podstall.model.Dossier;
 import io.podstall.model.Event;
 import io.podstall.model.Explanation;
 import io.podstall.model.GonePod;
@@ -37,11 +38,7 @@ public final class ObjectReport {
 
     public static String render(ObjectDossier dossier, Terminal terminal) {
         TerminalWriter out = new TerminalWriter(terminal);
-        String headline = Text.printable(name(dossier.subject()) + " " + state(dossier));
-        out.line(
-                dossier.isInTrouble()
-                        ? terminal.alarm(headline)
-                        : dossier.isWell() ? terminal.calm(headline) : terminal.bold(headline));
+        out.headline(name(dossier.subject()) + " " + state(dossier), dossier.isInTrouble(), dossier.isWell());
         out.line("");
         if (!dossier.assessment().incidents().isEmpty()) {
             out.paragraph("Status", "it " + dossier.condition().state());
@@ -54,20 +51,11 @@ public final class ObjectReport {
                         .collect(joining(", ")));
         out.evidence(dossier.condition().evidence());
         Timeline.write(moments(dossier), dossier.assessment().at(), out);
-        out.field(
-                "Also",
-                dossier.unwell().stream()
-                        .flatMap(
-                                pod -> out
-                                        .wrap(
-                                                pod.pod().subject().qualifiedName() + " " + new PodSummary(pod).state(),
-                                                0)
-                                        .stream())
-                        .toList());
+        out.paragraphs("Also", dossier.unwell().stream().map(PodSummary::new).map(PodSummary::sentence));
         if (!dossier.condition().advice().isEmpty()) {
             out.paragraph("Next", dossier.condition().advice());
         }
-        TableReport.explain(dossier.assessment(), terminal, out);
+        TableReport.explain(dossier.assessment(), out);
         return out.finish(dossier.assessment().notExamined());
     }
 
@@ -80,23 +68,19 @@ public final class ObjectReport {
                 .with("evidence", dossier.condition().evidence())
                 .with("advice", dossier.condition().advice())
                 .with("podCounts", counts(dossier.pods()))
-                .with(
-                        "unwell",
-                        Json.array(
-                                dossier.unwell(),
-                                pod -> Json.object(
-                                        "subject",
-                                        JsonMap.of(pod.pod().subject()),
-                                        "state",
-                                        new PodSummary(pod).state())))
+                .with("unwell", Json.array(dossier.unwell(), ObjectReport::unwell))
                 .with("timeline", Timeline.json(moments(dossier)))
                 .withAll(JsonReport.of(dossier.assessment()));
     }
 
+    private static Object unwell(Dossier dossier) {
+        return Json.object("subject", JsonMap.of(dossier.pod().subject()), "state", new PodSummary(dossier).state());
+    }
+
     public static String render(GonePod pod, Terminal terminal) {
         TerminalWriter out = new TerminalWriter(terminal);
-        String headline = Text.printable(pod.subject().qualifiedName() + " " + state(pod));
-        out.line(pod.explanation().clues().isEmpty() ? terminal.bold(headline) : terminal.alarm(headline));
+        boolean hasCause = !pod.explanation().clues().isEmpty();
+        out.headline(pod.subject().qualifiedName() + " " + state(pod), hasCause, false);
         out.line("");
         Timeline.write(Timeline.of(pod.events()), pod.at(), out);
         for (Explanation.Clue clue : pod.explanation().clues()) {

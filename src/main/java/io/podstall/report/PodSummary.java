@@ -28,6 +28,10 @@ import java.util.stream.Stream;
 record PodSummary(Dossier dossier) {
     private static final Duration RECENT_CRASH = Duration.ofMinutes(10);
 
+    String sentence() {
+        return dossier.pod().subject().qualifiedName() + " " + state();
+    }
+
     /** Completes a sentence that begins with the pod's name. */
     String state() {
         Pod pod = dossier.pod();

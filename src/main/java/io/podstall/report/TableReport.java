@@ -15,41 +15,26 @@ public final class TableReport {
     private static final int MAX_INCIDENTS_EXPLAINED = 20;
     private static final int MAX_SUBJECTS_LISTED = 8;
 
-    private final Assessment assessment;
-    private final Terminal terminal;
-    private final TerminalWriter out;
-
-    private TableReport(Assessment assessment, Terminal terminal, TerminalWriter out) {
-        this.assessment = assessment;
-        this.terminal = terminal;
-        this.out = out;
-    }
+    private TableReport() {}
 
     /** The scope says what was looked at, as in "among 3 pods in namespace shop". */
     public static String render(Assessment assessment, String scope, Terminal terminal) {
-        TableReport report = new TableReport(assessment, terminal, new TerminalWriter(terminal));
-        report.headline(scope);
-        if (!assessment.incidents().isEmpty()) {
-            report.overview();
-            report.explanations();
-        }
-        return report.out.finish(assessment.notExamined());
-    }
-
-    /** Each incident, for a report with a headline of its own. */
-    static void explain(Assessment assessment, Terminal terminal, TerminalWriter out) {
-        new TableReport(assessment, terminal, out).explanations();
-    }
-
-    private void headline(String scope) {
+        TerminalWriter out = new TerminalWriter(terminal);
         String seen = " " + Text.printable(scope) + ", as of " + Times.format(assessment.at());
-        out.line(
-                assessment.incidents().isEmpty()
-                        ? terminal.calm("Nothing found") + seen
-                        : terminal.alarm(Text.count(assessment.incidents().size(), "incident")) + seen);
+        if (assessment.incidents().isEmpty()) {
+            out.line(terminal.calm("Nothing found") + seen);
+        } else {
+            out.line(terminal.alarm(Text.count(assessment.incidents().size(), "incident")) + seen);
+            List<String> table = overview(assessment);
+            out.line("");
+            out.line(terminal.dim(table.get(0)));
+            table.subList(1, table.size()).forEach(out::line);
+            explain(assessment, out);
+        }
+        return out.finish(assessment.notExamined());
     }
 
-    private void overview() {
+    private static List<String> overview(Assessment assessment) {
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("#", "KIND", "CAUSE", "COUNT", "FOR", "BLAME"));
         for (Incident incident : assessment.incidents()) {
@@ -58,19 +43,17 @@ public final class TableReport {
                     incident.type().toString(),
                     incident.cause(),
                     Integer.toString(incident.findings().size()),
-                    age(incident.since()),
+                    Times.format(Duration.between(incident.since(), assessment.at())),
                     TerminalWriter.culprit(incident)));
         }
-        List<String> table = Layout.columns(rows);
-        out.line("");
-        out.line(terminal.dim(table.get(0)));
-        table.subList(1, table.size()).forEach(out::line);
+        return Layout.columns(rows);
     }
 
-    private void explanations() {
+    /** Each incident, under a headline that is written already. */
+    static void explain(Assessment assessment, TerminalWriter out) {
         List<Incident> incidents = assessment.incidents();
         for (int i = 0; i < Math.min(incidents.size(), MAX_INCIDENTS_EXPLAINED); i++) {
-            explain(i + 1, incidents.get(i));
+            explain(i + 1, incidents.get(i), assessment.at(), out);
         }
         if (incidents.size() > MAX_INCIDENTS_EXPLAINED) {
             out.line("");
@@ -78,28 +61,22 @@ public final class TableReport {
         }
     }
 
-    private void explain(int number, Incident incident) {
-        Finding oldest = incident.findings().get(0);
+    private static void explain(int number, Incident incident, Instant now, TerminalWriter out) {
+        List<Finding> findings = incident.findings();
         out.heading(number + ". " + incident.cause() + ": "
-                + incident.type().summary().apply(incident.findings().size()));
-        out.field(
-                incident.findings().stream()
-                                .allMatch(finding -> finding.subject().kind().equals("Pod"))
-                        ? "Pods"
-                        : "Where",
-                subjects(incident.findings()));
+                + incident.type().summary().apply(findings.size()));
+        out.field(findings.stream().allMatch(TableReport::isOfAPod) ? "Pods" : "Where", subjects(findings, now));
         out.blame(incident);
-        out.diagnosis(oldest);
+        out.diagnosis(findings.get(0));
     }
 
-    private List<String> subjects(List<Finding> findings) {
+    private static List<String> subjects(List<Finding> findings, Instant now) {
         List<List<String>> rows = new ArrayList<>();
         for (Finding finding : findings.subList(0, Math.min(findings.size(), MAX_SUBJECTS_LISTED))) {
             rows.add(List.of(
-                    (finding.subject().kind().equals("Pod") ? "" : kindOf(finding))
-                            + finding.subject().qualifiedName(),
+                    kindOf(finding) + finding.subject().qualifiedName(),
                     finding.node() == null ? "" : "on " + finding.node(),
-                    "for " + age(finding.since()),
+                    "for " + Times.format(Duration.between(finding.since(), now)),
                     rows.isEmpty() && findings.size() > 1 ? "(evidence below)" : ""));
         }
         List<String> listed = new ArrayList<>(Layout.columns(rows));
@@ -109,11 +86,13 @@ public final class TableReport {
         return listed;
     }
 
-    private static String kindOf(Finding finding) {
-        return finding.suspects().workload() == null ? "" : finding.subject().kind() + " ";
+    private static boolean isOfAPod(Finding finding) {
+        return finding.subject().kind().equals("Pod");
     }
 
-    private String age(Instant since) {
-        return Times.format(Duration.between(since, assessment.at()));
+    private static String kindOf(Finding finding) {
+        return isOfAPod(finding) || finding.suspects().workload() == null
+                ? ""
+                : finding.subject().kind() + " ";
     }
 }

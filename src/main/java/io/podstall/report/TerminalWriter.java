@@ -1,5 +1,7 @@
 package io.podstall.report;
 
+import static java.util.function.Predicate.not;
+
 import io.podstall.model.Finding;
 import io.podstall.model.Incident;
 import io.podstall.model.Kind;
@@ -7,10 +9,10 @@ import io.podstall.model.Statement;
 import io.podstall.model.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Lines for a terminal, with labelled fields. All text comes out printable. */
 final class TerminalWriter {
-
     private static final int LABEL_WIDTH = 10;
     private static final String INDENT = "   ";
 
@@ -26,13 +28,27 @@ final class TerminalWriter {
         lines.add(text);
     }
 
+    /** The answer, coloured by whether it is bad news, good news or neither. */
+    void headline(String text, boolean isInTrouble, boolean isWell) {
+        String printable = Text.printable(text);
+        if (isInTrouble) {
+            lines.add(terminal.alarm(printable));
+        } else {
+            lines.add(isWell ? terminal.calm(printable) : terminal.bold(printable));
+        }
+    }
+
     void heading(String text) {
         lines.add("");
         lines.add(terminal.bold(Text.printable(text)));
     }
 
     void paragraph(String label, String text) {
-        field(label, wrap(text));
+        field(label, wrap(text, 0));
+    }
+
+    void paragraphs(String label, Stream<String> texts) {
+        field(label, texts.flatMap(text -> wrap(text, 0).stream()).toList());
     }
 
     /** The values are not wrapped, so that a command or a table stays whole. */
@@ -47,15 +63,9 @@ final class TerminalWriter {
     }
 
     void evidence(List<String> evidence) {
-        for (boolean inferred : List.of(false, true)) {
-            field(
-                    inferred ? "Inferred" : "Seen",
-                    evidence.stream()
-                            .map(Statement::of)
-                            .filter(statement -> statement.inferred() == inferred)
-                            .flatMap(statement -> wrap(statement.text()).stream())
-                            .toList());
-        }
+        List<Statement> statements = evidence.stream().map(Statement::of).toList();
+        paragraphs("Seen", statements.stream().filter(not(Statement::inferred)).map(Statement::text));
+        paragraphs("Inferred", statements.stream().filter(Statement::inferred).map(Statement::text));
     }
 
     /** What was seen and inferred, and what to do. */
@@ -87,10 +97,6 @@ final class TerminalWriter {
             notes.forEach(note -> lines.addAll(Layout.wrap("Note: " + note, terminal.width())));
         }
         return String.join("\n", lines) + "\n";
-    }
-
-    private List<String> wrap(String text) {
-        return wrap(text, 0);
     }
 
     /** To the width of a field's value, less so many columns. */

@@ -26,10 +26,10 @@ public final class WaitReport {
 
     public static String render(WaitResult result, Terminal terminal) {
         TerminalWriter out = new TerminalWriter(terminal);
-        String headline = Text.printable((result.outcome() == WaitResult.Outcome.TIMED_OUT ? "Timed out: " : "")
-                + ObjectReport.name(result.subject()) + " " + result.state());
-        out.line(result.outcome() == WaitResult.Outcome.DONE ? terminal.calm(headline) : terminal.alarm(headline));
-        TableReport.explain(result.assessment(), terminal, out);
+        String prefix = result.outcome() == WaitResult.Outcome.TIMED_OUT ? "Timed out: " : "";
+        boolean isDone = result.outcome() == WaitResult.Outcome.DONE;
+        out.headline(prefix + ObjectReport.name(result.subject()) + " " + result.state(), !isDone, isDone);
+        TableReport.explain(result.assessment(), out);
         return out.finish(result.assessment().notExamined());
     }
 

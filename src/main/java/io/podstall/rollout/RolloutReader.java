@@ -62,21 +62,16 @@ final class RolloutReader {
                         .orElse("");
             case STATEFUL_SET -> tree.text("status", "updateRevision");
             // Its status names no revision, but each of its pods is labelled with the generation of the template.
-            case DAEMON_SET ->
-                api
-                        .list(new Query(
-                                ResourceKind.POD,
-                                object.namespace(),
-                                "",
-                                (labels.isEmpty() ? "" : labels + ",") + "pod-template-generation="
-                                        + tree.text(
-                                                "metadata", "annotations", "deprecated.daemonset.template.generation")))
-                        .stream()
+            case DAEMON_SET -> {
+                String generation = tree.text("metadata", "annotations", "deprecated.daemonset.template.generation");
+                String newest = (labels.isEmpty() ? "" : labels + ",") + "pod-template-generation=" + generation;
+                yield api.list(new Query(ResourceKind.POD, object.namespace(), "", newest)).stream()
                         .map(pod -> ((Pod) pod).workload())
                         .filter(object::owns)
                         .map(Workload::revision)
                         .findFirst()
                         .orElse("");
+            }
             default -> "";
         };
     }

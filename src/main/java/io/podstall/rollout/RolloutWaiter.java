@@ -99,11 +99,7 @@ public final class RolloutWaiter {
         try {
             RolloutReader.Reading reading = reader.read().orElse(null);
             if (reading == null) {
-                return new WaitResult(
-                        object.subject(""),
-                        WaitResult.Outcome.FAILED,
-                        "has been deleted",
-                        all.only(finding -> false, 0));
+                return withoutFindings(WaitResult.Outcome.FAILED, "has been deleted", all);
             }
             return blindness.isEmpty()
                     ? judge.judge(reading, engine.pods(object::concerns), all)
@@ -117,11 +113,11 @@ public final class RolloutWaiter {
     }
 
     private WaitResult unseen(String why, Assessment all) {
-        return new WaitResult(
-                object.subject(""),
-                WaitResult.Outcome.TIMED_OUT,
-                "cannot be judged: " + why,
-                all.only(finding -> false, 0));
+        return withoutFindings(WaitResult.Outcome.TIMED_OUT, "cannot be judged: " + why, all);
+    }
+
+    private WaitResult withoutFindings(WaitResult.Outcome outcome, String state, Assessment all) {
+        return new WaitResult(object.subject(""), outcome, state, all.only(finding -> false, 0));
     }
 
     /** Nodes and disks, which a Role cannot read, have no bearing on it. */

@@ -1,7 +1,5 @@
 package io.podstall.scan;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.config.Configuration;
 import io.podstall.engine.Engine;
 import io.podstall.engine.ModuleSet;
@@ -25,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** One scan of some objects: applies them to an engine, and keeps count of what could not be seen. */
@@ -89,13 +86,11 @@ public final class OneShotScan implements Consumer<Change> {
         return engine.dossier(pod, assessment, events);
     }
 
-    @API(status = INTERNAL)
     public List<Pod> pods(Predicate<Pod> wanted) {
         return engine.pods(wanted);
     }
 
     /** The caller will say itself whether the input shows what was asked for. */
-    @API(status = INTERNAL)
     public void acceptThinInput() {
         refusal = null;
     }

@@ -1,7 +1,5 @@
 package io.podstall.scan;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.codec.Tree;
 import io.podstall.kube.Connection;
 import io.podstall.kube.KubeException;
@@ -24,11 +22,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The pods that {@code -l} and {@code --node} choose. All are judged, since blame rests on the others too, and these are shown. */
-@API(status = INTERNAL)
 public final class PodSelection {
     private final @Nullable LabelSelector selector;
     private final @Nullable String node;

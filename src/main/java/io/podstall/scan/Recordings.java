@@ -55,10 +55,7 @@ public final class Recordings implements Source {
 
     public void play(Consumer<Change> sink) {
         try {
-            for (String name : NAMES) {
-                new SavedObjects(sink)
-                        .read(new ByteArrayInputStream(textOf(name).getBytes(UTF_8)));
-            }
+            new SavedObjects(sink).read(new ByteArrayInputStream(text().getBytes(UTF_8)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -70,15 +67,11 @@ public final class Recordings implements Source {
     public String text() throws IOException {
         StringBuilder all = new StringBuilder();
         for (String name : NAMES) {
-            all.append(textOf(name));
+            try (InputStream bytes = requireNonNull(Recordings.class.getResourceAsStream("demo/" + name + ".jsonl"))) {
+                all.append(moveToPresent(new String(bytes.readAllBytes(), UTF_8)));
+            }
         }
         return all.toString();
-    }
-
-    private String textOf(String name) throws IOException {
-        try (InputStream bytes = requireNonNull(Recordings.class.getResourceAsStream("demo/" + name + ".jsonl"))) {
-            return moveToPresent(new String(bytes.readAllBytes(), UTF_8));
-        }
     }
 
     private String moveToPresent(String recording) {

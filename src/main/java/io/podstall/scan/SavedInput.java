@@ -1,7 +1,6 @@
 package io.podstall.scan;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.codec.Lines;
 import io.podstall.codec.MalformedException;
@@ -23,12 +22,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /** Reads saved files and directories, in order. */
 public final class SavedInput {
@@ -50,12 +47,7 @@ public final class SavedInput {
     private final SavedOrder order;
     private final SavedObjects reader;
 
-    public SavedInput(OneShotScan scan, Opener opener) {
-        this(scan, opener, (kind, object) -> {});
-    }
-
     /** @param onObject is shown every object of any kind, with that kind */
-    @API(status = INTERNAL)
     public SavedInput(OneShotScan scan, Opener opener, BiConsumer<String, Tree> onObject) {
         this.scan = scan;
         this.opener = opener;
@@ -68,9 +60,7 @@ public final class SavedInput {
             if (new File(path).isDirectory()) {
                 readDirectory(Path.of(path));
             } else {
-                readFile(path).ifPresent(problem -> {
-                    throw new BadInputException(nameOf(path) + ": " + problem);
-                });
+                readFile(path);
             }
         }
         if (order.lostEvents()) {
@@ -99,6 +89,14 @@ public final class SavedInput {
         }
     }
 
+    private void readFile(String file) {
+        try {
+            opener.read(file, reader::read);
+        } catch (SavedObjects.NotObjectsException e) {
+            throw new BadInputException(nameOf(file) + ": " + e.getMessage(), e);
+        }
+    }
+
     /** A directory may hold other JSON and YAML, which is skipped. A damaged file is skipped only if no finding needs it. */
     private void readDirectory(Path directory) {
         List<Path> files;
@@ -118,22 +116,20 @@ public final class SavedInput {
             throw new BadInputException(directory + " holds no .json or .yaml file");
         }
         List<String> skipped = new ArrayList<>();
-        files.forEach(file -> readBundled(file.toString())
-                .ifPresent(problem -> skipped.add(directory.relativize(file).toString())));
+        for (Path file : files) {
+            try {
+                opener.read(file.toString(), reader::read);
+            } catch (SavedObjects.NotObjectsException e) {
+                skipped.add(directory.relativize(file).toString());
+            } catch (BadInputException e) {
+                if (!(e.getCause() instanceof MalformedException) || !namesOnlyOtherKinds(file.toString())) {
+                    throw e;
+                }
+                scan.note("skipped a damaged file that no finding needs: " + e.getMessage());
+            }
+        }
         if (!skipped.isEmpty()) {
             scan.note("skipped what holds no Kubernetes objects: " + Text.some(skipped, MAX_NAMED) + ".");
-        }
-    }
-
-    private Optional<String> readBundled(String file) {
-        try {
-            return readFile(file);
-        } catch (BadInputException e) {
-            if (!(e.getCause() instanceof MalformedException) || !namesOnlyOtherKinds(file)) {
-                throw e;
-            }
-            scan.note("skipped a damaged file that no finding needs: " + e.getMessage());
-            return Optional.empty();
         }
     }
 
@@ -151,16 +147,6 @@ public final class SavedInput {
             }
         });
         return needed.equals(Set.of(false));
-    }
-
-    /** Returns why the file holds no objects, if it holds none. */
-    private Optional<String> readFile(String file) {
-        try {
-            opener.read(file, reader::read);
-            return Optional.empty();
-        } catch (SavedObjects.NotObjectsException e) {
-            return Optional.ofNullable(e.getMessage());
-        }
     }
 
     public static String nameOf(String file) {

@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
 final class EngineVerticle extends VerticleBase {
     private static final Logger LOG = LoggerFactory.getLogger(EngineVerticle.class);
     private static final Duration TICK = Duration.ofMillis(250);
-    private static final Duration SLICE = Duration.ofMillis(10);
+    static final Duration SLICE = Duration.ofMillis(10);
 
     /** Readers see the engine's conclusions about this late, unless gathering them would take over a fifth of the time. */
     private static final Duration PUBLISH_EVERY = Duration.ofMillis(500);
@@ -54,7 +54,8 @@ final class EngineVerticle extends VerticleBase {
     private final Meters meters;
     private final Runnable countError;
     /** Null once the engine has been told. */
-    private @Nullable CompletableFuture<Recollection> recollection;
+    private @Nullable CompletableFuture<Recollection> recollection =
+            CompletableFuture.completedFuture(Recollection.NONE);
 
     /** While a survey is prepared over several turns. The loop serves requests between them, but the engine stands still. */
     private boolean preparing;
@@ -160,7 +161,6 @@ final class EngineVerticle extends VerticleBase {
 
     /** Returns whether nothing is left to do. */
     private boolean work() {
-
         Instant now = clock.instant();
         if (Duration.between(Times.earliest(lastTurn, now), now).compareTo(SUSPENSION) > 0) {
             source.distrust();
@@ -230,7 +230,7 @@ final class EngineVerticle extends VerticleBase {
             preparedForNanos = System.nanoTime() - began;
             return;
         }
-        published = engine.survey();
+        published = engine.preparedSurvey();
         tracker.report(blindness);
         onPublished.run();
         long ended = System.nanoTime();

@@ -9,16 +9,22 @@ import io.podstall.kube.EventWriter;
 import io.podstall.kube.LedgerMap;
 import io.podstall.kube.Repeater;
 import io.podstall.kube.ServerClock;
+import io.podstall.model.Assessment;
 import io.podstall.model.Attempt;
+import io.podstall.model.Event;
 import io.podstall.model.Reason;
 import io.podstall.model.Verdict;
+import io.podstall.publish.EventLoopThread;
 import io.podstall.publish.Meters;
+import io.podstall.publish.PublishSettings;
+import io.podstall.publish.Published;
 import io.podstall.remedy.Guards;
 import io.podstall.remedy.Remedy;
 import io.podstall.remedy.RemedySettings;
 import io.podstall.remedy.executor.ApiAccess;
 import io.podstall.remedy.executor.Budgets;
 import io.podstall.remedy.executor.RemediationExecutor;
+import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,13 +36,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The part of the service that may write: repairs, leadership and Events, each on a thread of its own. */
-final class LeaderTasks implements AutoCloseable {
+/** The part of the service that may write: repairs, leadership, Events and the history, each on a thread of its own. */
+final class LeaderTasks implements HistoryKeeper.Replica, AutoCloseable {
 
     /** The standby waits for the Lease meanwhile. */
     private static final Duration FLUSH_TIMEOUT = Duration.ofSeconds(2);
 
     private final EngineVerticle engine;
+    private final EventLoopThread loop;
+    private final RemedySettings settings;
     private final ServerClock clock;
     private final @Nullable Elector elector;
     private final @Nullable EventPublisher events;
@@ -48,12 +56,17 @@ final class LeaderTasks implements AutoCloseable {
     private volatile boolean closing;
 
     LeaderTasks(
-            Steward.Setup setup, boolean writesEvents, EngineVerticle engine, HistoryKeeper history, Meters meters) {
-        this.history = history;
+            Steward.Setup setup, PublishSettings publish, EngineVerticle engine, EventLoopThread loop, Meters meters) {
         Api api = setup.api();
         this.engine = engine;
+        this.loop = loop;
+        this.settings = engine.published().guards().settings();
         this.clock = api.connection().clock();
-        this.trail = new AuditTrail(engine.published().guards().settings().repairs(), meters, clock);
+        this.history = publish.history()
+                ? new HistoryKeeper(this, api, setup.stateNamespace(), settings.repairs(), clock)
+                : new HistoryKeeper(this, clock);
+        engine.recallFirst(history.recollection());
+        this.trail = new AuditTrail(settings.repairs(), meters, clock);
         this.executor = new RemediationExecutor(
                 new ApiAccess(api, new LedgerMap(api, setup.stateNamespace())),
                 engine::published,
@@ -65,7 +78,7 @@ final class LeaderTasks implements AutoCloseable {
                 () -> engine.readiness().everReady() ? executor.pass() : Duration.ofMillis(200),
                 engine::countError));
 
-        EventPublisher publisher = writesEvents
+        this.events = publish.events()
                 ? new EventPublisher(
                         new EventWriter(api),
                         () -> engine.published().assessment(),
@@ -73,10 +86,9 @@ final class LeaderTasks implements AutoCloseable {
                         clock,
                         meters)
                 : null;
-        if (publisher != null) {
-            writers.add(new Repeater("events", publisher::publishSome, engine::countError));
+        if (events != null) {
+            writers.add(new Repeater("events", events::publishSome, engine::countError));
         }
-        this.events = publisher;
 
         this.historyThread = new Repeater("history", history::step, engine::countError);
         Elector campaign =
@@ -102,12 +114,17 @@ final class LeaderTasks implements AutoCloseable {
         meters.gauge(
                 "paused",
                 "1 while the ledger's annotation pauses repairs.",
-                () -> budgets.snapshot().isHalted(Reason.PAUSED) ? 1 : 0);
+                () -> budgets.isHalted(Reason.PAUSED) ? 1 : 0);
         meters.gauge(
                 "ledger_unreadable",
                 "1 while the ledger is damaged, or of a newer version.",
-                () -> budgets.snapshot().isHalted(Reason.LEDGER_UNREADABLE) ? 1 : 0);
-        RemedySettings settings = engine.published().guards().settings();
+                () -> budgets.isHalted(Reason.LEDGER_UNREADABLE) ? 1 : 0);
+        if (history.isStored()) {
+            meters.gauge(
+                    "history_failing",
+                    "1 while the history cannot be read or written.",
+                    () -> history.problem() == null ? 0 : 1);
+        }
         settings.repairs().forEach(action -> {
             RemedySettings.Rule rule = settings.rule(action);
             meters.gauge(
@@ -132,12 +149,14 @@ final class LeaderTasks implements AutoCloseable {
         historyThread.start();
     }
 
-    boolean leads() {
+    @Override
+    public boolean leads() {
         return !closing && (elector == null || elector.leads());
     }
 
     /** A standby's own say only that it does not lead, so it gives the leader's where it knows them. */
-    Map<Remedy.Case.Key, Verdict> verdicts() {
+    @Override
+    public Map<Remedy.Case.Key, Verdict> verdicts() {
         Map<Remedy.Case.Key, Verdict> own = executor.verdicts();
         if (leads()) {
             return own;
@@ -147,6 +166,22 @@ final class LeaderTasks implements AutoCloseable {
                 .or(() -> Optional.of(verdict).filter(mine -> mine.reason() != Reason.NOT_LEADER))
                 .ifPresent(best -> shown.put(key, best)));
         return shown;
+    }
+
+    @Override
+    public Optional<Assessment> assessment() {
+        return engine.isSynced() ? Optional.of(engine.published().assessment()) : Optional.empty();
+    }
+
+    @Override
+    public List<Event> eventsOf(List<String> podUids) {
+        return loop.await(() -> Future.succeededFuture(engine.eventsOf(podUids))).stream()
+                .flatMap(held -> held.folded().all().stream())
+                .toList();
+    }
+
+    Published.Past past() {
+        return new Published.Past(history.incidents(), history.isStored(), history.problem());
     }
 
     List<Attempt> attempts() {

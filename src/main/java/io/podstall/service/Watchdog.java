@@ -2,12 +2,10 @@ package io.podstall.service;
 
 import io.podstall.engine.Engine;
 import io.podstall.engine.Survey;
-import io.podstall.history.HistoryKeeper;
 import io.podstall.kube.AccessReviews;
 import io.podstall.model.Assessment;
 import io.podstall.model.Attempt;
 import io.podstall.model.BadInputException;
-import io.podstall.model.Event;
 import io.podstall.model.Finding;
 import io.podstall.model.Signal;
 import io.podstall.model.Verdict;
@@ -26,12 +24,10 @@ import io.podstall.publish.SignalStream;
 import io.podstall.publish.TlsFiles;
 import io.podstall.publish.Webhooks;
 import io.podstall.remedy.Remedy;
-import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +70,6 @@ public final class Watchdog implements AutoCloseable {
     private final Parts parts;
     private final Meters meters;
     private final EngineVerticle engine;
-    private final HistoryKeeper history;
     private final @Nullable LeaderTasks leaderTasks;
     private Address metricsAddress;
     private Address apiAddress;
@@ -93,18 +88,7 @@ public final class Watchdog implements AutoCloseable {
                         new FindingLog(parts.settings().modules().kinds(), meters, clock)),
                 parts.source(),
                 meters);
-        this.history = cluster == null || !parts.publish().history()
-                ? new HistoryKeeper(new HistoryView(), clock)
-                : new HistoryKeeper(
-                        new HistoryView(),
-                        cluster.api(),
-                        cluster.stateNamespace(),
-                        parts.settings().remedy().repairs(),
-                        clock);
-        engine.recallFirst(history.recollection());
-        this.leaderTasks = cluster == null
-                ? null
-                : new LeaderTasks(cluster, parts.publish().events(), engine, history, meters);
+        this.leaderTasks = cluster == null ? null : new LeaderTasks(cluster, parts.publish(), engine, thread, meters);
         this.metricsAddress = parts.metricsAddress();
         this.apiAddress = parts.apiAddress();
     }
@@ -138,12 +122,6 @@ public final class Watchdog implements AutoCloseable {
                 "ready",
                 "1 while the view of the cluster is current, 0 while blind.",
                 () -> engine.readiness().isReady() ? 1 : 0);
-        if (history.isStored()) {
-            meters.gauge(
-                    "history_failing",
-                    "1 while the history cannot be read or written.",
-                    () -> history.problem() == null ? 0 : 1);
-        }
         ApiServer api = new ApiServer(vertx, view, authorizer(), stream).withCluster(parts.cluster() != null);
         metricsAddress = thread.await(() -> metrics.deploy(metricsAddress));
         apiAddress = thread.await(() -> api.deploy(apiAddress, parts.apiTls()));
@@ -206,34 +184,10 @@ public final class Watchdog implements AutoCloseable {
         thread.close();
     }
 
-    private final class HistoryView implements HistoryKeeper.Replica {
-        @Override
-        public boolean leads() {
-            return leaderTasks != null && leaderTasks.leads();
-        }
-
-        @Override
-        public Optional<Assessment> assessment() {
-            return engine.isSynced() ? Optional.of(engine.published().assessment()) : Optional.empty();
-        }
-
-        @Override
-        public Map<Remedy.Case.Key, Verdict> verdicts() {
-            return Watchdog.this.verdicts();
-        }
-
-        @Override
-        public List<Event> eventsOf(List<String> podUids) {
-            return thread.await(() -> Future.succeededFuture(engine.eventsOf(podUids))).stream()
-                    .flatMap(events -> events.folded().all().stream())
-                    .toList();
-        }
-    }
-
     private final class View implements Published {
         @Override
         public Past past() {
-            return new Past(history.incidents(), history.isStored(), history.problem());
+            return leaderTasks == null ? Published.super.past() : leaderTasks.past();
         }
 
         @Override

@@ -104,10 +104,8 @@ record Conditions(
                                 && condition.text("status").equals("True"))
                 .toList();
         // Those that other components add are mostly faults when true, but not all.
-        List<Tree> others = object.list("status", "conditions").stream()
-                .filter(condition -> condition.text("status").equals("True")
-                        && !condition.text("type").equals("Ready")
-                        && !faults.contains(condition))
+        List<Tree> others = trueConditions()
+                .filter(condition -> !condition.text("type").equals("Ready") && !faults.contains(condition))
                 .toList();
         List<String> evidence = new ArrayList<>(Stream.concat(faults.stream(), others.stream())
                 .map(Conditions::describe)
@@ -145,9 +143,7 @@ record Conditions(
                     "");
         }
         return deleting(
-                object.list("status", "conditions").stream()
-                        .filter(condition -> condition.text("status").equals("True"))
-                        .map(Conditions::describe),
+                trueConditions().map(Conditions::describe).toList(),
                 "It goes once all that is in it has gone. Repair what holds those objects, or the API service that does not answer. Removing its finalizer would leave them behind.");
     }
 
@@ -156,9 +152,9 @@ record Conditions(
                 pods.stream().filter(Pod::isScheduled).map(Pod::name).sorted().toList();
         if (isDeleted()) {
             return users.isEmpty()
-                    ? deleting(Stream.of(), "No pod uses it, so see to the controller that owns its finalizer.")
+                    ? deleting(List.of(), "No pod uses it, so see to the controller that owns its finalizer.")
                     : deleting(
-                            Stream.of(Evidence.seen("it is used by " + Text.some(users, MAX_NAMED))),
+                            List.of(Evidence.seen("it is used by " + Text.some(users, MAX_NAMED))),
                             "It goes once those pods have, even those that have finished.");
         }
         String phase = object.text("status", "phase");
@@ -190,20 +186,23 @@ record Conditions(
                 fails ? "Its Events say why. Check its StorageClass, and that class's provisioner." : "");
     }
 
+    private Stream<Tree> trueConditions() {
+        return object.list("status", "conditions").stream()
+                .filter(condition -> condition.text("status").equals("True"));
+    }
+
     private boolean isDeleted() {
         return object.has("metadata", "deletionTimestamp");
     }
 
-    private Condition deleting(Stream<String> holders, String advice) {
+    private Condition deleting(List<String> holders, String advice) {
         Instant since = object.time("metadata", "deletionTimestamp");
         List<String> finalizers =
                 object.list("metadata", "finalizers").stream().map(Tree::text).toList();
-        List<String> evidence = Stream.concat(
-                        holders,
-                        finalizers.isEmpty()
-                                ? Stream.of()
-                                : Stream.of(Evidence.seen("its finalizers are " + Text.some(finalizers, MAX_NAMED))))
-                .toList();
+        List<String> evidence = new ArrayList<>(holders);
+        if (!finalizers.isEmpty()) {
+            evidence.add(Evidence.seen("its finalizers are " + Text.some(finalizers, MAX_NAMED)));
+        }
         // A pod may take as long as its grace period.
         boolean stuck = pods.stream()
                 .flatMap(pod -> Stream.ofNullable(pod.deletion()))

@@ -21,16 +21,11 @@ public final class GonePods {
     private GonePods() {}
 
     public static List<Event> eventsOf(Connection connection, String namespace, String name) throws KubeException {
+        Query query =
+                new Query(ResourceKind.EVENT, namespace, "involvedObject.kind=Pod,involvedObject.name=" + name, "");
         try {
             return new Api(connection)
-                            .list(new Query(
-                                    ResourceKind.EVENT,
-                                    namespace,
-                                    "involvedObject.kind=Pod,involvedObject.name=" + name,
-                                    ""))
-                            .stream()
-                            .map(Event.class::cast)
-                            .toList();
+                    .list(query).stream().map(Event.class::cast).toList();
         } catch (KubeException e) {
             if (e.absence().isEmpty()) {
                 throw e;

@@ -76,14 +76,12 @@ public final class ObjectScan {
             }
             scan.note(e.getMessage() + ".");
         }
-        new LiveInput(
-                        connection,
-                        switch (asked.type()) {
-                            case NODE -> null;
-                            case NAMESPACE -> asked.name();
-                            default -> asked.namespace();
-                        })
-                .readInto(scan);
+        String namespace = switch (asked.type()) {
+            case NODE -> null;
+            case NAMESPACE -> asked.name();
+            default -> asked.namespace();
+        };
+        new LiveInput(connection, namespace).readInto(scan);
     }
 
     private void seen(Resource object) {

@@ -9,13 +9,11 @@ import io.podstall.codec.Tree;
 import io.podstall.config.Configuration;
 import io.podstall.model.Change;
 import io.podstall.publish.Address;
-import io.podstall.publish.Blindness;
-import io.podstall.publish.Meters;
 import io.podstall.scan.Recordings;
 import io.podstall.service.Modules;
-import io.podstall.service.Source;
 import io.podstall.service.Watchdog;
 import io.podstall.testing.Answer;
+import io.podstall.testing.FakeSource;
 import io.podstall.testing.Manifest;
 import io.podstall.testing.Need;
 import io.podstall.testing.Needs;
@@ -61,8 +59,7 @@ class StatusPageIT {
     @AutoClose
     private static Page page;
 
-    private volatile List<Blindness> blindness = List.of();
-    private Consumer<Change> sink;
+    private final FakeSource source = new FakeSource();
 
     @AutoClose
     private Watchdog watchdog;
@@ -81,25 +78,9 @@ class StatusPageIT {
     private String start(Consumer<Consumer<Change>> content) {
         Address any = new Address("127.0.0.1", 0);
         Configuration defaults = Configuration.defaults();
-        watchdog = Watchdog.start(new Watchdog.Parts(
-                "test",
-                defaults.engine(),
-                defaults.publish(),
-                new Source() {
-                    @Override
-                    public void start(Consumer<Change> changes, Meters meters) {
-                        sink = changes;
-                    }
-
-                    @Override
-                    public List<Blindness> blindness() {
-                        return blindness;
-                    }
-                },
-                null,
-                any,
-                any));
-        content.accept(sink);
+        watchdog = Watchdog.start(
+                new Watchdog.Parts("test", defaults.engine(), defaults.publish(), source, null, any, any));
+        content.accept(source);
         return "http://" + watchdog.apiAddress() + "/";
     }
 
@@ -262,15 +243,16 @@ class StatusPageIT {
         page.open(start(changes -> {}));
         page.awaitText("#headline", "All is well");
         IntStream.range(0, 5000)
-                .forEach(i -> sink.accept(new Change.Put(Manifest.node("node-" + i, i % 500 == 7 ? "False" : "True", T0)
-                        .decoded())));
+                .forEach(i ->
+                        source.accept(new Change.Put(Manifest.node("node-" + i, i % 500 == 7 ? "False" : "True", T0)
+                                .decoded())));
         page.awaitText("#node-counts", "10 unfit", "4,990 healthy");
         page.awaitText("#headline", "No incident, but 10 nodes unfit");
         page.find("#nodes [tabindex='0']").sendKeys(Keys.ARROW_RIGHT);
         page.awaitText("#node-detail", "node-507 is unfit: NotReady");
         assertThat(page.count("#nodes [tabindex='0']")).isEqualTo(1);
 
-        blindness = List.of(new Blindness("no permission to list pods", true));
+        source.fail("no permission to list pods");
 
         page.awaitText("#summary", "cannot see the cluster", "no permission to list pods");
         assertThat(page.text("#incidents")).doesNotContain("No open incident");

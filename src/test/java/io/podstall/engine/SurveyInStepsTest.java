@@ -38,7 +38,7 @@ class SurveyInStepsTest {
         }
 
         assertThat(turns).isGreaterThan(10);
-        assertThat(interrupted.survey()).isEqualTo(duringAnOutage().survey());
+        assertThat(interrupted.preparedSurvey()).isEqualTo(duringAnOutage().survey());
         assertThat(interrupted.survey().assessment().incidents())
                 .extracting(incident -> incident.blame().kind())
                 .containsExactly(Blame.Kind.REGISTRY, Blame.Kind.IMAGE);

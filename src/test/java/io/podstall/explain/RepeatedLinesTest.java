@@ -33,6 +33,16 @@ class RepeatedLinesTest {
     }
 
     @Test
+    void aLineThatConcernedNoPodIsTroubleWhenItComesFromThePodWorkers() {
+        String ofKubelet = line('E', 1, "\"Failed to frobnicate\"");
+
+        assertThat(explain(ofKubelet, ofKubelet).undecided()).isFalse();
+        assertThat(explain(ofKubelet, ofKubelet.replace("kubelet.go", "pod_workers.go"))
+                        .undecided())
+                .isTrue();
+    }
+
+    @Test
     void aLineThatWasRoutineIsStillTroubleWhenItComesAsAnError() {
         String message = "\"pod sandbox is odd\" err=\"failed to frobnicate\"";
 

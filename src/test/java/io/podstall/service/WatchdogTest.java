@@ -10,9 +10,8 @@ import io.podstall.codec.Tree;
 import io.podstall.config.Configuration;
 import io.podstall.model.Change;
 import io.podstall.publish.Address;
-import io.podstall.publish.Blindness;
-import io.podstall.publish.Meters;
 import io.podstall.testing.Answer;
+import io.podstall.testing.FakeSource;
 import io.podstall.testing.Manifest;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
@@ -22,7 +21,6 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -32,24 +30,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class WatchdogTest {
-    private volatile List<Blindness> blindness = List.of(new Blindness("cannot reach it", true));
-    private Consumer<Change> sink;
+    private final FakeSource source = new FakeSource();
     private Watchdog watchdog;
-
-    private final Source source = new Source() {
-        @Override
-        public void start(Consumer<Change> changes, Meters meters) {
-            sink = changes;
-        }
-
-        @Override
-        public List<Blindness> blindness() {
-            return blindness;
-        }
-    };
 
     @BeforeEach
     void start() {
+        source.fail("cannot reach it");
         Address any = new Address("127.0.0.1", 0);
         Configuration defaults = Configuration.defaults();
         watchdog = Watchdog.start(
@@ -71,7 +57,7 @@ class WatchdogTest {
 
     private void deliverStuckPods(int count, int nodes) {
         for (int i = 0; i < count; i++) {
-            sink.accept(new Change.Put(PodJson.pod("pod-" + i)
+            source.accept(new Change.Put(PodJson.pod("pod-" + i)
                     .on("node-" + i % nodes)
                     .exited(0, 1)
                     .dueToGoAt(0, 30)
@@ -82,14 +68,14 @@ class WatchdogTest {
     /** Each is an incident of its own. */
     private void deliverBadTags(int count) {
         IntStream.range(0, count)
-                .forEach(i -> sink.accept(new Change.Put(PodJson.pod("first-" + i)
+                .forEach(i -> source.accept(new Change.Put(PodJson.pod("first-" + i)
                         .image("app:" + i)
                         .waiting("ErrImagePull", "manifest unknown")
                         .decoded())));
     }
 
-    private void regainSight() {
-        blindness = List.of();
+    private void recover() {
+        source.recover();
         until(() -> probe("/readyz").code() == 200);
     }
 
@@ -103,14 +89,14 @@ class WatchdogTest {
         assertThat(probe("/metrics").body()).contains("podstall_ready 0").doesNotContain("podstall_findings{");
         assertThat(api("findings").code()).isEqualTo(503);
 
-        regainSight();
+        recover();
         assertThat(api("findings").ok().list("findings")).hasSize(1);
     }
 
     @Test
     void pagesAndFilters() {
         deliverStuckPods(520, 4);
-        regainSight();
+        recover();
         Tree first = api("findings").ok();
         Tree second = api("findings?continue=" + first.text("continue")).ok();
         assertThat(first.list("findings")).hasSize(500).doesNotContainAnyElementsOf(second.list("findings"));
@@ -129,8 +115,8 @@ class WatchdogTest {
     @Test
     void resolvedFindingsAreShownOnRequest() {
         deliverStuckPods(1, 1);
-        regainSight();
-        sink.accept(new Change.Remove(PodJson.pod("pod-0").exited(0, 1).decoded()));
+        recover();
+        source.accept(new Change.Remove(PodJson.pod("pod-0").exited(0, 1).decoded()));
         eventually(() -> assertThat(api("findings").ok().list("findings")).isEmpty());
         assertThat(api("findings?resolved=true").ok().list("findings"))
                 .singleElement()
@@ -141,7 +127,7 @@ class WatchdogTest {
     @Test
     void seriesAreCappedAndTheOverflowCounted() {
         deliverBadTags(1100);
-        regainSight();
+        recover();
         Answer metrics = probe("/metrics");
         assertThat(metrics.metric("podstall_incident_subjects")).isEqualTo(1000);
         assertThat(metrics.metric("podstall_series_dropped{metric=\"podstall_incident_subjects\"}"))
@@ -151,13 +137,13 @@ class WatchdogTest {
     @Test
     void everyKindHasItsOwnCapAndASeriesStaysWhileItsFaultLasts() {
         deliverBadTags(1100);
-        regainSight();
+        recover();
         String series = "(?m)^podstall_incident_subjects\\{.*blame=\"(app:\\d+)";
         Set<String> shown = Shipped.matches(series, probe("/metrics").body());
         assertThat(shown).hasSize(1000);
         IntStream.range(0, 1100)
                 .filter(i -> !shown.contains("app:" + i))
-                .forEach(i -> sink.accept(new Change.Put(PodJson.pod("second-" + i)
+                .forEach(i -> source.accept(new Change.Put(PodJson.pod("second-" + i)
                         .image("app:" + i)
                         .waiting("ErrImagePull", "manifest unknown")
                         .decoded())));
@@ -171,10 +157,10 @@ class WatchdogTest {
     void findingsThatDifferOnlyByTheirNodeAreAllListed() {
         Object orphan = Json.object("uid", "from-the-disk-image", "cause", "Leftover", "since", Scene.T0);
         Stream.of("node-1", "node-2")
-                .forEach(node -> sink.accept(new Change.Put(new Manifest("podstall.io/v1alpha1", "NodeReport", node)
+                .forEach(node -> source.accept(new Change.Put(new Manifest("podstall.io/v1alpha1", "NodeReport", node)
                         .with("status.orphans", List.of(orphan))
                         .decoded())));
-        regainSight();
+        recover();
         assertThat(api("findings").ok().list("findings")).hasSize(2);
     }
 

@@ -17,10 +17,10 @@ import java.util.Optional;
 public final class AdmissionModule implements FeatureModule {
     static final Kind REJECTED = Kind.named("Rejected", Kind.OnePer.CAUSE)
             .worded("was rejected by its node", count -> "a kubelet refuses the pods that are sent to it")
-            .withCauses(Kind.Severity.WARNING, List.of(RejectCause.values()));
+            .withCauses(Kind.Severity.WARNING, EndingCause.REJECTIONS);
     static final Kind EVICTED = Kind.named("Evicted", Kind.OnePer.CAUSE)
             .worded("was evicted", count -> "a kubelet evicts pods")
-            .withCauses(Kind.Severity.WARNING, List.of(EvictCause.values()));
+            .withCauses(Kind.Severity.WARNING, EndingCause.EVICTIONS);
 
     private static Optional<Ending> endingOf(Pod pod, List<Event> events) {
         return Ending.of(pod)
@@ -59,7 +59,8 @@ public final class AdmissionModule implements FeatureModule {
         context.reconcilers.add(new EndingReconciler(context));
         context.dossierParts.add((dossier, result) -> endingOf(dossier.pod(), dossier.events())
                 .filter(ending -> dossier.findings().stream()
-                        .noneMatch(finding -> finding.type().equals(ending.kind())))
+                        .noneMatch(
+                                finding -> finding.type().equals(ending.cause().kind())))
                 .map(ending -> dossier.withBrewing(new Dossier.Brewing(ending.finding(), Instant.MAX)))
                 .orElse(dossier));
     }

@@ -30,7 +30,9 @@ record AdmissionPasteReader(Clues clues) implements PasteReader {
         if (UNNAMED_REJECTION.matcher(message.text()).find()) {
             return Optional.of("UnexpectedAdmissionError");
         }
-        return Optional.of(Ending.EVICTED).filter(reason -> EvictCause.of(message.text()) != EvictCause.UNKNOWN);
+        return Optional.of(Ending.EVICTED)
+                .filter(reason ->
+                        EndingCause.of(EndingCause.EVICTIONS, message.text()).isKnown());
     }
 
     @Override

@@ -5,7 +5,6 @@ import io.podstall.model.Blame;
 import io.podstall.model.EarlyWarning;
 import io.podstall.model.Event;
 import io.podstall.model.Finding;
-import io.podstall.model.Kind;
 import io.podstall.model.Labelled;
 import io.podstall.model.NextCommand;
 import io.podstall.model.Pod;
@@ -29,11 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param afterRestart a kubelet that restarts admits its running pods again, and may refuse what their replacements pass
  */
 record Ending(
-        Kind kind,
-        String cause,
-        String advice,
-        boolean liesWithNode,
-        boolean mayLieWithNode,
+        EndingCause cause,
         Subject pod,
         Workload workload,
         Map<String, String> labels,
@@ -68,64 +63,37 @@ record Ending(
     }
 
     static Optional<Ending> rejected(Pod pod, String reason, String message) {
-        if (!isRejection(reason, message)) {
+        if (reason.isEmpty() || reason.contains("Shutdown") || reason.equals("Terminated")) {
             return Optional.empty();
         }
         String said = reason + Evidence.detail(message);
-        RejectCause cause = RejectCause.of(said);
+        EndingCause cause = EndingCause.of(EndingCause.REJECTIONS, said);
+        if (!cause.isKnown() && !message.startsWith("Pod was rejected") && !reason.equals("UnexpectedAdmissionError")) {
+            return Optional.empty();
+        }
         boolean ran =
                 pod.containers().stream().anyMatch(container -> container.hasStarted() || container.previous() != null);
         // A kubelet that restarts gives the conditions of an old rejected pod new times.
         Instant at = ran ? endOf(pod) : Times.orElse(pod.status().takenUpAt(), pod.latestTime());
-        return Optional.of(new Ending(
-                AdmissionModule.REJECTED,
-                cause.toString(),
-                cause.advice,
-                cause.liesWithNode(),
-                cause.mayLieWithNode(),
-                pod.subject(),
-                pod.workload(),
-                pod.traits().labels(),
-                pod.node(),
-                at,
-                clip(said),
-                ran));
-    }
-
-    private static boolean isRejection(String reason, String message) {
-        if (reason.isEmpty() || reason.contains("Shutdown") || reason.equals("Terminated")) {
-            return false;
-        }
-        return message.startsWith("Pod was rejected")
-                || reason.equals("UnexpectedAdmissionError")
-                || RejectCause.of(reason + ": " + message) != RejectCause.UNKNOWN;
+        return Optional.of(of(pod, cause, at, said, ran));
     }
 
     private static Optional<Ending> ofMessage(Pod pod, String message, Instant at) {
-        return message.isEmpty() || EvictCause.of(message) == EvictCause.UNKNOWN
+        return message.isEmpty()
+                        || !EndingCause.of(EndingCause.EVICTIONS, message).isKnown()
                 ? Optional.empty()
                 : Optional.of(evicted(pod, message, at));
     }
 
     private static Ending evicted(Pod pod, String message, Instant at) {
-        EvictCause cause = EvictCause.of(message);
-        return new Ending(
-                AdmissionModule.EVICTED,
-                cause.toString(),
-                cause.advice,
-                cause.liesWithNode(),
-                cause.liesWithNode(),
-                pod.subject(),
-                pod.workload(),
-                pod.traits().labels(),
-                pod.node(),
-                at,
-                clip(EVICTED + Evidence.detail(message.strip())),
-                false);
+        EndingCause cause = EndingCause.of(EndingCause.EVICTIONS, message);
+        return of(pod, cause, at, EVICTED + Evidence.detail(message.strip()), false);
     }
 
-    private static String clip(String message) {
-        return Text.clipCompactly(message, MAX_MESSAGE);
+    private static Ending of(Pod pod, EndingCause cause, Instant at, String message, boolean afterRestart) {
+        String clipped = Text.clipCompactly(message, MAX_MESSAGE);
+        return new Ending(
+                cause, pod.subject(), pod.workload(), pod.traits().labels(), pod.node(), at, clipped, afterRestart);
     }
 
     private static Instant endOf(Pod pod) {
@@ -135,24 +103,25 @@ record Ending(
 
     /** As a finding of the pod alone. */
     Finding finding() {
+        boolean liesWithNode = cause.liesWithNode();
         String outlook = workload.hasController()
                 ? "it is for its " + workload.kind() + " to replace it, and only a fault that recurs is reported"
                 : "it has no controller that would replace it";
         return finding(pod, node, at, List.of(Evidence.seen(message), Evidence.inferred(outlook)), liesWithNode)
                 .with(
-                        new EarlyWarning(kind.state()),
+                        new EarlyWarning(cause.kind().state()),
                         liesWithNode ? new NextCommand("kubectl describe node {node}") : NextCommand.DESCRIBE_POD);
     }
 
     Finding finding(Subject subject, @Nullable String where, Instant since, List<String> evidence, boolean blamesNode) {
         return Finding.of(
-                        kind,
-                        cause,
+                        cause.kind(),
+                        cause.toString(),
                         subject,
                         where,
                         since,
                         evidence,
-                        advice,
+                        cause.advice,
                         Map.of("pod", pod.qualifiedName()),
                         new Suspects(blamesNode ? Blame.Kind.NODE : Blame.Kind.WORKLOAD, false, workload, null))
                 .with(

@@ -8,7 +8,6 @@ import io.podstall.detect.DetectSettings;
 import io.podstall.detect.Suspicion;
 import io.podstall.engine.ModuleContext;
 import io.podstall.engine.Reconciler;
-import io.podstall.model.Kind;
 import io.podstall.model.Pod;
 import io.podstall.model.Subject;
 import io.podstall.model.Workload;
@@ -40,7 +39,7 @@ final class EndingReconciler extends Reconciler<EndingReconciler.Group> {
     }
 
     /** @param name the pod's UID, the workload's qualified name, or the node's name */
-    record Group(Kind kind, String cause, Shared shared, String name) {}
+    record Group(EndingCause cause, Shared shared, String name) {}
 
     private final Map<Group, Map<Subject, Ending>> groups = new HashMap<>();
     private final Cache<String, Boolean> failedJobs;
@@ -80,9 +79,8 @@ final class EndingReconciler extends Reconciler<EndingReconciler.Group> {
     private void jobFailed(Subject job) {
         failedJobs.put(job.qualifiedName(), true);
         String workload = job.namespace() + "/" + Workload.nameOf(job.kind(), job.name(), "");
-        Stream.of(AdmissionModule.REJECTED, AdmissionModule.EVICTED)
-                .flatMap(kind ->
-                        kind.causes().keySet().stream().map(cause -> new Group(kind, cause, Shared.WORKLOAD, workload)))
+        Stream.of(EndingCause.values())
+                .map(cause -> new Group(cause, Shared.WORKLOAD, workload))
                 .filter(groups::containsKey)
                 .forEach(this::enqueue);
     }
@@ -91,20 +89,18 @@ final class EndingReconciler extends Reconciler<EndingReconciler.Group> {
         List<Group> groups = new ArrayList<>();
         Workload workload = ending.workload();
         if (!workload.hasController()) {
-            groups.add(new Group(
-                    ending.kind(), ending.cause(), Shared.NOTHING, ending.pod().uid()));
+            groups.add(new Group(ending.cause(), Shared.NOTHING, ending.pod().uid()));
         } else if (!ending.afterRestart()) {
-            groups.add(new Group(
-                    ending.kind(), ending.cause(), Shared.WORKLOAD, workload.namespace() + "/" + workload.name()));
-            if (ending.mayLieWithNode() && ending.node() != null) {
-                groups.add(new Group(ending.kind(), ending.cause(), Shared.NODE, ending.node()));
+            groups.add(new Group(ending.cause(), Shared.WORKLOAD, workload.namespace() + "/" + workload.name()));
+            if (ending.cause().mayLieWithNode() && ending.node() != null) {
+                groups.add(new Group(ending.cause(), Shared.NODE, ending.node()));
             }
         }
         return groups.stream();
     }
 
     private void add(Pod pod, Optional<Ending> ending) {
-        ending.filter(found -> !context.ignores(pod, found.kind())).ifPresent(this::add);
+        ending.filter(found -> !context.ignores(pod, found.cause().kind())).ifPresent(this::add);
     }
 
     private void add(Ending ending) {

@@ -103,18 +103,14 @@ final class Recurrence {
                                         : "its DaemonSet has left it in place, as it does after many such failures")
                         : Evidence.seen("at least " + series.size() + " pods ended so between " + Times.format(since)
                                 + " and " + Times.format(latest.at())));
-        Finding finding = latest.finding(
-                        subject,
-                        node,
-                        since,
-                        evidence,
-                        node != null
-                                && (latest.liesWithNode() || subject.namespace().isEmpty()))
+        boolean blamesNode = node != null
+                && (latest.cause().liesWithNode() || subject.namespace().isEmpty());
+        Finding finding = latest.finding(subject, node, since, evidence, blamesNode)
                 .with(
                         StaysOpen.WHILE_SUSPECTED,
                         new AboutPods(series.stream().map(Ending::pod).toList()));
         return new Suspicion(
-                latest.mayLieWithNode() ? finding : finding.with(Patience.NONE),
+                latest.cause().mayLieWithNode() ? finding : finding.with(Patience.NONE),
                 due,
                 latest.at().plus(HOLD));
     }

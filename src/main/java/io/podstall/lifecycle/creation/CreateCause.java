@@ -1,6 +1,7 @@
 package io.podstall.lifecycle.creation;
 
 import io.podstall.model.Patience;
+import io.podstall.model.Text;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -9,48 +10,40 @@ import java.util.stream.Stream;
 /** Why the API server refuses a controller's pods. The first that matches is named, since a webhook can say anything. */
 enum CreateCause {
     WEBHOOK_UNREACHABLE(
-            "WebhookUnreachable",
             "failed calling (admission )?webhook|failed to call webhook|webhook \"[^\"]*\" does not support",
             "An admission webhook does not answer, and its failurePolicy is Fail. Check its Service, its pods and"
                     + " its certificate, and that the API server can reach its port."),
     WEBHOOK_DENIED(
-            "WebhookDenied",
             "admission webhook \"[^\"]*\" denied|AdmissionPolicy .{0,300}denied request",
             "An admission webhook or policy refuses the pod. Change the pod template as its message says, or ask "
                     + "the policy's owner for an exception."),
     QUOTA_EXCEEDED(
-            "QuotaExceeded",
             "exceeded quota|failed quota|insufficient quota",
             "A ResourceQuota has no room for the pod, or demands requests and limits that it lacks. Compare them "
                     + "with kubectl describe quota, then free some, raise the quota or change the pod's resources."),
     SECURITY_POLICY_DENIED(
-            "SecurityPolicyDenied",
             "violates PodSecurity|SecurityContext\\.\\w+ is forbidden|disallowed by (cluster )?policy|pod ?security ?policy|security context constraint|"
                     + "no providers available to validate pod",
             "The namespace's security policy refuses the pod. Change the fields that the message names, or allow "
                     + "this workload more."),
     SERVICE_ACCOUNT_MISSING(
-            "ServiceAccountMissing",
             "service ?account .{0,320}not found|No API token found for service account",
             "Create the ServiceAccount in the workload's namespace, or correct serviceAccountName. The controller"
                     + " can then take up to 17 minutes to try again."),
     PRIORITY_CLASS_MISSING(
-            "PriorityClassMissing",
             "no PriorityClass with name",
             "Create the PriorityClass, or correct priorityClassName. The controller can then take up to 17 "
                     + "minutes to try again."),
     UNKNOWN(
-            "Unknown",
             "",
             "The message is the API server's answer to the controller. If it is a timeout, look for an admission "
                     + "webhook that hangs; if a field is invalid, correct the pod template.");
 
-    private final String label;
+    private final String label = Text.camelCase(this);
     private final Pattern words;
     final String advice;
 
-    CreateCause(String label, String words, String advice) {
-        this.label = label;
+    CreateCause(String words, String advice) {
         this.words = Pattern.compile(words, Pattern.CASE_INSENSITIVE);
         this.advice = advice;
     }

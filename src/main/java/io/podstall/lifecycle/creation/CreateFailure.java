@@ -108,17 +108,14 @@ record CreateFailure(Duration tolerance) {
         if (paced) {
             return Instant.MAX;
         }
+        Instant rolledOn = earlier.isEmpty()
+                ? Times.UNKNOWN
+                : own.stream().map(pod -> pod.status().readinessChangedAt()).reduce(Times.UNKNOWN, Times::latest);
         return Stream.concat(own.stream(), earlier.stream())
                 .map(pod -> pod.deletion() == null
                         ? pod.lastContainerFinishedAt()
                         : pod.deletion().deadline())
-                .reduce(
-                        own.stream()
-                                .map(pod -> earlier.isEmpty()
-                                        ? Times.UNKNOWN
-                                        : pod.status().readinessChangedAt())
-                                .reduce(Times.UNKNOWN, Times::latest),
-                        Times::latest);
+                .reduce(rolledOn, Times::latest);
     }
 
     private static Finding finding(Attempts attempts, CreateCause cause, Instant since) {

@@ -38,16 +38,11 @@ record CreationPasteReader(Clues clues) implements PasteReader {
                 .filter(CreationModule::isSuccess)
                 .map(Event::lastSeen)
                 .reduce(Times.UNKNOWN, Times::latest);
+        boolean standing = failure.get().id().isEmpty() || object.reportsReplicaFailure();
+        CreateFailure.Attempts attempts =
+                new CreateFailure.Attempts(failure.get(), created, false, standing, Map.of(), Times.UNKNOWN);
         new CreateFailure(Duration.ZERO)
-                .inspect(
-                        new CreateFailure.Attempts(
-                                failure.get(),
-                                created,
-                                false,
-                                failure.get().id().isEmpty() || object.reportsReplicaFailure(),
-                                Map.of(),
-                                Times.UNKNOWN),
-                        List.of())
+                .inspect(attempts, List.of())
                 .filter(suspicion -> !object.lacksNothing())
                 .map(Suspicion::finding)
                 .ifPresent(finding -> clues.add(

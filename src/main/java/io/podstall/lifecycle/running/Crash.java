@@ -145,7 +145,7 @@ record Crash(Container container, @Nullable Terminated run, PodEvents events) {
             return "; how it ends is not shown";
         }
         String length = Times.isKnown(run.startedAt()) && Times.isKnown(run.finishedAt())
-                ? " after " + Times.format(Duration.between(run.startedAt(), run.finishedAt()))
+                ? " after " + Times.format(length())
                 : "";
         return "; it last ended with exit code " + run.exitCode()
                 + (run.reason().isEmpty() ? "" : " (" + run.reason() + ")") + length;

@@ -181,11 +181,9 @@ record CrashLoop(int restarts) implements Detector {
     private static Finding finding(Pod pod, Crash crash) {
         CrashCause cause = crash.cause();
         Container container = crash.container();
-        Map<String, String> details = new TreeMap<>(Map.of(
-                "container",
-                container.name(),
-                "restarts",
-                Integer.toString(container.detail().restarts())));
+        Map<String, String> details = new TreeMap<>();
+        details.put("container", container.name());
+        details.put("restarts", Integer.toString(container.detail().restarts()));
         if (crash.run() != null) {
             details.put("exitCode", Integer.toString(crash.run().exitCode()));
         }

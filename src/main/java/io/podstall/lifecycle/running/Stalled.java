@@ -51,9 +51,6 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
 
     private static final Pattern SEALED = Pattern.compile("Sealed\\s+true");
 
-    /** @param container the one that holds the pod up, or empty */
-    private record Stall(StallCause cause, String container, Instant since, List<String> evidence) {}
-
     static boolean mayStall(Pod pod) {
         return !pod.isReady() && pod.deletion() == null && !pod.phase().isTerminal() && pod.isScheduled();
     }
@@ -66,7 +63,7 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
         return inHook(view)
                 .or(() -> inInit(view.pod()))
                 .or(() -> behindSidecar(view.pod()))
-                .map(stall -> new Suspicion(finding(view.pod(), stall).with(STEADY), due(stall.since())))
+                .map(finding -> new Suspicion(finding.with(STEADY), due(finding.since())))
                 .or(() -> unready(view))
                 .map(suspicion -> LostNode.hold(view, suspicion));
     }
@@ -75,22 +72,23 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
         return Times.isKnown(since) && !since.equals(Instant.MAX) ? since.plus(tolerance) : Instant.MAX;
     }
 
-    private static Optional<Stall> inHook(PodView view) {
+    private static Optional<Finding> inHook(PodView view) {
         return view.pod().containers().stream()
                 .filter(view.events()::isInPostStartHook)
                 .findFirst()
-                .map(container -> new Stall(
-                        StallCause.POST_START_HOOK_RUNNING,
-                        container.name(),
-                        view.events().last(KubeletEvents.STARTED, container),
-                        List.of(
-                                Evidence.seen(
-                                        Containers.label(container)
-                                                + " was started and has a postStart hook, but is still not reported as running"),
-                                Evidence.inferred("the hook has not returned"))));
+                .map(container -> {
+                    String seen = Containers.label(container)
+                            + " was started and has a postStart hook, but is still not reported as running";
+                    return finding(
+                            view.pod(),
+                            StallCause.POST_START_HOOK_RUNNING,
+                            container.name(),
+                            view.events().last(KubeletEvents.STARTED, container),
+                            List.of(Evidence.seen(seen), Evidence.inferred("the hook has not returned")));
+                });
     }
 
-    private static Optional<Stall> inInit(Pod pod) {
+    private static Optional<Finding> inInit(Pod pod) {
         return pod.containers().stream()
                 .filter(container -> container.init()
                         && container.isRunning()
@@ -98,7 +96,8 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
                         && !container.startedSidecar())
                 .findFirst()
                 .map(
-                        container -> new Stall(
+                        container -> finding(
+                                pod,
                                 StallCause.INIT_CONTAINER_RUNNING,
                                 container.name(),
                                 container.detail().runningSince(),
@@ -109,7 +108,7 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
                                                 "nothing tells an endless wait from long work, such as a migration, so its severity is info"))));
     }
 
-    private static Optional<Stall> behindSidecar(Pod pod) {
+    private static Optional<Finding> behindSidecar(Pod pod) {
         Map<Boolean, List<Container>> running = pod.containers().stream()
                 .filter(container -> !container.init())
                 .collect(Collectors.partitioningBy(Container::isRunning));
@@ -132,16 +131,13 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
                 .map(container -> Containers.label(container) + " ended with exit code "
                         + ((Terminated) container.state()).exitCode())
                 .collect(joining(", "));
-        return Optional.of(
-                new Stall(
-                        StallCause.SIDECAR_STILL_RUNNING,
-                        left.get(0).name(),
-                        pod.lastContainerFinishedAt(),
-                        List.of(
-                                Evidence.seen(ended + "; still running: "
-                                        + left.stream().map(Container::name).collect(joining(", "))),
-                                Evidence.inferred(
-                                        "the Job neither completes nor retries while that runs, and a sidecar does not end by itself"))));
+        List<String> evidence = List.of(
+                Evidence.seen(ended + "; still running: "
+                        + left.stream().map(Container::name).collect(joining(", "))),
+                Evidence.inferred(
+                        "the Job neither completes nor retries while that runs, and a sidecar does not end by itself"));
+        return Optional.of(finding(
+                pod, StallCause.SIDECAR_STILL_RUNNING, left.get(0).name(), pod.lastContainerFinishedAt(), evidence));
     }
 
     private Optional<Suspicion> unready(PodView view) {
@@ -179,13 +175,10 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
                 .reduce(pod.status().readinessChangedAt(), Times::latest);
 
         Instant warm = unready.stream()
-                .filter(container -> Times.isKnown(container.detail().runningSince())
-                        && !container.detail().warmUp().isZero())
-                .map(container -> container
-                        .detail()
-                        .runningSince()
-                        .plus(container.detail().warmUp())
-                        .plus(PROBE_ROUND))
+                .map(Container::detail)
+                .filter(detail ->
+                        Times.isKnown(detail.runningSince()) && !detail.warmUp().isZero())
+                .map(detail -> detail.runningSince().plus(detail.warmUp()).plus(PROBE_ROUND))
                 .reduce(Times.UNKNOWN, Times::latest);
         // Each pod of a DaemonSet serves its own node, so none stands by for another.
         Instant served = pod.workload().isDaemonSet() ? Times.UNKNOWN : servedUntil.apply(pod.workload());
@@ -199,8 +192,8 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
                             : "another pod of its revision is Ready, so it may be a standby"));
         }
         StallCause cause = unready.isEmpty() && gates.isEmpty() ? StallCause.UNKNOWN : StallCause.NOT_READY;
-        Finding finding = finding(
-                pod, new Stall(cause, unready.isEmpty() ? "" : unready.get(0).name(), since, List.copyOf(evidence)));
+        Finding finding =
+                finding(pod, cause, unready.isEmpty() ? "" : unready.get(0).name(), since, List.copyOf(evidence));
         if (excused) {
             return Optional.of(new Suspicion(finding, Instant.MAX));
         }
@@ -209,8 +202,9 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
                 Times.latest(due(Times.latest(since, served, view.nodeReadySince())), warm)));
     }
 
-    private static Finding finding(Pod pod, Stall stall) {
-        String state = switch (stall.cause()) {
+    /** @param container the one that holds the pod up, or empty */
+    private static Finding finding(Pod pod, StallCause cause, String container, Instant since, List<String> evidence) {
+        String state = switch (cause) {
             case INIT_CONTAINER_RUNNING -> "is still initializing";
             case POST_START_HOOK_RUNNING -> "is waiting for a hook";
             case SIDECAR_STILL_RUNNING -> "has done its work, but has not ended";
@@ -218,21 +212,21 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
         };
         return Finding.of(
                         RunningModule.STALLED,
-                        stall.cause().toString(),
+                        cause.toString(),
                         pod.subject(),
                         pod.node(),
-                        stall.since(),
-                        stall.evidence(),
-                        stall.cause().advice,
-                        stall.container().isEmpty() ? Map.of() : Map.of("container", stall.container()),
+                        since,
+                        evidence,
+                        cause.advice,
+                        container.isEmpty() ? Map.of() : Map.of("container", container),
                         Suspects.of(Blame.Kind.WORKLOAD, pod))
                 .with(
-                        stall.cause() == StallCause.SIDECAR_STILL_RUNNING
+                        cause == StallCause.SIDECAR_STILL_RUNNING
                                 ? Sharing.of(Step.NONE)
                                 : RunningModule.BY_SURROUNDINGS,
                         new EarlyWarning(state),
-                        stall.container().isEmpty()
+                        container.isEmpty()
                                 ? NextCommand.DESCRIBE_POD
-                                : new NextCommand("{kubectl} logs {pod} -c {argument}", stall.container()));
+                                : new NextCommand("{kubectl} logs {pod} -c {argument}", container));
     }
 }

@@ -50,8 +50,11 @@ final class ClusterSurroundings implements Surroundings {
                 .<String, Event>weigher((claim, event) -> EVENT_BYTES + Text.bytesHeld(event.message()))
                 .executor(Runnable::run)
                 .build();
-        Index<String> waiting =
-                Index.ofPods(cluster.pods, pod -> Unschedulable.awaitsNode(pod) ? claimsOf(pod) : List.of());
+        Index<String> waiting = Index.ofPods(
+                cluster.pods,
+                pod -> Unschedulable.awaitsNode(pod)
+                        ? VolumesModule.claimsOf(pod).toList()
+                        : List.of());
         context.events.add(event -> {
             if (SchedulingModule.isOfAClaim(event)) {
                 claimEvents.asMap().merge(event.about().qualifiedName(), event, SchedulingModule::moreTelling);
@@ -72,19 +75,13 @@ final class ClusterSurroundings implements Surroundings {
         });
     }
 
-    private static List<String> claimsOf(Pod pod) {
-        return pod.traits().claims().stream()
-                .map(claim -> pod.namespace() + "/" + claim)
-                .toList();
-    }
-
     private static Instant ranUntil(Pod pod) {
         return !pod.isScheduled() ? Times.UNKNOWN : pod.phase().isTerminal() ? pod.latestTime() : Instant.MAX;
     }
 
     @Override
     public List<Event> claimEvents(Pod pod) {
-        return claimsOf(pod).stream()
+        return VolumesModule.claimsOf(pod)
                 .filter(this::mayBeUnbound)
                 .flatMap(name -> Stream.ofNullable(claimEvents.getIfPresent(name)))
                 .toList();

@@ -38,9 +38,6 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
     private static final StaysOpen STEADY = new StaysOpen(Duration.ofMinutes(5), Duration.ZERO);
 
     private static final EarlyWarning WAITING = new EarlyWarning("is not scheduled to a node yet");
-    private static final NextCommand SHOW_NODES = new NextCommand("kubectl get nodes --show-labels");
-    private static final NextCommand SHOW_TAINTS =
-            new NextCommand("kubectl get nodes -o custom-columns=NAME:.metadata.name,TAINTS:.spec.taints");
 
     static boolean awaitsNode(Pod pod) {
         return pod.status().conditions().scheduling() != null && pod.deletion() == null && !pod.isScheduled();
@@ -74,10 +71,9 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
         if (excuse.isPresent()) {
             evidence.add(Evidence.inferred(excuse.get()));
             // A queue can wait for ever for what no node has, so whoever asks about the pod is told.
-            return Optional.of(new Suspicion(
-                    finding(pod, cause, since, evidence)
-                            .with(new Harmless(said.isQueued() && lacksRoom(cause) ? Times.UNKNOWN : Instant.MAX)),
-                    Instant.MAX));
+            Harmless harmless = new Harmless(said.isQueued() && lacksRoom(cause) ? Times.UNKNOWN : Instant.MAX);
+            return Optional.of(
+                    new Suspicion(finding(pod, cause, since, evidence).with(harmless), Instant.MAX));
         }
         Instant due = Times.isKnown(since) ? due(pod, scheduling, cause, since, autoscaler) : Instant.MAX;
         return Optional.of(new Suspicion(finding(pod, cause, since, evidence).with(STEADY), due));
@@ -194,8 +190,9 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
         NextCommand next = switch (cause) {
             case CLAIM_UNBOUND, VOLUME_NODE_CONFLICT -> new NextCommand("{kubectl} describe pvc");
             case INSUFFICIENT_RESOURCE, VOLUME_LIMIT_REACHED -> new NextCommand("kubectl describe nodes");
-            case NODE_SELECTOR_MISMATCH -> SHOW_NODES;
-            case TAINT_NOT_TOLERATED -> SHOW_TAINTS;
+            case NODE_SELECTOR_MISMATCH -> new NextCommand("kubectl get nodes --show-labels");
+            case TAINT_NOT_TOLERATED ->
+                new NextCommand("kubectl get nodes -o custom-columns=NAME:.metadata.name,TAINTS:.spec.taints");
             case HOST_PORT_IN_USE, POD_AFFINITY_UNSATISFIED, NOT_ATTEMPTED, UNKNOWN -> NextCommand.DESCRIBE_POD;
         };
         return Finding.of(

@@ -12,6 +12,7 @@ import io.podstall.engine.ResourceSpec;
 import io.podstall.engine.Store;
 import io.podstall.lifecycle.volumes.VolumesModule;
 import io.podstall.model.Claim;
+import io.podstall.model.Finding;
 import io.podstall.model.Namespace;
 import io.podstall.model.Pod;
 import java.util.ArrayList;
@@ -34,7 +35,7 @@ final class HeldUp implements Detector {
                 context.cluster.pods,
                 pod -> pod.deletion() == null
                         ? List.of()
-                        : Stream.concat(Stream.of(pod.namespace()), claimsOf(pod))
+                        : Stream.concat(Stream.of(pod.namespace()), VolumesModule.claimsOf(pod))
                                 .toList());
         namespaces.onChange((before, after) -> context.enqueuePods(
                 deleted.get(requireNonNullElse(after, before).subject().name())));
@@ -42,24 +43,16 @@ final class HeldUp implements Detector {
                 deleted.get(requireNonNullElse(after, before).subject().qualifiedName())));
     }
 
-    private static Stream<String> claimsOf(Pod pod) {
-        return pod.traits().claims().stream().map(claim -> pod.namespace() + "/" + claim);
-    }
-
     @Override
     public Optional<Suspicion> inspect(PodView view) {
         return stuck.inspect(view).map(suspicion -> {
             List<String> held = heldUpBy(view.pod());
-            return held.isEmpty()
-                    ? suspicion
-                    : new Suspicion(
-                            suspicion
-                                    .finding()
-                                    .adding(
-                                            List.of(Evidence.inferred("it holds up " + String.join(" and ", held))),
-                                            Map.of("holdsUp", String.join(", ", held))),
-                            suspicion.due(),
-                            suspicion.until());
+            if (held.isEmpty()) {
+                return suspicion;
+            }
+            List<String> evidence = List.of(Evidence.inferred("it holds up " + String.join(" and ", held)));
+            Finding finding = suspicion.finding().adding(evidence, Map.of("holdsUp", String.join(", ", held)));
+            return new Suspicion(finding, suspicion.due(), suspicion.until());
         });
     }
 
@@ -69,7 +62,7 @@ final class HeldUp implements Detector {
         if (namespace != null && namespace.deleting()) {
             held.add("the deletion of namespace " + pod.namespace());
         }
-        claimsOf(pod)
+        VolumesModule.claimsOf(pod)
                 .flatMap(name -> Stream.ofNullable(claims.get(name)))
                 .filter(Claim::deleting)
                 .forEach(claim ->

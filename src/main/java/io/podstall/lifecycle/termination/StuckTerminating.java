@@ -82,7 +82,7 @@ public record StuckTerminating(Duration tolerance) implements Detector {
                         cause.advice(),
                         Map.of(),
                         Suspects.of(diagnosis.blame(), pod))
-                .with(nextCommand(cause), StaysOpen.WHILE_SUSPECTED, sharing(diagnosis));
+                .with(nextCommand(cause), StaysOpen.WHILE_SUSPECTED, sharing(cause));
         if (cause == TerminationCause.VOLUME_TEARDOWN && view.report() != null) {
             finding = Orphans.withRemains(finding, view.report(), pod.uidOnNode());
         }
@@ -153,13 +153,9 @@ public record StuckTerminating(Duration tolerance) implements Detector {
         }
         // Only kubelets from 1.29 report this condition.
         if (!pod.phase().isTerminal() && pod.status().sandbox() != Truth.UNREPORTED) {
-            return new Diagnosis(
-                    TerminationCause.UNKNOWN,
-                    Blame.Kind.NODE,
-                    List.of(
-                            unfinished,
-                            Evidence.inferred(
-                                    "its sandbox or network cannot be torn down; the Events that said why may have expired")));
+            String inferred = Evidence.inferred(
+                    "its sandbox or network cannot be torn down; the Events that said why may have expired");
+            return new Diagnosis(TerminationCause.UNKNOWN, Blame.Kind.NODE, List.of(unfinished, inferred));
         }
         return new Diagnosis(
                 TerminationCause.VOLUME_TEARDOWN,
@@ -225,8 +221,8 @@ public record StuckTerminating(Duration tolerance) implements Detector {
                 : List.of(state);
     }
 
-    private static Sharing sharing(Diagnosis diagnosis) {
-        return switch (diagnosis.cause()) {
+    private static Sharing sharing(TerminationCause cause) {
+        return switch (cause) {
             case FINALIZER -> Sharing.of(Step.NONE, Blame.Kind.CLUSTER);
             case VOLUME_TEARDOWN -> Sharing.of(Step.NONE, Blame.Kind.NODE, Blame.Kind.STORAGE_DRIVER);
             default -> Sharing.of(Step.NONE, Blame.Kind.NODE);

@@ -58,16 +58,13 @@ final class DiskCoverage {
     }
 
     Survey addTo(Survey survey) {
-        Assessment.Disks disks = disks(cluster, survey.assessment().at());
-        List<String> silent = neverReported(survey.assessment().at());
-        List<String> gaps = gaps(cluster, disks);
-        if (!silent.isEmpty()) {
-            gaps.add("the agent has never reported on " + Text.some(silent, MAX_NODES_NAMED) + ".");
-        }
-        Assessment.Disks all = new Assessment.Disks(
-                disks.reports(),
-                Stream.concat(disks.stale().stream(), silent.stream()).sorted().toList());
-        return survey.with(survey.assessment().with(all, gaps), survey.signals());
+        Instant now = survey.assessment().at();
+        List<String> stale = stale(now);
+        List<String> silent = neverReported(now);
+        Assessment.Disks disks = new Assessment.Disks(
+                cluster.reports.all().size(),
+                Stream.concat(stale.stream(), silent.stream()).sorted().toList());
+        return survey.with(survey.assessment().with(disks, gaps(stale, silent)), survey.signals());
     }
 
     private List<String> neverReported(Instant now) {
@@ -83,7 +80,7 @@ final class DiskCoverage {
     }
 
     /** A node that is down cannot report, and is no fault of its agent. */
-    private static Assessment.Disks disks(ClusterState cluster, Instant now) {
+    private List<String> stale(Instant now) {
         List<String> stale = new ArrayList<>();
         for (NodeReport report : cluster.reports.all()) {
             if (!now.isBefore(report.staleAt()) && !cluster.isStale(ResourceKind.NODE_REPORT)) {
@@ -94,22 +91,25 @@ final class DiskCoverage {
             }
         }
         Collections.sort(stale);
-        return new Assessment.Disks(cluster.reports.all().size(), List.copyOf(stale));
+        return stale;
     }
 
-    private static List<String> gaps(ClusterState cluster, Assessment.Disks disks) {
+    private List<String> gaps(List<String> stale, List<String> silent) {
         List<String> gaps = new ArrayList<>();
 
-        int unreported = cluster.nodes.all().size() - disks.reports();
-        if (cluster.reports.isComplete() && disks.reports() == 0) {
+        int unreported = cluster.nodes.all().size() - cluster.reports.all().size();
+        if (cluster.reports.isComplete() && cluster.reports.all().isEmpty()) {
             gaps.add("disks were not examined (no node agent reports), so orphaned directories cannot be found.");
         } else if (cluster.reports.isComplete() && unreported > 0) {
             gaps.add("the disks of " + Text.count(unreported, "node") + " were not examined (no agent reports there).");
         }
-        if (!disks.stale().isEmpty()) {
-            NodeReport first = requireNonNull(cluster.reports.get(disks.stale().get(0)));
-            gaps.add("the disk report is stale on " + Text.some(disks.stale(), MAX_NODES_NAMED) + "; " + first.node()
+        if (!stale.isEmpty()) {
+            NodeReport first = requireNonNull(cluster.reports.get(stale.get(0)));
+            gaps.add("the disk report is stale on " + Text.some(stale, MAX_NODES_NAMED) + "; " + first.node()
                     + " last reported at " + Times.format(first.scannedAt()) + Evidence.detail(first.problem()) + ".");
+        }
+        if (!silent.isEmpty()) {
+            gaps.add("the agent has never reported on " + Text.some(silent, MAX_NODES_NAMED) + ".");
         }
         return gaps;
     }

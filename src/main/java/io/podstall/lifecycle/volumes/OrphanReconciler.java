@@ -43,24 +43,24 @@ final class OrphanReconciler extends Reconciler<String> {
 
     private void removed(Pod pod) {
         NodeReport report = cluster.reports.get(pod.node());
-        if (report != null
-                && report.stuckPods().stream()
-                        .anyMatch(remains -> remains.uid().equals(pod.uidOnNode())
-                                && !remains.mounts().isEmpty())) {
-            context.openFinding(new Finding.Key(FindingKind.STUCK_TERMINATING, pod.uid()))
-                    .ifPresent(stuck -> {
-                        forced.computeIfAbsent(report.node(), node -> new HashMap<>())
-                                .put(
-                                        pod.uidOnNode(),
-                                        stuck.adding(
-                                                        List.of(
-                                                                Evidence.seen(
-                                                                        "the pod has been removed, but the mount was still there at the agent's last report")),
-                                                        Map.of())
-                                                .withRemedy(null));
-                        enqueue(report.node());
-                    });
+        if (report == null || !isMounted(pod.uidOnNode(), report.stuckPods().stream())) {
+            return;
         }
+        context.openFinding(new Finding.Key(FindingKind.STUCK_TERMINATING, pod.uid()))
+                .ifPresent(stuck -> {
+                    String removal = Evidence.seen(
+                            "the pod has been removed, but the mount was still there at the agent's last report");
+                    forced.computeIfAbsent(report.node(), node -> new HashMap<>())
+                            .put(
+                                    pod.uidOnNode(),
+                                    stuck.adding(List.of(removal), Map.of()).withRemedy(null));
+                    enqueue(report.node());
+                });
+    }
+
+    private static boolean isMounted(String uid, Stream<NodeReport.Remains> among) {
+        return among.anyMatch(
+                remains -> remains.uid().equals(uid) && !remains.mounts().isEmpty());
     }
 
     @Override
@@ -73,19 +73,15 @@ final class OrphanReconciler extends Reconciler<String> {
         // The mount is the same fault as before, so it keeps its finding, and does not become an orphan's.
         Map<String, Finding> held = forced.getOrDefault(node, new HashMap<>());
         held.keySet()
-                .removeIf(uid -> Stream.concat(
-                                report.stuckPods().stream(),
-                                report.orphans().stream().map(NodeReport.Orphan::remains))
-                        .noneMatch(remains ->
-                                remains.uid().equals(uid) && !remains.mounts().isEmpty()));
+                .removeIf(uid -> !isMounted(uid, report.stuckPods().stream())
+                        && !isMounted(uid, report.orphans().stream().map(NodeReport.Orphan::remains)));
         if (held.isEmpty()) {
             forced.remove(node);
         }
-        Stream<Suspicion> orphans = Orphans.inspect(report).stream()
-                .filter(suspicion ->
-                        cluster.pods.find(suspicion.finding().subject().uid()) == null
-                                && !held.containsKey(
-                                        suspicion.finding().subject().uid()));
+        Stream<Suspicion> orphans = Orphans.inspect(report).stream().filter(suspicion -> {
+            String uid = suspicion.finding().subject().uid();
+            return cluster.pods.find(uid) == null && !held.containsKey(uid);
+        });
         return new Result(Stream.concat(orphans, held.values().stream().map(stuck -> new Suspicion(stuck, Instant.MIN)))
                 .toList());
     }

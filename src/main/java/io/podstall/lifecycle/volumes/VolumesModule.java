@@ -17,6 +17,7 @@ import io.podstall.model.Action;
 import io.podstall.model.Attachment;
 import io.podstall.model.Claim;
 import io.podstall.model.Kind;
+import io.podstall.model.Pod;
 import io.podstall.model.Repair;
 import io.podstall.model.ResourceKind;
 import io.podstall.remedy.RemedySettings;
@@ -45,6 +46,11 @@ public final class VolumesModule implements FeatureModule {
             ResourceSpec.Read.ONE_SHOT,
             false,
             (cluster, why) -> why == Absence.ONE_NAMESPACE ? null : gap(ResourceKind.CLAIM, cluster, why));
+
+    /** The names under which {@link #CLAIMS} holds the pod's claims. */
+    public static Stream<String> claimsOf(Pod pod) {
+        return pod.traits().claims().stream().map(claim -> pod.namespace() + "/" + claim);
+    }
 
     @Override
     public List<Kind> kinds() {
@@ -76,10 +82,10 @@ public final class VolumesModule implements FeatureModule {
         context.reconcilers.add(new OrphanReconciler(context));
         context.reconcilers.add(new AttachmentReconciler(context));
         Store<Claim> claims = context.cluster.store(CLAIMS);
-        context.storageDrivers.add(pod -> pod.traits().claims().stream()
-                .flatMap(name -> Stream.ofNullable(claims.get(pod.namespace() + "/" + name)))
+        context.storageDrivers.add(pod -> claimsOf(pod)
+                .flatMap(name -> Stream.ofNullable(claims.get(name)))
                 .filter(claim -> !claim.driver().isEmpty())
-                .collect(Collectors.toMap(claim -> claim.volume(), Claim::driver, (first, second) -> first)));
+                .collect(Collectors.toMap(Claim::volume, Claim::driver, (first, second) -> first)));
         DiskCoverage coverage = new DiskCoverage(context.cluster);
         context.links.add(StaleAttachment::linked);
         context.surveyParts.add(coverage::addTo);

@@ -33,11 +33,7 @@ public final class Budgets {
      *
      * @param halt why no repair may be made, if none may
      */
-    public record Snapshot(Ledger ledger, Plan.@Nullable Decline halt, Instant at) {
-        public boolean isHalted(Reason reason) {
-            return halt != null && halt.reason() == reason;
-        }
-    }
+    private record Snapshot(Ledger ledger, Plan.@Nullable Decline halt, Instant at) {}
 
     private final ClusterAccess cluster;
     private volatile Snapshot snapshot = new Snapshot(Ledger.EMPTY, null, Times.UNKNOWN);
@@ -53,8 +49,9 @@ public final class Budgets {
         this.cluster = cluster;
     }
 
-    public Snapshot snapshot() {
-        return snapshot;
+    public boolean isHalted(Reason reason) {
+        Plan.Decline halt = snapshot.halt();
+        return halt != null && halt.reason() == reason;
     }
 
     public int remaining(Repair repair, RemedySettings.Rule rule, Instant now) {
@@ -129,7 +126,7 @@ public final class Budgets {
         try {
             stored = cluster.readLedger();
         } catch (KubeException e) {
-            if (e.reason() == Reason.LEDGER_UNAVAILABLE && !snapshot.isHalted(e.reason())) {
+            if (e.reason() == Reason.LEDGER_UNAVAILABLE && !isHalted(e.reason())) {
                 LOG.error("no repair can be made: {}", e.getMessage());
             }
             snapshot = new Snapshot(snapshot.ledger(), new Plan.Decline(e.reason(), e.getMessage()), now);

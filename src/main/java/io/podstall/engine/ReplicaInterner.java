@@ -1,4 +1,4 @@
-package io.podstall.codec;
+package io.podstall.engine;
 
 import com.github.benmanes.caffeine.cache.Interner;
 import org.jspecify.annotations.Nullable;
@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** Holds once what the replicas of a workload have in common. A list has them side by side, so the last one is tried first. */
 final class ReplicaInterner<T> {
     private final Interner<T> all = Interner.newWeakInterner();
-    private volatile @Nullable T last;
+    private @Nullable T last;
 
     T intern(T value) {
         T known = last;
