@@ -96,12 +96,13 @@ final class ScopeReader {
     }
 
     private static List<Section> labels(Section list) {
-        for (Section key : list.listOfAtMost(MAX_LABELS, "labels")) {
+        List<Section> keys = list.listOfAtMost(MAX_LABELS, "labels");
+        for (Section key : keys) {
             if (!LABEL_KEY.matcher(key.text()).matches()) {
                 throw key.expected("the key of a label");
             }
         }
-        return list.list();
+        return keys;
     }
 
     /** A key that cannot be used as it is gets the name that kube-state-metrics gives it. */

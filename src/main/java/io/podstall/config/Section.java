@@ -83,10 +83,11 @@ record Section(String file, String path, int line, @Nullable Node node) {
 
     /** The noun is in the plural. */
     List<Section> listOfAtMost(int limit, String noun) {
-        if (list().size() > limit) {
+        List<Section> elements = list();
+        if (elements.size() > limit) {
             throw error("at most " + limit + " " + noun + " are allowed");
         }
-        return list();
+        return elements;
     }
 
     List<Section> nonEmptyList() {

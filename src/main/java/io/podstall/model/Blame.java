@@ -10,21 +10,17 @@ public record Blame(Kind kind, String name) {
     public static final Blame CLUSTER = new Blame(Kind.CLUSTER, "cluster");
 
     public enum Kind {
-        NODE("Node"),
-        IMAGE("Image"),
-        WORKLOAD("Workload"),
-        CACHE("Cache"),
+        NODE,
+        IMAGE,
+        WORKLOAD,
+        CACHE,
         /** Named as label=value. */
-        NODE_GROUP("NodeGroup"),
-        REGISTRY("Registry"),
-        STORAGE_DRIVER("StorageDriver"),
-        CLUSTER("Cluster");
+        NODE_GROUP,
+        REGISTRY,
+        STORAGE_DRIVER,
+        CLUSTER;
 
-        private final String label;
-
-        Kind(String label) {
-            this.label = label;
-        }
+        private final String label = Text.camelCase(this);
 
         /** It is shared by many nodes or workloads. */
         @API(status = INTERNAL)

@@ -9,17 +9,13 @@ import org.apiguardian.api.API;
 public record Holder(int pid, String command, Way how, String mount, Owner owner) {
     /** From the surest. */
     public enum Way {
-        OPEN_FILE("OpenFile"),
-        WORKING_DIRECTORY("WorkingDirectory"),
-        MAPPED_FILE("MappedFile"),
+        OPEN_FILE,
+        WORKING_DIRECTORY,
+        MAPPED_FILE,
         /** Its mount namespace has a copy that unmounting does not reach. That keeps the file system alive, but blocks only old kernels. */
-        MOUNT_COPY("MountCopy");
+        MOUNT_COPY;
 
-        private final String label;
-
-        Way(String label) {
-            this.label = label;
-        }
+        private final String label = Text.camelCase(this);
 
         @Override
         public String toString() {

@@ -2,15 +2,11 @@ package io.podstall.model;
 
 /** What keeps the directory of a pod that is gone. */
 public enum OrphanCause {
-    LEFTOVER("Leftover"),
-    STILL_MOUNTED("StillMounted"),
-    HOLDS_DATA("HoldsData");
+    LEFTOVER,
+    STILL_MOUNTED,
+    HOLDS_DATA;
 
-    private final String label;
-
-    OrphanCause(String label) {
-        this.label = label;
-    }
+    private final String label = Text.camelCase(this);
 
     @Override
     public String toString() {

@@ -18,20 +18,16 @@ public record Verdict(
     }
 
     public enum Outcome {
-        DONE("Done"),
-        DRY_RUN("DryRun"),
-        REFUSED("Refused"),
-        FAILED("Failed"),
+        DONE,
+        DRY_RUN,
+        REFUSED,
+        FAILED,
         /** Nothing but time stands in its way. */
-        WAITING("Waiting"),
+        WAITING,
         /** From a one-shot scan: the service would go on to the fresh read and the budget. */
-        ELIGIBLE("Eligible");
+        ELIGIBLE;
 
-        private final String label;
-
-        Outcome(String label) {
-            this.label = label;
-        }
+        private final String label = Text.camelCase(this);
 
         @Override
         public String toString() {

@@ -13,15 +13,11 @@ import org.apiguardian.api.API;
 @API(status = INTERNAL)
 public record WaitResult(Subject subject, Outcome outcome, String state, Assessment assessment) {
     public enum Outcome {
-        DONE("Done"),
-        FAILED("Failed"),
-        TIMED_OUT("TimedOut");
+        DONE,
+        FAILED,
+        TIMED_OUT;
 
-        private final String label;
-
-        Outcome(String label) {
-            this.label = label;
-        }
+        private final String label = Text.camelCase(this);
 
         @Override
         public String toString() {

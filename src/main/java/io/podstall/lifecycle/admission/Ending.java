@@ -51,7 +51,8 @@ record Ending(
             return rejection;
         }
         if (status.reason().equals(EVICTED)) {
-            return Optional.of(evicted(pod, status.message(), endOf(pod)));
+            EndingCause cause = EndingCause.of(EndingCause.EVICTIONS, status.message());
+            return Optional.of(evicted(pod, cause, status.message(), endOf(pod)));
         }
         // A pod that exits 0 when it is evicted has succeeded, and has no reason.
         return ofMessage(pod, status.conditions().disruptedBecause(), endOf(pod));
@@ -79,14 +80,14 @@ record Ending(
     }
 
     private static Optional<Ending> ofMessage(Pod pod, String message, Instant at) {
-        return message.isEmpty()
-                        || !EndingCause.of(EndingCause.EVICTIONS, message).isKnown()
-                ? Optional.empty()
-                : Optional.of(evicted(pod, message, at));
+        if (message.isEmpty()) {
+            return Optional.empty();
+        }
+        EndingCause cause = EndingCause.of(EndingCause.EVICTIONS, message);
+        return cause.isKnown() ? Optional.of(evicted(pod, cause, message, at)) : Optional.empty();
     }
 
-    private static Ending evicted(Pod pod, String message, Instant at) {
-        EndingCause cause = EndingCause.of(EndingCause.EVICTIONS, message);
+    private static Ending evicted(Pod pod, EndingCause cause, String message, Instant at) {
         return of(pod, cause, at, EVICTED + Evidence.detail(message.strip()), false);
     }
 
