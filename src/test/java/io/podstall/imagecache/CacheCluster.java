@@ -24,6 +24,9 @@ import java.util.stream.IntStream;
 
 /** A simulated cluster with kube-fledged, and with or without podstall. Times are seconds after the start. */
 final class CacheCluster {
+    static final String APP = "registry.example/app:1";
+    static final String OTHER = "registry.example/other:1";
+    static final String SHORT_DEADLINE = "cache: {pullDeadline: 60s, refreshFrequency: 0s}";
     static final String ENFORCE = """
         remediate:
           failCachePod: {mode: enforce}
@@ -48,6 +51,19 @@ final class CacheCluster {
         world.now = T0;
         controller = new FledgedDouble(world, nodes, read.cache());
         podstall = withPodstall ? world.replica() : null;
+    }
+
+    /** With every repair enforced and a short deadline, just after the cache "base" was created. */
+    static CacheCluster creatingBase(int nodeCount, String... images) {
+        CacheCluster cluster = new CacheCluster(ENFORCE + SHORT_DEADLINE, nodeCount, true).run(1);
+        cluster.create("base", List.of(images));
+        return cluster;
+    }
+
+    static String[] images(int count) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> "registry.example/app" + i + ":1")
+                .toArray(String[]::new);
     }
 
     long second() {

@@ -1,5 +1,7 @@
 package io.podstall.imagecache;
 
+import static io.podstall.imagecache.CacheCluster.APP;
+import static io.podstall.imagecache.CacheCluster.OTHER;
 import static io.podstall.testing.Scene.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,8 +19,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The ways in which a retry can take the place of the controller's own work. */
 class NeverLaterTest {
-    private static final String APP = "registry.example/app:1";
-    private static final String OTHER = "registry.example/other:1";
     private static final String RETRY_ONLY = "remediate: {retryCache: {mode: enforce}}";
     private static final long BACKOFF = RemedySettings.DEFAULTS.retryAfter().toSeconds();
 

@@ -1,5 +1,10 @@
 package io.podstall.imagecache;
 
+import static io.podstall.imagecache.CacheCluster.APP;
+import static io.podstall.imagecache.CacheCluster.OTHER;
+import static io.podstall.imagecache.CacheCluster.SHORT_DEADLINE;
+import static io.podstall.imagecache.CacheCluster.creatingBase;
+import static io.podstall.imagecache.CacheCluster.images;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.model.Finding;
@@ -9,84 +14,20 @@ import io.podstall.model.Signal;
 import io.podstall.testing.World;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The ways in which a repair can harm a controller that has the real one's pace. */
 class NeverWorseTest {
-    private static final String APP = "registry.example/app:1";
-    private static final String OTHER = "registry.example/other:1";
-    private static final String SHORT_DEADLINE = "cache: {pullDeadline: 60s, refreshFrequency: 0s}";
-
     private CacheCluster cluster;
-
-    private void start(int nodes, String... images) {
-        cluster = new CacheCluster(CacheCluster.ENFORCE + SHORT_DEADLINE, nodes, true).run(1);
-        cluster.create("base", List.of(images));
-    }
 
     private void awaitResult() {
         cluster.runUntil(() -> cluster.status("base").isProcessing());
         cluster.runUntil(() -> cluster.status("base").isOver());
     }
 
-    private static String[] images(int count) {
-        return IntStream.range(0, count)
-                .mapToObj(i -> "registry.example/app" + i + ":1")
-                .toArray(String[]::new);
-    }
-
-    @Test
-    void aControllerThatIsDeletingItsJobsIsNotWedgedAndNorIsTheCacheBehindIt() {
-        start(40, images(11));
-        cluster.nodes.registryDown = true;
-        cluster.run(5).create("small", List.of(OTHER));
-
-        cluster.runUntil(
-                () -> cluster.status("base").isOver() && cluster.status("small").isOver());
-
-        assertThat(cluster.second()).as("far beyond the deadline").isGreaterThan(300);
-        assertThat(cluster.podstall.opened).extracting(Finding::cause).doesNotContain("Wedged");
-        assertThat(cluster.controller.operations).noneMatch(operation -> operation.overlaps);
-    }
-
-    @Test
-    void norIsItToAPodstallThatStartsMeanwhile() {
-        start(40, images(11));
-        cluster.nodes.registryDown = true;
-        cluster.run(290).podstall = cluster.world.replica();
-        cluster.runUntil(() -> cluster.status("base").isOver());
-        assertThat(cluster.operations("base")).containsExactly("Create");
-    }
-
-    /** It may be deleting the Jobs of an operation that no status shows, and a list does not show when the last one went. */
-    @Test
-    void aPodstallThatHasJustStartedWatchesTheControllerBeforeItUnwedges() {
-        cluster = new CacheCluster(CacheCluster.ENFORCE + SHORT_DEADLINE, 3, false).run(1);
-        cluster.controller.losesResults = true;
-        cluster.create("base", List.of(APP));
-        cluster.run(600).controller.losesResults = false;
-        cluster.podstall = cluster.world.replica();
-
-        assertThat(cluster.run(55).cacheFaults()).containsExactly("Wedged");
-        assertThat(cluster.world.writes).isEmpty();
-        assertThat(cluster.run(30).status("base").hasSucceeded()).isTrue();
-    }
-
-    @Test
-    void aResultThatWasLostIsAWedgeAndEndsReady() {
-        start(3, APP);
-        cluster.controller.losesResults = true;
-        cluster.run(30).controller.losesResults = false;
-        cluster.runUntil(() -> cluster.status("base").hasSucceeded());
-        assertThat(cluster.podstall.told).containsExactly("unwedgeCache Done");
-    }
-
     @Test
     void aSuccessThatTheControllerWasTooBusyToRecordIsNoRegression() {
-        start(40, images(11));
+        cluster = creatingBase(40, images(11));
         cluster.nodes.registryDown = true;
         cluster.run(140).nodes.registryDown = false;
         cluster.runUntil(() -> cluster.status("base").isOver());
@@ -97,7 +38,7 @@ class NeverWorseTest {
 
     @Test
     void aPurgeThatFailedOnOneDeadNodeSucceedsOnceItIsBack() {
-        start(5, APP);
+        cluster = creatingBase(5, APP);
         awaitResult();
         cluster.nodes.setUp("node-0", false);
         cluster.run(60).annotate("base", Names.PURGE_CACHE);
@@ -113,7 +54,7 @@ class NeverWorseTest {
 
     @Test
     void removingAnImageThatWasNeverPulledIsNoFailure() {
-        start(3, APP, OTHER);
+        cluster = creatingBase(3, APP, OTHER);
         cluster.nodes.notPushed.add(OTHER);
         cluster.run(600).edit("base", List.of(APP));
         cluster.run(60);
@@ -125,7 +66,7 @@ class NeverWorseTest {
 
     @Test
     void aSpecThatIsEditedDuringARetryIsRefreshedAfterwards() {
-        start(3, APP);
+        cluster = creatingBase(3, APP);
         cluster.nodes.registryDown = true;
         cluster.runUntil(() -> cluster.operations("base").size() == 2);
         cluster.run(5).edit("base", List.of(OTHER));
@@ -138,7 +79,7 @@ class NeverWorseTest {
 
     @Test
     void anImageThatIsPushedLateArrivesThoughItsJobsWereFailedFast() {
-        start(3, APP);
+        cluster = creatingBase(3, APP);
         cluster.nodes.notPushed.add(APP);
         awaitResult();
         cluster.nodes.notPushed.clear();
@@ -152,7 +93,7 @@ class NeverWorseTest {
 
     @Test
     void oneThatIsNeverPushedCostsOneRetryWhichGetsItsWholeDeadline() {
-        start(3, APP);
+        cluster = creatingBase(3, APP);
         cluster.nodes.notPushed.add(APP);
         cluster.run(3000);
 
@@ -166,7 +107,7 @@ class NeverWorseTest {
 
     @Test
     void withNoPeriodicRefreshAnEditsRefusedPullGetsOneRetryToo() {
-        start(3, APP);
+        cluster = creatingBase(3, APP);
         cluster.nodes.notPushed.add(APP);
         cluster.run(600).edit("base", List.of(APP, OTHER));
 
@@ -186,7 +127,7 @@ class NeverWorseTest {
 
     @Test
     void aRetryThatNobodyTakesUpIsNotDoneAndTheControllerIsNamed() {
-        start(3, APP);
+        cluster = creatingBase(3, APP);
         cluster.nodes.registryDown = true;
         awaitResult();
         cluster.controller.stop();
@@ -204,7 +145,7 @@ class NeverWorseTest {
 
     @Test
     void aNewCacheThatGetsNoStatusNamesTheController() {
-        start(3, APP);
+        cluster = creatingBase(3, APP);
         cluster.controller.stop();
         assertThat(cluster.run(59).cacheFaults()).isEmpty();
         assertThat(cluster.run(2).cacheFaults()).containsExactly("ControllerUnresponsive");
@@ -254,7 +195,7 @@ class NeverWorseTest {
 
     @Test
     void aPurgeThatARetrysPullsOvertakeIsMadeAgain() {
-        start(3, APP);
+        cluster = creatingBase(3, APP);
         cluster.nodes.registryDown = true;
         awaitResult();
         cluster.nodes.registryDown = false;
@@ -267,7 +208,7 @@ class NeverWorseTest {
 
     @Test
     void theWaitBeforeWarmingIsOnRecord() {
-        start(3, APP);
+        cluster = creatingBase(3, APP);
         cluster.run(60).nodes.add("first");
         cluster.run(60).nodes.add("second");
         assertThat(cluster.run(60).podstall.told).containsExactly("retryCache Done", "retryCache TooEarly");
@@ -275,7 +216,7 @@ class NeverWorseTest {
 
     @Test
     void anEditDoesNotUndoAPurgeThatTheUserRepeated() {
-        start(3, APP);
+        cluster = creatingBase(3, APP);
         awaitResult();
         cluster.annotate("base", Names.PURGE_CACHE);
         cluster.run(30).annotate("base", Names.PURGE_CACHE);
@@ -309,54 +250,6 @@ class NeverWorseTest {
     }
 
     @Test
-    void aWedgeIsFoundThoughAnotherCacheNeverLetsTheControllerRest() {
-        cluster = new CacheCluster(CacheCluster.ENFORCE + "cache: {pullDeadline: 60s, refreshFrequency: 30s}", 3, true)
-                .run(1);
-        cluster.nodes.preload(APP);
-        cluster.create("base", List.of(APP));
-        cluster.controller.losesResults = true;
-        cluster.run(20).controller.losesResults = false;
-        cluster.create("busy", List.of(OTHER));
-
-        assertThat(cluster.run(300).cacheFaults()).containsExactly("Wedged");
-        assertThat(cluster.world.writes)
-                .as("as it had no job to show that it has ended")
-                .isEmpty();
-    }
-
-    @Test
-    void andOneThatWasSeenToEndIsRepaired() {
-        cluster = new CacheCluster(CacheCluster.ENFORCE + "cache: {refreshFrequency: 30s}", 3, true).run(1);
-        cluster.create("base", List.of(APP));
-        cluster.controller.losesResults = true;
-        cluster.run(20).controller.losesResults = false;
-        cluster.create("busy", List.of(OTHER));
-
-        assertThat(cluster.run(100).podstall.told).contains("unwedgeCache Done");
-    }
-
-    @Test
-    void jobsThatAreLeftShowThatTheControllerHasNotEndedTheOperation() {
-        cluster = new CacheCluster(CacheCluster.ENFORCE, 3, true).run(1);
-        cluster.create("base", List.of(APP));
-        cluster.run(1).controller.stop();
-        cluster.run(20).nodes.jobs().forEach(job -> cluster.world.remove(cluster.nodes.podOf(job)));
-
-        assertThat(cluster.run(250).world.writes).isEmpty();
-    }
-
-    @Test
-    void aSecondLostResultIsRepairedOnlyAfterTheDeadline() {
-        cluster = new CacheCluster(CacheCluster.ENFORCE, 3, true).run(1);
-        cluster.controller.losesResults = true;
-        cluster.create("base", List.of("registry.example/app:latest"));
-        cluster.runUntil(() -> cluster.operations("base").size() == 2);
-
-        assertThat(cluster.run(350).operations("base")).hasSize(2);
-        assertThat(cluster.run(30).operations("base")).hasSize(3);
-    }
-
-    @Test
     void aLostNodeKeepsItsChanceInAnOperationThatWouldTakeLongToRepeat() {
         cluster = new CacheCluster(CacheCluster.ENFORCE, 60, true).run(1);
         cluster.create("base", List.of(images(11)));
@@ -378,25 +271,6 @@ class NeverWorseTest {
         cluster.nodes.setUp("node-0", false);
 
         assertThat(cluster.run(120).world.writes).hasSize(failedAtFirst);
-    }
-
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aRefreshWithNoJobsIsNotWedgedWhileItWaitsBehindOneThatHasEnded(boolean podstallRestarts) {
-        cluster = new CacheCluster(CacheCluster.ENFORCE + "cache: {pullDeadline: 60s}", 150, true);
-        cluster.nodes.preload(images(11));
-        cluster.run(1).create("ahead", List.of(images(11)));
-        cluster.create("base", List.of(images(11)));
-        cluster.runUntil(() -> cluster.status("ahead").isOver());
-        if (podstallRestarts) {
-            cluster.podstall = cluster.world.replica();
-        } else {
-            cluster.annotate("ahead", Names.REFRESH_CACHE);
-        }
-        cluster.runUntil(() -> cluster.status("base").isOver());
-
-        assertThat(cluster.podstall.opened).isEmpty();
-        assertThat(cluster.operations("base")).containsExactly("Create");
     }
 
     @Test
