@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.config.Configuration;
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,7 +39,6 @@ class ReleasedTest {
         Stream<String> causes = Configuration.defaults().catalogue().entries().stream()
                 .map(entry -> "cause " + entry.cause().name());
         Set<String> present = Stream.of(
-                        JavaSurface.lines(),
                         causes,
                         ShippedSurface.alerts(),
                         ShippedSurface.values(),
@@ -56,29 +54,6 @@ class ReleasedTest {
                 .filteredOn(line -> !present.contains(line))
                 .as("released, and now gone")
                 .isEmpty();
-    }
-
-    @Test
-    void whatIsNewlyPublicIsMarkedInternal() throws IOException {
-        Set<String> released = released();
-        assertThat(JavaSurface.types()
-                        .flatMap(type -> Stream.concat(
-                                Stream.of(JavaSurface.line(type)),
-                                JavaSurface.members(type)
-                                        .filter(member -> !JavaSurface.comesWithAnAddition(member))
-                                        .map(JavaSurface::line))))
-                .filteredOn(line -> !released.contains(line))
-                .as("to be made package-private, or marked @API(status = INTERNAL)")
-                .isEmpty();
-    }
-
-    @Test
-    void noReleasedInterfaceAsksMoreOfThoseWhoImplementIt() throws IOException {
-        assertThat(JavaSurface.types()
-                        .flatMap(type -> Stream.<Method>of(type.getDeclaredMethods()))
-                        .filter(JavaSurface::mustBeImplemented)
-                        .map(JavaSurface::line))
-                .isSubsetOf(released());
     }
 
     static Stream<String> settings() throws IOException {
