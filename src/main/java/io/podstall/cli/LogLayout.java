@@ -1,5 +1,7 @@
 package io.podstall.cli;
 
+import io.podstall.model.Redaction;
+
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.LayoutBase;
@@ -30,20 +32,21 @@ final class LogLayout extends LayoutBase<ILoggingEvent> {
     public String doLayout(ILoggingEvent entry) {
         Map<String, String> fields = new LinkedHashMap<>();
         if (entry.getKeyValuePairs() != null) {
-            entry.getKeyValuePairs().forEach(pair -> fields.put(pair.key, String.valueOf(pair.value)));
+            entry.getKeyValuePairs().forEach(pair -> fields.put(pair.key, Redaction.mask(String.valueOf(pair.value))));
         }
         if (entry.getThrowableProxy() != null) {
-            fields.put("error", ThrowableProxyUtil.asString(entry.getThrowableProxy()));
+            fields.put("error", Redaction.mask(ThrowableProxyUtil.asString(entry.getThrowableProxy())));
         }
+        String message = Redaction.mask(entry.getFormattedMessage());
         String time = entry.getInstant().truncatedTo(ChronoUnit.MILLIS).toString();
         if (format == Format.JSON) {
             Map<String, @Nullable Object> line =
-                    Json.object("time", time, "level", entry.getLevel(), "message", entry.getFormattedMessage());
+                    Json.object("time", time, "level", entry.getLevel(), "message", message);
             line.putAll(fields);
             return Json.compact(line) + "\n";
         }
         StringBuilder line =
-                new StringBuilder(String.format("%-24s %-5s %s", time, entry.getLevel(), entry.getFormattedMessage()));
+                new StringBuilder(String.format("%-24s %-5s %s", time, entry.getLevel(), message));
         fields.forEach((key, value) -> line.append(' ').append(key).append('=').append(quoted(value)));
         return Text.printable(line.toString()) + "\n";
     }

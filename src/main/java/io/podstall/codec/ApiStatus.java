@@ -1,5 +1,7 @@
 package io.podstall.codec;
 
+import io.podstall.model.Redaction;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.podstall.model.Text;
@@ -36,7 +38,7 @@ public record ApiStatus(int code, String message, Duration retryAfter) {
             try {
                 return read(Json.parse(text).asValue()).message();
             } catch (MalformedException notJson) {
-                return Text.clip(text, 200);
+                return Text.clip(Redaction.mask(text), 200);
             }
         }
     }

@@ -1,5 +1,7 @@
 package io.podstall.codec;
 
+import io.podstall.model.Redaction;
+
 import io.podstall.model.Container;
 import io.podstall.model.Container.Restart;
 import io.podstall.model.ContainerDetail;
@@ -98,9 +100,11 @@ final class ContainerDecoder {
                 };
         Terminated previous = status.lastState instanceof Terminated ended ? withTail(ended) : null;
         boolean sidecar = init && restartPolicy.equals("Always");
+        // A name with a login in it is invalid, so only a container that waits can have one.
+        String shownImage = status.state instanceof Waiting ? Redaction.mask(image) : image;
         return new Container(
                 name,
-                image,
+                shownImage,
                 init,
                 restart,
                 status.presentState(),

@@ -167,7 +167,7 @@ public final class NodeReportForm {
     }
 
     private static String text(Tree tree, String... path) {
-        return Text.clip(tree.text(path), Value.MAX_MESSAGE_LENGTH);
+        return Text.clip(tree.message(path), Value.MAX_MESSAGE_LENGTH);
     }
 
     private static <T> List<T> each(Tree tree, String field, Function<Tree, T> read) {

@@ -1,5 +1,7 @@
 package io.podstall.codec;
 
+import io.podstall.model.Redaction;
+
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.model.Times;
@@ -23,6 +25,11 @@ public record Tree(@Nullable Object value) {
     public String text(String... path) {
         Object found = get(path).value;
         return found == null || found instanceof Map || found instanceof List ? "" : found.toString();
+    }
+
+    /** Free text, which may be shown. */
+    public String message(String... path) {
+        return Redaction.mask(text(path));
     }
 
     public boolean isTrue(String... path) {

@@ -1,5 +1,7 @@
 package io.podstall.codec;
 
+import io.podstall.model.Redaction;
+
 import io.podstall.model.Text;
 import io.podstall.model.Times;
 import java.time.Instant;
@@ -116,7 +118,7 @@ record TreeValue(Object tree) implements Value {
     private MalformedException wrongType(String wanted) {
         String found = tree instanceof Map
                 ? "an object"
-                : tree instanceof List ? "a list" : '"' + Text.clip(tree.toString(), 60) + '"';
+                : tree instanceof List ? "a list" : '"' + Text.clip(Redaction.mask(tree.toString()), 60) + '"';
         return new MalformedException("expected " + wanted + ", found " + found);
     }
 

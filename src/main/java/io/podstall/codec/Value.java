@@ -1,5 +1,7 @@
 package io.podstall.codec;
 
+import io.podstall.model.Redaction;
+
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.model.Text;
@@ -50,8 +52,9 @@ public interface Value {
         return text().intern();
     }
 
+    /** Free text, which may be shown. */
     default String message() {
-        return Text.clipCompactly(text(), MAX_MESSAGE_LENGTH);
+        return Text.clipCompactly(Redaction.mask(text()), MAX_MESSAGE_LENGTH);
     }
 
     /** Adds a map of strings to the given one, each held once. */

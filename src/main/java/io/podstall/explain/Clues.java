@@ -1,5 +1,7 @@
 package io.podstall.explain;
 
+import io.podstall.model.Redaction;
+
 import static java.util.stream.Collectors.joining;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -67,7 +69,7 @@ public final class Clues {
             entries.put(key, new Entry(key, clue, weight.compareTo(held.weight()) > 0 ? weight : held.weight()));
         } else if (entries.size() < MAX_CLUES) {
             List<String> lines =
-                    evidence.stream().map(line -> Text.clip(line, MAX_LINE)).toList();
+                    evidence.stream().map(Clues::shown).toList();
             entries.put(key, new Entry(key, new Explanation.Clue(kind, cause, subject, 1, lines, advice), weight));
         } else {
             note("only the first " + MAX_CLUES + " findings are shown.");
@@ -126,8 +128,13 @@ public final class Clues {
 
     public void note(String text) {
         if (notes.size() < MAX_NOTES) {
-            notes.add(Text.clip(text, MAX_LINE));
+            notes.add(shown(text));
         }
+    }
+
+    /** Masked only here, once wrapped lines have been joined. */
+    private static String shown(String text) {
+        return Text.clip(Redaction.mask(text), MAX_LINE);
     }
 
     /** Notes trouble whose cause the text does not give. */

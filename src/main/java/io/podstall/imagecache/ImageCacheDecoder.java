@@ -79,7 +79,7 @@ final class ImageCacheDecoder extends ObjectDecoder {
                     image,
                     failure.text("node"),
                     Text.clip(failure.text("reason"), MAX_FAILURE_MESSAGE),
-                    Text.clip(failure.text("message"), MAX_FAILURE_MESSAGE)));
+                    Text.clip(failure.message("message"), MAX_FAILURE_MESSAGE)));
         }
     }
 

@@ -102,7 +102,7 @@ public record Rollout(Phase phase, String state, boolean observed) {
         for (String type : List.of("Failed", "FailureTarget")) {
             Tree failure = condition(object, type);
             if (failure.text("status").equals("True")) {
-                return failed("has failed (" + failure.text("reason") + "): " + failure.text("message"));
+                return failed("has failed (" + failure.text("reason") + "): " + failure.message("message"));
             }
         }
         if (condition(object, "Complete").text("status").equals("True")) {
@@ -126,7 +126,7 @@ public record Rollout(Phase phase, String state, boolean observed) {
                             + container.number("state", "terminated", "exitCode"))
                     .orElse("");
             return failed("has failed"
-                    + Evidence.detail(object.has("status", "message") ? object.text("status", "message") : ending));
+                    + Evidence.detail(object.has("status", "message") ? object.message("status", "message") : ending));
         }
         if (object.has("metadata", "deletionTimestamp")) {
             return failed("is being deleted");

@@ -24,7 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.spi.LoggingEventBuilder;
 
-/** Logs and counts what the engine concludes. */
+/** Logs and counts what the engine concludes. It logs no message, since a reader of the log may have no right to the pod. */
 final class FindingLog implements Observer {
     private static final Logger LOG = LoggerFactory.getLogger(FindingLog.class);
     private static final Duration UNREADABLE_LOG_INTERVAL = Duration.ofMinutes(1);
@@ -70,9 +70,7 @@ final class FindingLog implements Observer {
     @Override
     public void opened(Finding finding) {
         requireNonNull(opened.get(finding.type())).run();
-        about(LOG.atWarn(), finding)
-                .addKeyValue("evidence", String.join("; ", finding.evidence()))
-                .log("finding opened");
+        about(LOG.atWarn(), finding).log("finding opened");
     }
 
     @Override

@@ -219,7 +219,7 @@ record Conditions(
 
     private static String describe(Tree condition) {
         return Evidence.seen(condition.text("type") + " is " + condition.text("status")
-                + Evidence.detail(condition.text("message")));
+                + Evidence.detail(condition.message("message")));
     }
 
     private String ago(Instant time) {
