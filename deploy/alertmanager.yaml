@@ -27,9 +27,17 @@ inhibit_rules:
   - source_matchers: ['alertname=~"Podstall.+"', 'blame_kind="Cluster"', 'cause!="Unknown"']
     target_matchers: ['blame_kind="Node"']
     equal: [cluster, alertname, cause]
+  # An alert goes on firing when its incident worsens or gains a workload. These leave only the newer one to be heard.
+  # Put your own owner labels in place of team.
+  - source_matchers: ['alertname=~"Podstall.+"', 'impact=~"down|cluster"']
+    target_matchers: ['impact=~"degraded|widespread"']
+    equal: [cluster, alertname, cause, blame_kind, blame, namespace, team]
+  - source_matchers: ['alertname=~"Podstall.+"', 'audience="team"', 'workload=""']
+    target_matchers: ['workload!=""']
+    equal: [cluster, alertname, cause, blame_kind, blame, namespace, team]
   # While podstall cannot see, what it says of its own work is old news. Its findings may still be true, so they stay.
   - source_matchers: ['alertname=~"PodstallAbsent|PodstallBlind"']
-    target_matchers: ['alertname=~"Podstall(PartlyBlind|NoLeader|AgentStale|BreakerOpen|BudgetSpent|RepairsFailing)"']
+    target_matchers: ['alertname=~"Podstall(PartlyBlind|NoLeader|AgentStale|BreakerOpen|BudgetSpent|RepairsFailing|HistoryFailing)"']
     equal: [cluster]
 
 receivers:

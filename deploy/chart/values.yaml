@@ -31,10 +31,12 @@ extraEnv: []
 webhookSecret: ""
 
 api:
-  # False keeps the API and the page on loopback, for kubectl port-forward. True adds a Service and demands a token.
+  # False keeps the API and the page on loopback, for kubectl port-forward. True adds a Service, demands a token and uses TLS.
   expose: false
-  # A Secret with tls.crt and tls.key. The API and the page then speak only HTTPS.
+  # Your own Secret with tls.crt and tls.key. Without one, the chart makes a certificate for an exposed API.
   tlsSecret: ""
+  # Exposes the API without TLS. Callers send their cluster tokens, so set it only where a mesh encrypts the traffic.
+  plainHttp: false
 
 openshift:
   # True leaves the service's user and group to the platform. auto is true where security.openshift.io/v1 is served.
@@ -91,7 +93,7 @@ prometheusRule:
   alertLabels: {}
   # Alerts to leave out, such as {PodstallCrashLoop: true}. files/alerts.yaml has the names.
   disabled: {}
-  # Where alerts link to. The default is podstall's own copy, behind kubectl port-forward, and https with api.tlsSecret.
+  # Where alerts link to. The default is podstall's own copy, behind kubectl port-forward, and https if the API uses TLS.
   runbookBase: http://localhost:9811/runbooks/
   statusPageBase: http://localhost:9811/
   # Another severity for alerts of some impact, such as {down: critical, cluster: critical}. Info alerts stay info.

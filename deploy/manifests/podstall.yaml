@@ -127,6 +127,19 @@ metadata:
     app.kubernetes.io/name: podstall
     app.kubernetes.io/instance: "podstall"
 ---
+# Source: podstall/templates/secrets.yaml
+# podstall fills it. It may not create Secrets, since one of them could be a token for any account in this namespace.
+apiVersion: v1
+kind: Secret
+metadata:
+  name: podstall-history
+  namespace: "podstall"
+  labels:
+    app.kubernetes.io/name: podstall
+    app.kubernetes.io/instance: "podstall"
+  annotations: {helm.sh/resource-policy: keep}
+
+---
 # Source: podstall/templates/watchdog.yaml
 apiVersion: v1
 kind: ConfigMap
@@ -185,9 +198,9 @@ rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [podstall], verbs: [get, update]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [podstall-ledger], verbs: [get]}
-  # RBAC cannot limit create to a name.
-  - {apiGroups: [""], resources: [configmaps], verbs: [create]}
-  - {apiGroups: [""], resources: [configmaps], resourceNames: [podstall-history], verbs: [get, patch]}
+  - {apiGroups: [""], resources: [secrets], resourceNames: [podstall-history], verbs: [get, patch]}
+  # Earlier releases kept the history here. Their replicas write it until they stop; then it is moved and deleted.
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [podstall-history], verbs: [get, patch, delete]}
 ---
 # Source: podstall/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1

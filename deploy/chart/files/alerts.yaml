@@ -5,12 +5,23 @@
 groups:
   - name: podstall-findings
     rules:
+      # The alerts that fire now and must not resolve yet: their incident goes on under other labels, or no replica
+      # can tell. This raises no alert. It must stay ahead of the rules that use it.
+      - record: podstall:held_alerts
+        expr: |
+          max by (cluster, kind, cause, blame_kind, blame, audience, impact, namespace, workload) (
+            podstall_incident_held
+            or (last_over_time({__name__=~"podstall_incident_(subjects|held)"}[1h]) unless on (cluster) podstall_ready == 1)
+          )
+          and on (cluster, kind, cause, blame_kind, blame, audience, impact, namespace, workload)
+            ALERTS{alertname=~"Podstall.+", alertstate="firing"}
       - alert: PodstallCreateFailure
         expr: |
           max by (cluster, kind, cause, blame_kind, blame, audience, impact, namespace, workload)
             (podstall_incident_subjects{kind="CreateFailure", audience="team"})
           or max by (cluster, kind, cause, blame_kind, blame, audience, impact)
             (podstall_incident_subjects{kind="CreateFailure", audience!="team"})
+          or max without () (podstall:held_alerts{kind="CreateFailure"})
         for: 30s
         labels: {severity: warning}
         annotations:
@@ -22,6 +33,10 @@ groups:
             {{- range $name, $text := $labels }}{{ $match = printf "%s%s=%q," $match $name $text }}{{ end }}
             {{- range printf "podstall_incident_workloads{%s}" $match | query }}
               {{- if lt (len .Labels) $fewest }}{{ $fewest = len .Labels }}{{ $found = . }}{{ end }}
+            {{- end }}
+
+            {{- if and (not $found) (printf "podstall_incident_held{%s}" $match | query) }}
+              {{- print "This has not ended, though another alert may now describe it better. At first: " }}
             {{- end }}
 
             {{- $kind := $labels.kind }}{{ $s := "s" }}{{ if eq $value 1.0 }}{{ $s = "" }}{{ end }}
@@ -76,11 +91,16 @@ groups:
               {{- else if eq $blame "Cluster" }}, then look for a change to something that the whole cluster shares
               {{- end }}.
             {{- end }}
+          # While no replica reports, the incident is the one that was reported last.
           incident_url: &incident_url |-
             {{- $match := "" }}{{ $fewest := 1000 }}{{ $found := false }}
             {{- range $name, $text := $labels }}{{ $match = printf "%s%s=%q," $match $name $text }}{{ end }}
-            {{- range printf "podstall_incident_workloads{%s}" $match | query }}
+            {{- $series := printf "podstall_incident_workloads{%s}" $match }}
+            {{- range or (query $series) (printf "podstall_incident_held{%s}" $match | query) }}
               {{- if lt (len .Labels) $fewest }}{{ $fewest = len .Labels }}{{ $found = . }}{{ end }}
+            {{- end }}
+            {{- if not $found }}
+              {{- range printf "topk(1, max_over_time(timestamp(%s)[1h:30s]))" $series | query }}{{ $found = . }}{{ end }}
             {{- end -}}
             http://localhost:9811/{{ with $found }}#incident={{ .Labels.incident | urlquery }}{{ end }}
           runbook_url: 'http://localhost:9811/runbooks/PodstallCreateFailure.md#{{ $labels.cause | toLower }}'
@@ -90,6 +110,7 @@ groups:
             (podstall_incident_subjects{kind="Unschedulable", audience="team"})
           or max by (cluster, kind, cause, blame_kind, blame, audience, impact)
             (podstall_incident_subjects{kind="Unschedulable", audience!="team"})
+          or max without () (podstall:held_alerts{kind="Unschedulable"})
         for: 30s
         labels: {severity: warning}
         annotations:
@@ -103,6 +124,7 @@ groups:
             (podstall_incident_subjects{kind="Rejected", audience="team"})
           or max by (cluster, kind, cause, blame_kind, blame, audience, impact)
             (podstall_incident_subjects{kind="Rejected", audience!="team"})
+          or max without () (podstall:held_alerts{kind="Rejected"})
         for: 30s
         labels: {severity: warning}
         annotations:
@@ -116,6 +138,7 @@ groups:
             (podstall_incident_subjects{kind="StartFailure", audience="team"})
           or max by (cluster, kind, cause, blame_kind, blame, audience, impact)
             (podstall_incident_subjects{kind="StartFailure", audience!="team"})
+          or max without () (podstall:held_alerts{kind="StartFailure"})
         for: 30s
         labels: {severity: warning}
         annotations:
@@ -129,6 +152,7 @@ groups:
             (podstall_incident_subjects{kind="CrashLoop", cause!="ExitedCleanly", audience="team"})
           or max by (cluster, kind, cause, blame_kind, blame, audience, impact)
             (podstall_incident_subjects{kind="CrashLoop", cause!="ExitedCleanly", audience!="team"})
+          or max without () (podstall:held_alerts{kind="CrashLoop", cause!="ExitedCleanly"})
         for: 30s
         labels: {severity: warning}
         annotations:
@@ -142,6 +166,7 @@ groups:
             (podstall_incident_subjects{kind="CrashLoop", cause="ExitedCleanly", audience="team"})
           or max by (cluster, kind, cause, blame_kind, blame, audience, impact)
             (podstall_incident_subjects{kind="CrashLoop", cause="ExitedCleanly", audience!="team"})
+          or max without () (podstall:held_alerts{kind="CrashLoop", cause="ExitedCleanly"})
         for: 30s
         labels: {severity: info}
         annotations:
@@ -155,6 +180,7 @@ groups:
             (podstall_incident_subjects{kind="Stalled", cause!="InitContainerRunning", audience="team"})
           or max by (cluster, kind, cause, blame_kind, blame, audience, impact)
             (podstall_incident_subjects{kind="Stalled", cause!="InitContainerRunning", audience!="team"})
+          or max without () (podstall:held_alerts{kind="Stalled", cause!="InitContainerRunning"})
         for: 30s
         labels: {severity: warning}
         annotations:
@@ -168,6 +194,7 @@ groups:
             (podstall_incident_subjects{kind="Stalled", cause="InitContainerRunning", audience="team"})
           or max by (cluster, kind, cause, blame_kind, blame, audience, impact)
             (podstall_incident_subjects{kind="Stalled", cause="InitContainerRunning", audience!="team"})
+          or max without () (podstall:held_alerts{kind="Stalled", cause="InitContainerRunning"})
         for: 30s
         labels: {severity: info}
         annotations:
@@ -181,6 +208,7 @@ groups:
             (podstall_incident_subjects{kind="Evicted", audience="team"})
           or max by (cluster, kind, cause, blame_kind, blame, audience, impact)
             (podstall_incident_subjects{kind="Evicted", audience!="team"})
+          or max without () (podstall:held_alerts{kind="Evicted"})
         for: 30s
         labels: {severity: warning}
         annotations:
@@ -194,6 +222,7 @@ groups:
             (podstall_incident_subjects{kind="StuckTerminating", audience="team"})
           or max by (cluster, kind, cause, blame_kind, blame, audience, impact)
             (podstall_incident_subjects{kind="StuckTerminating", audience!="team"})
+          or max without () (podstall:held_alerts{kind="StuckTerminating"})
         for: 30s
         labels: {severity: warning}
         annotations:
@@ -207,6 +236,7 @@ groups:
             (podstall_incident_subjects{kind="PhaseRegression", audience="team"})
           or max by (cluster, kind, cause, blame_kind, blame, audience, impact)
             (podstall_incident_subjects{kind="PhaseRegression", audience!="team"})
+          or max without () (podstall:held_alerts{kind="PhaseRegression"})
         labels: {severity: warning}
         annotations:
           summary: Finished pods went backward.
@@ -219,6 +249,7 @@ groups:
             (podstall_incident_subjects{kind="OrphanedVolume", cause!="Leftover", audience="team"})
           or max by (cluster, kind, cause, blame_kind, blame, audience, impact)
             (podstall_incident_subjects{kind="OrphanedVolume", cause!="Leftover", audience!="team"})
+          or max without () (podstall:held_alerts{kind="OrphanedVolume", cause!="Leftover"})
         for: 30s
         labels: {severity: warning}
         annotations:
@@ -232,6 +263,7 @@ groups:
             (podstall_incident_subjects{kind="OrphanedVolume", cause="Leftover", audience="team"})
           or max by (cluster, kind, cause, blame_kind, blame, audience, impact)
             (podstall_incident_subjects{kind="OrphanedVolume", cause="Leftover", audience!="team"})
+          or max without () (podstall:held_alerts{kind="OrphanedVolume", cause="Leftover"})
         for: 30s
         labels: {severity: info}
         annotations:
@@ -245,6 +277,7 @@ groups:
             (podstall_incident_subjects{kind="CacheFault", cause!="ImageMissing", audience="team"})
           or max by (cluster, kind, cause, blame_kind, blame, audience, impact)
             (podstall_incident_subjects{kind="CacheFault", cause!="ImageMissing", audience!="team"})
+          or max without () (podstall:held_alerts{kind="CacheFault", cause!="ImageMissing"})
         for: 5m
         labels: {severity: warning}
         annotations:
@@ -258,6 +291,7 @@ groups:
             (podstall_incident_subjects{kind="CacheFault", cause="ImageMissing", audience="team"})
           or max by (cluster, kind, cause, blame_kind, blame, audience, impact)
             (podstall_incident_subjects{kind="CacheFault", cause="ImageMissing", audience!="team"})
+          or max without () (podstall:held_alerts{kind="CacheFault", cause="ImageMissing"})
         for: 10m
         labels: {severity: info}
         annotations:
@@ -324,7 +358,9 @@ groups:
           description: 'The disks of {{ $value }} node{{ if ne $value 1.0 }}s{{ end }} are not being examined.'
           runbook_url: 'http://localhost:9811/runbooks/PodstallAgentStale.md'
       - alert: PodstallBreakerOpen
-        expr: max by (cluster) (podstall_breaker_open) == 1
+        expr: |
+          max by (cluster) (podstall_breaker_open) == 1
+          and on (cluster) podstall_action_mode{mode="enforce", action!="removeOrphan"}
         for: 5m
         labels: {severity: warning}
         annotations:
@@ -351,6 +387,16 @@ groups:
           summary: Repairs that are enforced cannot be made.
           description: '{{ $labels.action }} is held up by {{ $labels.reason }} in {{ $value }} case{{ if ne $value 1.0 }}s{{ end }}.'
           runbook_url: 'http://localhost:9811/runbooks/PodstallRepairsFailing.md#{{ $labels.reason | toLower }}'
+      - alert: PodstallHistoryFailing
+        expr: |
+          max by (cluster) (podstall_history_failing) == 1
+          and on (cluster) max by (cluster) (podstall_ready) == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: podstall cannot store its history.
+          description: 'A restart would lose the last day''s incidents and repairs, and could resolve and repeat alerts.'
+          runbook_url: 'http://localhost:9811/runbooks/PodstallHistoryFailing.md'
       - alert: PodstallWebhookFailing
         expr: |
           sum by (cluster, receiver) (rate(podstall_webhook_deliveries_total{result!="delivered"}[10m])) > 0

@@ -59,9 +59,21 @@ namespace: {{ (first .).Release.Namespace | quote }}
 {{- if dig "publish" (last .) false (include "podstall.config" (first .) | fromYaml) }}yes{{ end -}}
 {{- end }}
 
+{{/* The Secret with the API's certificate: the user's, or the chart's own for an exposed API. Empty for plain HTTP. */}}
+{{- define "podstall.tlsSecret" -}}
+{{- $api := .Values.api | default dict -}}
+{{- if and $api.tlsSecret $api.plainHttp -}}
+  {{- fail "api.plainHttp and api.tlsSecret contradict each other. Set only one." -}}
+{{- else if $api.tlsSecret -}}
+  {{- $api.tlsSecret -}}
+{{- else if and $api.expose (not $api.plainHttp) -}}
+  {{- include "podstall.name" . }}-api-tls
+{{- end -}}
+{{- end }}
+
 {{/* Where kubectl port-forward puts the status page. */}}
 {{- define "podstall.localUrl" -}}
-http{{ if (.Values.api).tlsSecret }}s{{ end }}://localhost:9811/
+http{{ if include "podstall.tlsSecret" . }}s{{ end }}://localhost:9811/
 {{- end }}
 
 {{/* Takes the root and some actions. Not empty if any of them is enforced. */}}
@@ -226,10 +238,15 @@ metadata:
 {{- define "podstall.adaptRule" -}}
 {{- $values := (first .).Values -}}
 {{- $rule := last . -}}
-{{- include "podstall.overlay" (list $rule.labels $values.prometheusRule.alertLabels) -}}
-{{- if hasKey $rule.annotations "incident_url" -}}
-  {{- $owned := printf "namespace, workload%s)" (include "podstall.ownerLabels" (first .)) -}}
-  {{- $_ := set $rule "expr" (replace "namespace, workload)" $owned $rule.expr) -}}
+{{- $owned := printf "namespace, workload%s)" (include "podstall.ownerLabels" (first .)) -}}
+{{- $_ := set $rule "expr" (replace "namespace, workload)" $owned $rule.expr) -}}
+{{- if $rule.alert }}{{ include "podstall.overlay" (list $rule.labels $values.prometheusRule.alertLabels) }}{{ end -}}
+{{- if $rule.record -}}
+  {{- /* The alerts then have a cluster, which their series may lack. */ -}}
+  {{- if ($values.prometheusRule.alertLabels).cluster -}}
+    {{- $_ := set $rule "expr" (replace "and on (cluster, " "and on (" $rule.expr) -}}
+  {{- end -}}
+{{- else if hasKey $rule.annotations "incident_url" -}}
   {{- $page := include "podstall.linkBase" (list (first .) ($values.prometheusRule.statusPageBase | default "http://localhost:9811/")) -}}
   {{- $_ := set $rule.annotations "incident_url" (replace "http://localhost:9811/" $page $rule.annotations.incident_url) -}}
   {{- if and $values.prometheusRule.severityByImpact (ne $rule.labels.severity "info") -}}
@@ -256,11 +273,11 @@ metadata:
 {{- range $group := $file.groups -}}
   {{- $rules := list -}}
   {{- range $group.rules -}}
-    {{- $names = append $names .alert -}}
+    {{- with .alert }}{{ $names = append $names . }}{{ end -}}
     {{- include "podstall.adaptRule" (list $ .) -}}
-    {{- if not (get $disabled .alert) }}{{ $rules = append $rules . }}{{ end -}}
+    {{- if not (get $disabled (.alert | default "")) }}{{ $rules = append $rules . }}{{ end -}}
   {{- end -}}
-  {{- if $rules }}{{ $groups = append $groups (set $group "rules" $rules) }}{{ end -}}
+  {{- if and $rules (last $rules).alert }}{{ $groups = append $groups (set $group "rules" $rules) }}{{ end -}}
 {{- end -}}
 {{- range $name, $_ := $disabled -}}
   {{- if not (has $name $names) -}}

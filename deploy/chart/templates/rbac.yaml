@@ -43,17 +43,15 @@ rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [podstall], verbs: [get, update]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [podstall-ledger], verbs: [get]}
-  {{- $ledger := include "podstall.enforces" (list . "forceDeletePod" "failCachePod" "retryCache" "unwedgeCache" "labelNode") }}
-  {{- $history := include "podstall.publishes" (list . "history") }}
-  {{- if or $ledger $history }}
+  {{- if include "podstall.enforces" (list . "forceDeletePod" "failCachePod" "retryCache" "unwedgeCache" "labelNode") }}
   # RBAC cannot limit create to a name.
   - {apiGroups: [""], resources: [configmaps], verbs: [create]}
-  {{- end }}
-  {{- if $ledger }}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [podstall-ledger], verbs: [patch]}
   {{- end }}
-  {{- if $history }}
-  - {apiGroups: [""], resources: [configmaps], resourceNames: [podstall-history], verbs: [get, patch]}
+  {{- if include "podstall.publishes" (list . "history") }}
+  - {apiGroups: [""], resources: [secrets], resourceNames: [podstall-history], verbs: [get, patch]}
+  # Earlier releases kept the history here. Their replicas write it until they stop; then it is moved and deleted.
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [podstall-history], verbs: [get, patch, delete]}
   {{- end }}
 ---
 {{ include "podstall.binding" (list . "Role" "") }}

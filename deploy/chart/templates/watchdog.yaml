@@ -28,7 +28,7 @@ spec:
             - --log-format=json
             - --metrics-address=:9810
             - --api-address={{ if not (.Values.api).expose }}127.0.0.1{{ end }}:9811
-            {{- if (.Values.api).tlsSecret }}
+            {{- if include "podstall.tlsSecret" . }}
             - --api-tls-cert=/etc/podstall-tls/tls.crt
             - --api-tls-key=/etc/podstall-tls/tls.key
             {{- end }}
@@ -49,7 +49,7 @@ spec:
             {{- if .Values.webhookSecret }}
             - {name: secrets, mountPath: /etc/podstall-secrets, readOnly: true}
             {{- end }}
-            {{- if (.Values.api).tlsSecret }}
+            {{- if include "podstall.tlsSecret" . }}
             # The whole Secret, since the kubelet renews no file that is mounted by subPath.
             - {name: tls, mountPath: /etc/podstall-tls, readOnly: true}
             {{- end }}
@@ -58,7 +58,7 @@ spec:
         {{- with .Values.webhookSecret }}
         - {name: secrets, secret: {secretName: {{ quote . }}}}
         {{- end }}
-        {{- with (.Values.api).tlsSecret }}
+        {{- with include "podstall.tlsSecret" . }}
         - {name: tls, secret: {secretName: {{ quote . }}}}
         {{- end }}
 ---
@@ -78,7 +78,7 @@ kind: Service
 metadata: {{- include "podstall.metadata" (list . "") | nindent 2 }}
 spec:
   selector: {{- include "podstall.selector" (list . "watchdog") | nindent 4 }}
-  ports: [{name: api, port: 9811, targetPort: api{{ if (.Values.api).tlsSecret }}, appProtocol: https{{ end }}}]
+  ports: [{name: api, port: 9811, targetPort: api{{ if include "podstall.tlsSecret" . }}, appProtocol: https{{ end }}}]
 {{- end }}
 {{- if gt (int .Values.replicas) 1 }}
 ---

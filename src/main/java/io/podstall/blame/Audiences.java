@@ -24,6 +24,8 @@ import java.util.stream.Stream;
 
 /** Who hears of an incident: the platform once, or each team that it concerns. */
 record Audiences(Fleet fleet, Function<Finding, Map<String, String>> ownersOf) {
+    private static final int SAMPLE = 5;
+
     private record Team(String namespace, Map<String, String> owners) {}
 
     /** What was said before stays or gets worse, since any change of a label is a new alert. */
@@ -55,9 +57,7 @@ record Audiences(Fleet fleet, Function<Finding, Map<String, String>> ownersOf) {
                             blame.kind().isOfATeam() && workloads.size() == 1
                                     ? workloads.values().iterator().next().name()
                                     : "");
-            Impact impact = was != null && was.impact() != Impact.DEGRADED
-                    ? was.impact()
-                    : impact(ruling, own, workloads.values());
+            Impact impact = was != null && was.impact() == Impact.DOWN ? Impact.DOWN : impact(ruling, own, workloads.values());
             Subject example = own.get(0)
                     .fact(AboutPods.class)
                     .map(about -> about.pods().get(0))
@@ -68,8 +68,7 @@ record Audiences(Fleet fleet, Function<Finding, Map<String, String>> ownersOf) {
                     team.owners(),
                     impact,
                     own.size(),
-                    workloads.size(),
-                    example));
+                    workloads.size(), example, own.stream().limit(SAMPLE).map(Finding::key).toList()));
         });
         return List.copyOf(audiences);
     }

@@ -1,5 +1,9 @@
 package io.podstall.blame;
 
+import org.jspecify.annotations.Nullable;
+import io.podstall.model.Times;
+import java.util.Iterator;
+
 import static java.util.Objects.requireNonNull;
 
 import io.podstall.detect.Incidents;
@@ -30,23 +34,30 @@ final class CauseIncidents {
 
     private static final String EARLIER = "as last judged: ";
 
-    /** Long enough for a restarted service to judge every pod again. */
-    private static final Duration RECALL = Duration.ofMinutes(5);
+    /** Pods that succeed can end an outage without any finding changing. */
+    private static final Duration REJUDGE_OUTAGES = Duration.ofMinutes(1);
 
     private final String family;
     private final NodeGroups groups;
     private final Audiences audiences;
+    private final Origins origins;
     private final Map<Blame, OpenIncident> incidents = new HashMap<>();
     private Map<Finding.Key, Blame> blames = new HashMap<>();
     private List<Finding> findings = List.of();
     private Set<Finding.Key> alternating = Set.of();
     private Map<Peers.Trait, List<Failure>> awaitingPeers = Map.of();
     private final Set<Peers.Trait> newPeers = new HashSet<>();
-    private final Map<Blame, PastIncident> recalled = new HashMap<>();
+    private final Map<Blame, Recalled> recalled = new HashMap<>();
+    
+    /** The wide ones among those, the narrowest first. */
+    private List<Blame> recalledOutages = List.of();
+
+    private Instant judgedAt = Times.UNKNOWN;
     private Instant recalledAt = Instant.MIN;
     private boolean stale;
 
-    CauseIncidents(String family, NodeGroups groups, Audiences audiences) {
+    CauseIncidents(String family, NodeGroups groups, Audiences audiences, Origins origins) {
+        this.origins = origins;
         this.family = family;
         this.groups = groups;
         this.audiences = audiences;
@@ -64,9 +75,39 @@ final class CauseIncidents {
         return incidents.isEmpty() && findings.isEmpty() && recalled.isEmpty();
     }
 
-    void recall(List<PastIncident> earlier, Instant now) {
-        earlier.forEach(incident -> recalled.put(incident.blame(), incident));
+    /** The other replica's word replaces what this one remembers. What this one judges afresh stands. */
+    void recall(List<Recalled> theirs, Instant now) {
+        recalled.clear();
+        theirs.forEach(one -> recalled.put(one.incident().blame(), one));
         recalledAt = now;
+        recalledOutages = recalled.keySet().stream()
+                .filter(blame -> blame.kind().isWide())
+                .sorted(Comparator.comparing(Blame::kind).thenComparing(Blame::name))
+                .toList();
+        recalled.forEach((blame, one) -> {
+            OpenIncident own = incidents.get(blame);
+            if (own != null) {
+                own.adopt(one);
+            }
+            one.sample().forEach(key -> moveTo(blame, key));
+        });
+    }
+
+    private void moveTo(Blame blame, Finding.Key key) {
+        Blame was = blames.put(key, blame);
+        stale |= was != null && !was.equals(blame);
+        if (was != null && !recalled.containsKey(was) && incidents.containsKey(was)) {
+            incidents.get(was).aftermath.overrule();
+        }
+    }
+
+    void forgetRecalled() {
+        recalled.clear();
+    }
+
+    void rejudgeOutagesIfDue(Instant now) {
+        stale |= Times.hasElapsed(REJUDGE_OUTAGES, judgedAt, now)
+                && incidents.values().stream().anyMatch(one -> one.isOpen() && one.blame.kind().isWide());
     }
 
     /** Those that alternate have another cause for the moment, and stay where they are. */
@@ -96,6 +137,7 @@ final class CauseIncidents {
     /** The predicate says whether a finding is still open, under whatever cause. */
     void regroup(Successes successes, Predicate<Finding.Key> isOpen, Steps steps) {
         stale = false;
+        judgedAt = successes.now();
         Regrouping work = new Regrouping(successes);
         steps.next(() -> work.contrast(steps), work::keepWide, work::assign, work::sort, () -> work.apply(isOpen));
     }
@@ -112,7 +154,7 @@ final class CauseIncidents {
         Regrouping(Successes successes) {
             this.successes = successes;
             for (Finding finding : findings) {
-                if (alternating.contains(finding.key()) && blames.containsKey(finding.key())) {
+                if (alternating.contains(finding.key()) && isKnown(blames.get(finding.key()))) {
                     held.add(finding);
                 } else {
                     failures.add(Failure.of(finding, successes.fleet()));
@@ -140,12 +182,13 @@ final class CauseIncidents {
                 List<Failure> explained = failures.stream()
                         .filter(failure -> failure.fallsUnder(wide, groups) && !kept.contains(failure))
                         .toList();
+                OpenIncident open = incidents.get(wide);
+                if (open != null && isOver(open, explained)) {
+                    recalled.remove(wide);
+                    continue;
+                }
                 Ruling ruling = fresh.getOrDefault(wide, earlierRuling(wide));
-                boolean goesOn = explained.stream()
-                        .map(rulings::get)
-                        .anyMatch(any -> any != null && any.blame().kind().isWide());
-                boolean admits =
-                        incidents.containsKey(wide) && incidents.get(wide).admitsMore(goesOn, successes.now());
+                boolean admits = open != null && open.aftermath.admitsNewFailures(successes.now());
                 for (Failure failure : explained) {
                     Blame judged =
                             rulings.containsKey(failure) ? rulings.get(failure).blame() : null;
@@ -160,6 +203,18 @@ final class CauseIncidents {
                     }
                 }
             }
+        }
+
+        private boolean isOver(OpenIncident outage, List<Failure> explained) {
+            boolean goesOn = explained.stream()
+                    .map(rulings::get)
+                    .anyMatch(ruling -> ruling != null && !ruling.blame().isNarrowerThan(outage.blame));
+            if (goesOn) {
+                outage.aftermath.postpone();
+            } else {
+                outage.aftermath.observe(outage.incident(), new Suspect(outage.blame, explained), successes);
+            }
+            return outage.aftermath.isOver(successes.now());
         }
 
         void assign() {
@@ -184,11 +239,12 @@ final class CauseIncidents {
                 own.forEach(finding -> next.put(finding.key(), blame));
                 Ruling ruling = requireNonNull(first.get(blame));
                 List<Finding> sorted = List.copyOf(own);
-                OpenIncident incident = incidents.computeIfAbsent(
-                        blame,
-                        absent -> new OpenIncident(
-                                family, ruling, recalled.get(blame), sorted, successes.fleet(), audiences, now));
-                incident.update(ruling, sorted, now);
+                OpenIncident incident = incidents.get(blame);
+                if (incident == null) {
+                    incidents.put(blame, open(ruling, sorted, now));
+                } else {
+                    incident.update(ruling, sorted, now);
+                }
             });
             blames = next;
             for (OpenIncident incident : incidents.values()) {
@@ -205,22 +261,40 @@ final class CauseIncidents {
         }
     }
 
-    /** Of a failure that an earlier run knew, the narrowest of its incidents that can have held it. */
-    private void recallBlame(Failure failure) {
-        if (!recalled.isEmpty() && !failure.finding().since().isAfter(recalledAt)) {
-            recalled.keySet().stream()
-                    .filter(blame -> blame.kind() == Blame.Kind.NODE
-                            ? blame.name().equals(failure.node())
-                            : blame.kind().isWide() && failure.fallsUnder(blame, groups))
-                    .min(Comparator.comparing(Blame::kind).thenComparing(Blame::name))
-                    .ifPresent(blame -> blames.putIfAbsent(failure.finding().key(), blame));
+    private OpenIncident open(Ruling ruling, List<Finding> own, Instant now) {
+        Origins.Origin origin = origins.of(family, ruling.blame(), own, now);
+        OpenIncident incident = new OpenIncident(family, ruling, origin, own, audiences, now);
+        incident.update(ruling, own, now);
+        Recalled earlier = recalled.get(ruling.blame());
+        if (earlier != null) {
+            incident.adopt(earlier);
         }
+        return incident;
+    }
+
+    private boolean isKnown(@Nullable Blame blame) {
+        return incidents.containsKey(blame) || recalled.containsKey(blame);
+    }
+
+    /** A failure that another replica knew goes to the narrowest of its incidents that can have held it. */
+    private void recallBlame(Failure failure) {
+        Finding finding = failure.finding();
+        if (recalled.isEmpty() || finding.since().isAfter(recalledAt) || recalled.containsKey(blames.get(finding.key()))) {
+            return;
+        }
+        Failure.narrowCulprits(finding).stream()
+                .filter(recalled::containsKey)
+                .findFirst()
+                .or(() -> recalledOutages.stream()
+                        .filter(blame -> recalled.containsKey(blame) && failure.fallsUnder(blame, groups))
+                        .findFirst())
+                .ifPresent(blame -> blames.put(finding.key(), blame));
     }
 
     private Ruling earlierRuling(Blame blame) {
         OpenIncident open = incidents.get(blame);
         String rationale = open == null
-                ? requireNonNull(recalled.get(blame)).rationale()
+                ? requireNonNull(recalled.get(blame)).incident().rationale()
                 : open.incident().rationale();
         return new Ruling(
                 blame, !blame.kind().isWide() || rationale.startsWith(EARLIER) ? rationale : EARLIER + rationale);
@@ -238,8 +312,7 @@ final class CauseIncidents {
                 Blame was = blames.get(finding.key());
                 // The peers that pointed to the node have still started, though they may have gone since.
                 boolean staysWithNode = oneNode
-                        && was != null
-                        && was.kind() == Blame.Kind.NODE
+                        && was != null && was.kind() == Blame.Kind.NODE && isKnown(was)
                         && narrow.blame().kind().isOfATeam()
                         && finding.suspects().peersTell();
                 assign.accept(
@@ -254,9 +327,7 @@ final class CauseIncidents {
 
     /** Returns whether any incident changed. */
     boolean refresh(Instant now, Predicate<Finding> lostAReadyPod, Predicate<Finding.Key> isOpen) {
-        if (!now.isBefore(recalledAt.plus(RECALL))) {
-            recalled.clear();
-        }
+        
         boolean changed = false;
         for (OpenIncident incident : incidents.values()) {
             changed |= incident.refresh(now, lostAReadyPod, isOpen);
@@ -266,6 +337,15 @@ final class CauseIncidents {
     }
 
     private void dropEnded() {
-        incidents.values().removeIf(incident -> !incident.isOpen() && !incident.lingers());
+        for (Iterator<OpenIncident> all = incidents.values().iterator(); all.hasNext(); ) {
+            OpenIncident incident = all.next();
+            if (!incident.isOpen() && !incident.lingers()) {
+                all.remove();
+                recalled.remove(incident.blame);
+                if (!incident.wasTakenIn()) {
+                    origins.retire(incident.incident().id());
+                }
+            }
+        }
     }
 }

@@ -1,5 +1,8 @@
 package io.podstall.blame;
 
+import java.util.List;
+import java.util.ArrayList;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.detect.AboutVolume;
@@ -81,6 +84,24 @@ record Failure(Finding finding, Sharing sharing, @Nullable Blame service) {
                         mayLieWithNode() || service != null || sharing.by().contains(Blame.Kind.CLUSTER);
                     default -> culprit.equals(service);
                 };
+    }
+
+    /** Its node, its image, its workload and its cache, as far as it has them. */
+    static List<Blame> narrowCulprits(Finding finding) {
+        List<Blame> culprits = new ArrayList<>();
+        if (finding.node() != null) {
+            culprits.add(new Blame(Blame.Kind.NODE, finding.node()));
+        }
+        if (finding.suspects().image() != null) {
+            culprits.add(new Blame(Blame.Kind.IMAGE, finding.suspects().image()));
+        }
+        Workload workload = finding.suspects().workload();
+        String name = workload == null ? finding.subject().qualifiedName() : workload.namespace() + "/" + workload.name();
+        culprits.add(new Blame(Blame.Kind.WORKLOAD, name));
+        if (workload != null && workload.imageCache() != null) {
+            culprits.add(new Blame(Blame.Kind.CACHE, workload.namespace() + "/" + workload.imageCache()));
+        }
+        return culprits;
     }
 
     /** Compared by identity, which is much the cheaper. */

@@ -1,5 +1,10 @@
 package io.podstall.blame;
 
+import io.podstall.model.Remembered;
+import io.podstall.model.Recollection;
+import io.podstall.model.Alert;
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -41,6 +46,12 @@ public final class IncidentTracker {
 
     private static final Duration REFRESH = Duration.ofSeconds(5);
 
+    /** Long enough for a replica that has just started to judge every pod again. */
+    static final Duration RECALL = Duration.ofMinutes(5);
+
+    /** For how long a replica takes another's word for what it has not seen itself. */
+    public static final Duration LONGEST_CARRY = Duration.ofMinutes(20);
+
     private record Family(Kind kind, String cause) {}
 
     private static final class Member {
@@ -57,6 +68,8 @@ public final class IncidentTracker {
     private final BlameSettings settings;
     private final NodeGroups groups;
     private final Audiences audiences;
+    private final Origins origins = new Origins();
+    private final AlertTracker alerts = new AlertTracker();
     private final RecentStarts starts = new RecentStarts();
     private final Map<Family, CauseIncidents> families = new HashMap<>();
     /** Since the last refresh, as namespace and name. Only these can have gone down. */
@@ -66,6 +79,12 @@ public final class IncidentTracker {
     private List<Finding> findings = List.of();
     private List<Incident> open = List.of();
     private List<Incident> lingering = List.of();
+    
+    /** Incidents of another replica that the cluster no longer shows. */
+    private final List<Incident> carried = new ArrayList<>();
+
+    private boolean hasNews;
+    private Instant forgetRecalledAt = Instant.MAX;
     private Instant refreshAt = Instant.MIN;
     private Instant alternationEndsAt = Instant.MAX;
 
@@ -96,15 +115,34 @@ public final class IncidentTracker {
         return groups.of(node);
     }
 
-    /** The incidents that an earlier run had open keep their blame, and so their ids, if their findings open again soon. */
-    public void recall(List<PastIncident> earlier, Instant now) {
-        earlier.stream()
-                .collect(Collectors.groupingBy(incident -> new Family(incident.type(), incident.family())))
-                .forEach((family, own) -> incidentsOf(family).recall(own, now));
+    public List<Alert> alerts() {
+        return alerts.all();
+    }
+
+    /** The incidents that the leader or an earlier run had open keep their blame, their ids and their alerts. */
+    public void recall(Recollection earlier, Instant now) {
+        List<Recalled> all = Recalled.in(earlier);
+        Map<Family, List<Recalled>> byFamily = all.stream()
+                .collect(Collectors.groupingBy(one -> new Family(one.incident().type(), one.incident().family())));
+        byFamily.keySet().forEach(this::incidentsOf);
+        families.forEach((family, incidents) -> incidents.recall(byFamily.getOrDefault(family, List.of()), now));
+        earlier.incidents().stream()
+                .filter(incident -> !incident.isOpen() && incident.partOf().isEmpty())
+                .forEach(incident -> origins.retire(incident.id()));
+        carried.clear();
+        all.forEach(one -> one.carried(fleet, now).ifPresent(carried::add));
+        alerts.recall(earlier);
+        forgetRecalledAt = earlier.standby() ? Instant.MAX : now.plus(RECALL);
+        hasNews = true;
+    }
+
+    public void clockWasSetBack() {
+        refreshAt = Instant.MIN;
+        alternationEndsAt = Instant.MIN;
     }
 
     private CauseIncidents incidentsOf(Family family) {
-        return families.computeIfAbsent(family, absent -> new CauseIncidents(family.cause(), groups, audiences));
+        return families.computeIfAbsent(family, absent -> new CauseIncidents(family.cause(), groups, audiences, origins));
     }
 
     public void nodeChanged(@Nullable Node before, @Nullable Node after) {
@@ -173,15 +211,24 @@ public final class IncidentTracker {
             setFindings(findings, now);
         }
         Successes successes = new Successes(starts, fleet, now);
-        families.values().forEach(family -> family.weighNewPeers(successes));
+        for (CauseIncidents family : families.values()) {
+            family.rejudgeOutagesIfDue(now);
+            family.weighNewPeers(successes);
+        }
         List<CauseIncidents> stale =
                 families.values().stream().filter(CauseIncidents::isStale).toList();
-        steps.next(() -> refresh(now, !stale.isEmpty()));
+        steps.next(() -> refresh(now, !stale.isEmpty()), () -> alerts.update(open, lingering, now));
         stale.forEach(family -> steps.next(() -> family.regroup(successes, members::containsKey, steps)));
     }
 
     private void refresh(Instant now, boolean regrouped) {
-        boolean changed = regrouped;
+        boolean changed = regrouped || hasNews;
+        hasNews = false;
+        changed |= carried.removeIf(incident -> hasExpired(incident, now));
+        if (!now.isBefore(forgetRecalledAt)) {
+            families.values().forEach(CauseIncidents::forgetRecalled);
+            forgetRecalledAt = Instant.MAX;
+        }
         if (!now.isBefore(refreshAt)) {
             for (CauseIncidents family : families.values()) {
                 changed |= family.refresh(now, this::lostAReadyPod, members::containsKey);
@@ -192,8 +239,25 @@ public final class IncidentTracker {
         if (changed) {
             families.values().removeIf(CauseIncidents::isOver);
             open = collect(OpenIncident::isOpen);
-            lingering = collect(OpenIncident::lingers);
+            lingering = withCarried(collect(OpenIncident::lingers));
         }
+    }
+
+    private static boolean hasExpired(Incident carriedOne, Instant now) {
+        return !now.isBefore(carriedOne.findings().get(0).fact(Remembered.class).orElseThrow().until());
+    }
+
+    /** What this replica has come to see for itself is carried no longer. */
+    private List<Incident> withCarried(List<Incident> own) {
+        if (carried.isEmpty()) {
+            return own;
+        }
+        Set<String> ids = Stream.concat(open.stream(), own.stream()).map(Incident::id).collect(Collectors.toSet());
+        carried.removeIf(incident -> ids.contains(incident.id())
+                || incident.audiences().stream()
+                        .flatMap(audience -> audience.sample().stream())
+                        .anyMatch(members::containsKey));
+        return Stream.concat(own.stream(), carried.stream()).toList();
     }
 
     private boolean lostAReadyPod(Finding finding) {

@@ -1,5 +1,8 @@
 package io.podstall.blame;
 
+import io.podstall.model.Quiet;
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
 import io.podstall.model.Audience;
@@ -35,48 +38,58 @@ final class OpenIncident {
     /** For a replacement that is still on its way, since a threshold can be set longer. */
     private static final Duration MAX_LINGER = Duration.ofHours(1);
 
-    /** Once a wide outage is down to a few stragglers, it explains new failures for only so long. */
-    private static final Duration AFTERMATH = Duration.ofMinutes(15);
-
     private static final int MAX_AWAITED = 20;
 
     final Blame blame;
-    private final Ruling opening;
+    final Aftermath aftermath = new Aftermath();
     private final Fleet fleet;
     private final Audiences whoHears;
-
     private Incident incident;
     private boolean total;
+    private boolean wasEverTotal;
+    private int mostFindings;
     private Instant causeSeenAt;
-    private Instant fadingSince = Instant.MAX;
     private Instant emptySince = Instant.MAX;
+    private boolean wasTakenIn;
 
     /** While it lingers, its last findings whose workloads have not started a pod since. */
     private List<Finding> awaited = List.of();
 
-    /** @param earlier what it was before a restart, so that its alert keeps its labels */
-    OpenIncident(
-            String family,
-            Ruling ruling,
-            @Nullable PastIncident earlier,
-            List<Finding> findings,
-            Fleet fleet,
-            Audiences whoHears,
-            Instant now) {
+    /** It has no audience until its first {@link #update}. */
+    OpenIncident(String family, Ruling ruling, Origins.Origin origin, List<Finding> findings, Audiences whoHears, Instant now) {
         this.blame = ruling.blame();
-        this.opening =
-                earlier == null ? ruling : new Ruling(blame, ruling.rationale(), earlier.impact() == Impact.CLUSTER);
-        this.fleet = fleet;
+        this.fleet = whoHears.fleet();
         this.whoHears = whoHears;
         this.causeSeenAt = now;
         this.incident = new Incident(
+                origin.id(),
                 findings.get(0).type(),
-                earlier == null ? commonestCause(findings) : earlier.cause(),
+                commonestCause(findings),
                 blame,
                 ruling.rationale(),
                 findings,
                 List.of(),
-                family);
+                family,
+                origin.since(),
+                quietSince(findings));
+    }
+
+    /** Takes on the id and the labels that another replica has given it. */
+    void adopt(Recalled recalled) {
+        PastIncident theirs = recalled.incident();
+        wasEverTotal = theirs.impact() == Impact.CLUSTER || (wasEverTotal && total);
+        List<Audience> before = recalled.audiencesOr(incident.audiences());
+        incident = new Incident(
+                theirs.id(),
+                incident.type(),
+                theirs.cause(),
+                blame,
+                incident.rationale(),
+                incident.findings(),
+                isOpen() ? audiencesOf(incident.findings(), before) : incident.audiences(),
+                incident.family(),
+                theirs.since(),
+                incident.quietSince());
     }
 
     Incident incident() {
@@ -95,15 +108,17 @@ final class OpenIncident {
         return total;
     }
 
-    /** @param goesOn its failures still make an outage, judged afresh */
-    boolean admitsMore(boolean goesOn, Instant now) {
-        fadingSince = goesOn ? Instant.MAX : Times.earliest(fadingSince, now);
-        return goesOn || now.isBefore(fadingSince.plus(AFTERMATH));
+    /** Its failures have moved to other incidents, and so have not ended. */
+    boolean wasTakenIn() {
+        return wasTakenIn;
     }
 
     /** The findings are oldest first. */
     void update(Ruling ruling, List<Finding> findings, Instant now) {
         total = ruling.total();
+        // Only as it grows, since an outage that stands still would seem total once the last successes are too old to count.
+        wasEverTotal |= total && findings.size() > mostFindings;
+        mostFindings = Math.max(mostFindings, findings.size());
         if (isOpen()
                 && !incident.audiences().isEmpty()
                 && findings.equals(incident.findings())
@@ -115,32 +130,58 @@ final class OpenIncident {
         if (showsItsCause(findings) || showsItsCause(incident.findings())) {
             causeSeenAt = now;
         }
-        List<Audience> audiences = whoHears.of(opening, findings, incident.audiences());
-        revise(incident.cause(), ruling.rationale(), findings, audiences);
+        Instant quiet = quietSince(findings);
+        Instant lastShown = Times.isKnown(quiet) ? Times.latest(quiet, lastShown(now)) : Times.UNKNOWN;
+        revise(incident.cause(), ruling.rationale(), findings, audiencesOf(findings, incident.audiences()), lastShown);
+    }
+
+    private List<Audience> audiencesOf(List<Finding> findings, List<Audience> before) {
+        return whoHears.of(new Ruling(blame, incident.rationale(), wasEverTotal), findings, before);
+    }
+
+    private Instant lastShown(Instant now) {
+        return Times.orElse(incident.quietSince(), now);
+    }
+
+    /** Unknown while any of the faults shows. */
+    private static Instant quietSince(List<Finding> findings) {
+        Instant latest = Times.UNKNOWN;
+        for (Finding finding : findings) {
+            Optional<Quiet> quiet = finding.fact(Quiet.class);
+            if (quiet.isEmpty()) {
+                return Times.UNKNOWN;
+            }
+            latest = Times.latest(latest, quiet.get().since());
+        }
+        return latest;
     }
 
     private boolean showsItsCause(List<Finding> findings) {
         return findings.stream().anyMatch(finding -> finding.cause().equals(incident.cause()));
     }
 
-    private void revise(String cause, String rationale, List<Finding> findings, List<Audience> audiences) {
-        incident = new Incident(incident.type(), cause, blame, rationale, findings, audiences, incident.family());
+    private void revise(String cause, String rationale, List<Finding> findings, List<Audience> audiences, Instant quietSince) {
+        incident = new Incident(
+                incident.id(), incident.type(), cause, blame, rationale, findings, audiences, incident.family(), incident.since(), quietSince);
     }
 
     /** Its last findings have ended. If that is only because their pods were deleted, the fault may well go on. */
     void empty(Instant now, Predicate<Finding.Key> movedElsewhere) {
         emptySince = now;
-        awaited = incident.findings().stream().anyMatch(finding -> movedElsewhere.test(finding.key()))
+        wasTakenIn = incident.findings().stream().anyMatch(finding -> movedElsewhere.test(finding.key()));
+        awaited = wasTakenIn
                 ? List.of()
                 : incident.findings().stream()
                         .filter(finding -> wasReplaced(finding) && !hasSuccessor(finding))
                         .limit(MAX_AWAITED)
                         .toList();
+        revise(incident.cause(), incident.rationale(), incident.findings(), incident.audiences(), lastShown(now));
     }
 
     /** Follows what changes with no change of its findings. Returns whether anything did. */
     boolean refresh(Instant now, Predicate<Finding> lostAReadyPod, Predicate<Finding.Key> isOpen) {
         if (!isOpen()) {
+            emptySince = Times.earliest(emptySince, now);
             boolean lingered = lingers();
             // A program that crashes is Ready for a moment too, so only time ends its wait.
             awaited = awaited.stream()
@@ -156,11 +197,11 @@ final class OpenIncident {
         boolean mayWorsen = findings.stream().anyMatch(lostAReadyPod)
                 && before.stream().anyMatch(audience -> audience.impact() == Impact.DEGRADED)
                 && Sharing.of(findings.get(0)).step() != Step.NONE;
-        List<Audience> audiences = mayWorsen ? whoHears.of(opening, findings, before) : before;
+        List<Audience> audiences = mayWorsen ? audiencesOf(findings, before) : before;
         if (!outdated && audiences.equals(before)) {
             return false;
         }
-        revise(outdated ? commonestCause(findings) : incident.cause(), incident.rationale(), findings, audiences);
+        revise(outdated ? commonestCause(findings) : incident.cause(), incident.rationale(), findings, audiences, incident.quietSince());
         return true;
     }
 

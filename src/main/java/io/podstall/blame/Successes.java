@@ -32,6 +32,11 @@ record Successes(RecentStarts starts, Fleet fleet, Instant now) {
                         .toList();
     }
 
+    /** Whether any pod that began since then has got past what the suspect's failures stop at. */
+    boolean anySince(Suspect suspect, Instant since) {
+        return starts.passed(suspect.step(), since, now).stream().anyMatch(needsTheSame(suspect));
+    }
+
     long pullsSince(Instant since) {
         return starts.passed(Step.PULL, since, now).stream()
                 .filter(start -> !start.cached)

@@ -1,5 +1,8 @@
 package io.podstall.codec;
 
+import io.podstall.model.Times;
+import java.util.List;
+
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.lang.reflect.RecordComponent;
@@ -22,6 +25,11 @@ public final class JsonMap extends LinkedHashMap<String, @Nullable Object> {
     public JsonMap with(String key, @Nullable Object value) {
         put(key, value);
         return this;
+    }
+
+    /** Leaves out an empty text or list, and an unknown time, which a {@link Tree} reads back as just that. */
+    public JsonMap withIfAny(String key, Object value) {
+        return List.of("", List.of(), Times.UNKNOWN).contains(value) ? this : with(key, value);
     }
 
     public JsonMap withAll(@Nullable Object source) {

@@ -70,7 +70,7 @@ public final class Incidents {
         groups.forEach((group, members) -> {
             members.sort(OLDEST_FIRST);
             String rationale = judge.rule(members.get(0)).rationale();
-            incidents.add(new Incident(group.type(), group.cause(), group.blame(), rationale, List.copyOf(members)));
+            incidents.add(Incident.of(group.type(), group.cause(), group.blame(), rationale, List.copyOf(members)));
         });
         incidents.sort(LARGEST_FIRST);
         return List.copyOf(incidents);

@@ -46,7 +46,7 @@ public record NodeHealth(Signal.OfNode signal, Instant betterSince) {
                 unfit ? Signal.Health.UNFIT : reasons.isEmpty() ? Signal.Health.HEALTHY : Signal.Health.DEGRADED;
 
         if (before != null && health.compareTo(before.signal.health()) < 0) {
-            Instant betterSince = Times.orElse(before.betterSince, now);
+            Instant betterSince = Times.earliest(Times.orElse(before.betterSince, now), now);
             if (now.isBefore(betterSince.plus(window))) {
                 reasons.add(RECOVERING);
                 return new NodeHealth(

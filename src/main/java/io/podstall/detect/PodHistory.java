@@ -25,6 +25,7 @@ import org.apiguardian.api.API;
  * @param everSucceeded it has left the phase Succeeded
  * @param releasedAt when it lost its last scheduling gate, or the node that it was nominated for
  * @param firstTriedAt when a scheduler was first known to have tried it
+ * @param graceEndedAt when its grace period was seen to drop to 0
  * @param crashes by container
  */
 public record PodHistory(
@@ -33,7 +34,7 @@ public record PodHistory(
         Instant finishedAt,
         boolean everSucceeded,
         Instant releasedAt,
-        Instant firstTriedAt,
+        Instant firstTriedAt, Instant graceEndedAt,
         Map<String, Streak> crashes) {
     /** The kubelet forgets a container's crashes once it has run this long. */
     @API(status = INTERNAL)
@@ -52,7 +53,7 @@ public record PodHistory(
     }
 
     public PodHistory(Instant earliestDeadline, Instant failingSince, Instant finishedAt, boolean everSucceeded) {
-        this(earliestDeadline, failingSince, finishedAt, everSucceeded, Times.UNKNOWN, Times.UNKNOWN, Map.of());
+        this(earliestDeadline, failingSince, finishedAt, everSucceeded, Times.UNKNOWN, Times.UNKNOWN, Times.UNKNOWN, Map.of());
     }
 
     public PodHistory after(Pod before, Pod pod, Instant now) {
@@ -70,8 +71,12 @@ public record PodHistory(
                 everSucceeded || (before.phase() == Phase.SUCCEEDED && pod.phase() != Phase.SUCCEEDED),
                 was == null || is == null ? Times.UNKNOWN : isHeld(was) && !isHeld(is) ? now : releasedAt,
                 was == null || is == null ? Times.UNKNOWN : Times.orElse(firstTriedAt, was.writtenAt()),
-                crashes(before, pod));
+                hasNoGrace(pod) && !hasNoGrace(before) ? now : graceEndedAt, crashes(before, pod));
         return next.equals(this) ? this : next.equals(NONE) ? NONE : next;
+    }
+
+    private static boolean hasNoGrace(Pod pod) {
+        return pod.deletion() != null && pod.deletion().graceSeconds() == 0;
     }
 
     private static boolean isHeld(Scheduling scheduling) {

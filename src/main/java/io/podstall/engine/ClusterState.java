@@ -62,6 +62,11 @@ public final class ClusterState {
         }
     }
 
+    void setStale(Map<ResourceKind, String> kinds) {
+        stale = kinds;
+        stores.forEach((kind, store) -> store.setStale(kinds.containsKey(kind)));
+    }
+
     public boolean isAbsent(ResourceKind kind) {
         return absences.containsKey(kind);
     }
@@ -77,7 +82,7 @@ public final class ClusterState {
                 .map(spec -> spec.gap().describe(this, why))
                 .ifPresent(gaps::add));
         stale.forEach((kind, why) ->
-                gaps.add(kind.kind() + "s cannot be read now, so what rests on them is left as it was: " + why + "."));
+                gaps.add(kind.kind() + "s cannot be read now, so findings that rest on them may be missing or out of date: " + why + "."));
         return gaps;
     }
 

@@ -1,5 +1,7 @@
 package io.podstall.engine;
 
+import java.util.Set;
+
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -32,6 +34,10 @@ final class DeadlineQueue<K> {
         if (entry != null) {
             byTime.remove(entry);
         }
+    }
+
+    Set<K> keys() {
+        return byKey.keySet();
     }
 
     boolean hasDue(Instant now) {

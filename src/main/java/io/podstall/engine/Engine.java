@@ -67,6 +67,7 @@ public final class Engine {
     private final List<Reconciler<?>> reconcilers;
     private final NodeHealthTracker nodeHealth;
     private boolean current = true;
+    private boolean hasRecalledEvents;
     private int firstReconciler;
     private final IncidentTracker incidents;
     private final Steps preparation = new Steps();
@@ -96,11 +97,23 @@ public final class Engine {
         context.pods.apply(change);
     }
 
-    /** Call it once the pods are known, and before the state is first called current. */
-    @API(status = INTERNAL)
+    /** Call it once the pods are known and before the state is first called current, and then whenever there is news. */
     public void recall(Recollection earlier) {
-        earlier.events().forEach(context.pods::recall);
-        incidents.recall(earlier.incidents(), time.now());
+        // Later Events are watched as they come.
+        if (!hasRecalledEvents) {
+            earlier.events().forEach(context.pods::recall);
+            hasRecalledEvents = !earlier.events().isEmpty();
+        }
+        context.findings.recall(earlier, time.now());
+        incidents.recall(earlier, time.now());
+    }
+
+    /** Has all that waits for a later time judged again. */
+    public void clockWasSetBack(Instant now) {
+        time.advanceTo(now);
+        reconcilers.forEach(Reconciler::clockWasSetBack);
+        incidents.clockWasSetBack();
+        nodeHealth.invalidate();
     }
 
     /** Those that are held as evidence for these pods. */
@@ -120,7 +133,7 @@ public final class Engine {
     /** The same for single kinds, each with the reason. Only what rests on them waits, and it calls for no repair. */
     @API(status = INTERNAL)
     public void setStale(Map<ResourceKind, String> stale) {
-        cluster.stale = stale;
+        cluster.setStale(stale);
     }
 
     /** Moves time on, and judges all that is due. */
@@ -232,7 +245,7 @@ public final class Engine {
                         cluster.nodes.all().size(),
                         disks,
                         cluster.gaps(),
-                        incidents.lingering(),
+                        incidents.lingering(), incidents.alerts(),
                         context.exclusions.ignoredPods())
                 .noting(context.exclusions.notes());
     }

@@ -1,5 +1,9 @@
 package io.podstall.engine;
 
+import io.podstall.blame.IncidentTracker;
+import io.podstall.model.Alert;
+import io.podstall.model.Recollection;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -22,6 +26,7 @@ final class OpenFindings {
 
     private final Map<Finding.Key, Finding> open = new HashMap<>();
     private final Deque<Finding> resolved = new ArrayDeque<>();
+    private final Map<Finding.Key, Instant> openElsewhereUntil = new HashMap<>();
     private final Observer observer;
     private @Nullable List<Finding> resolvedCopy;
     private long revision;
@@ -53,6 +58,7 @@ final class OpenFindings {
         Finding finding = open.remove(key);
         if (finding != null) {
             revision++;
+            openElsewhereUntil.remove(key);
             Finding past = finding.resolved(now);
             resolved.addLast(past);
             resolvedCopy = null;
@@ -61,6 +67,19 @@ final class OpenFindings {
             }
             observer.resolved(past);
         }
+    }
+
+    /** Takes those that the leader, or an earlier run, had open. They need not pass their thresholds again. */
+    void recall(Recollection earlier, Instant now) {
+        openElsewhereUntil.clear();
+        earlier.alerts().stream()
+                .filter(Alert::isCurrent)
+                .flatMap(alert -> alert.audience().sample().stream())
+                .forEach(key -> openElsewhereUntil.put(key, now.plus(IncidentTracker.LONGEST_CARRY)));
+    }
+
+    boolean isOpenElsewhere(Finding.Key key, Instant now) {
+        return now.isBefore(openElsewhereUntil.getOrDefault(key, Instant.MIN));
     }
 
     /** Grows whenever the open findings may have changed. */

@@ -1,5 +1,8 @@
 package io.podstall.engine;
 
+import java.time.Duration;
+import io.podstall.model.Quiet;
+
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.detect.Suspicion;
@@ -93,6 +96,12 @@ public abstract class Reconciler<K> {
         Stream.concat(open.keySet().stream(), excluded.stream()).forEach(this::enqueue);
     }
 
+    /** Deadlines that were set by a clock that was ahead would otherwise wait for it to get there again. */
+    final void clockWasSetBack() {
+        pending.clear();
+        deadlines.keys().forEach(this::enqueue);
+    }
+
     final boolean hasDue() {
         return !isPaused() && (!changed.isEmpty() || deadlines.hasDue(time.now()));
     }
@@ -139,7 +148,7 @@ public abstract class Reconciler<K> {
             Suspicion suspicion =
                     staysOpen(subject, finding) ? new Suspicion(finding, Instant.MIN, suspected.until()) : suspected;
             if (suspicion.holdsAt(time.now())) {
-                if (hasSettled(subject, finding.key(), finding.cause())) {
+                if (mayReplace(subject, finding)) {
                     findings.put(finding, time.now());
                 }
                 holding.add(finding.key());
@@ -147,7 +156,7 @@ public abstract class Reconciler<K> {
             enqueueBy(subject, suspicion.nextChangeAfter(time.now()));
         }
         for (Finding.Key key : open.getOrDefault(subject, Set.of())) {
-            if (!holding.contains(key) && !hasSettled(subject, key, "")) {
+            if (!holding.contains(key) && !mayEnd(subject, key)) {
                 holding.add(key);
             }
         }
@@ -157,38 +166,52 @@ public abstract class Reconciler<K> {
     /** Whether some finding of the subject outlasts its fault for a moment. */
     final boolean endsLate(K subject) {
         return open.getOrDefault(subject, Set.of()).stream()
-                .anyMatch(key -> !steadiness(key).endsAfter().isZero());
+                .flatMap(key -> Stream.ofNullable(findings.get(key)))
+                .anyMatch(finding -> !steadiness(finding).endsAfter().isZero());
     }
 
-    /** Whether the open finding may give way to this cause, or if that is empty end. If not yet, the subject is due then. */
-    private boolean hasSettled(K subject, Finding.Key key, String cause) {
+    private boolean mayReplace(K subject, Finding finding) {
+        Finding held = findings.get(finding.key());
+        if (held == null || held.cause().equals(finding.cause())) {
+            pending.remove(finding.key());
+            return true;
+        }
+        Duration wait = Collections.max(List.of(steadiness(held).newCauseAfter(), steadiness(finding).newCauseAfter()));
+        return hasLasted(subject, finding.key(), finding.cause(), wait);
+    }
+
+    private boolean mayEnd(K subject, Finding.Key key) {
         Finding held = findings.get(key);
-        if (held != null && !held.cause().equals(cause)) {
-            Instant since = pending.merge(
-                            key,
-                            new Pending(cause, time.now()),
-                            (earlier, next) -> earlier.cause().equals(cause) ? earlier : next)
-                    .since();
-            StaysOpen steadiness = steadiness(key);
-            Instant due = since.plus(cause.isEmpty() ? steadiness.endsAfter() : steadiness.newCauseAfter());
-            if (time.now().isBefore(due)) {
-                enqueueBy(subject, due);
-                return false;
-            }
+        if (held == null || hasLasted(subject, key, "", steadiness(held).endsAfter())) {
+            return true;
+        }
+        if (held.fact(Quiet.class).isEmpty()) {
+            findings.put(held.with(new Quiet(time.now())), time.now());
+        }
+        return false;
+    }
+
+    /** Whether the finding has had this other cause, or if that is empty none, for long enough. If not, the subject is due then. */
+    private boolean hasLasted(K subject, Finding.Key key, String cause, Duration wait) {
+        Pending change = pending.merge(
+                key, new Pending(cause, time.now()), (earlier, next) -> earlier.cause().equals(cause) ? earlier : next);
+        Instant due = change.since().plus(wait);
+        if (time.now().isBefore(due)) {
+            enqueueBy(subject, due);
+            return false;
         }
         pending.remove(key);
         return true;
     }
 
-    private StaysOpen steadiness(Finding.Key key) {
-        return Optional.ofNullable(findings.get(key))
-                .flatMap(finding -> finding.fact(StaysOpen.class))
-                .orElse(StaysOpen.WHILE_SUSPECTED);
+    private static StaysOpen steadiness(Finding finding) {
+        return finding.fact(StaysOpen.class).orElse(StaysOpen.WHILE_SUSPECTED);
     }
 
     private boolean staysOpen(K subject, Finding finding) {
-        return open.getOrDefault(subject, Set.of()).contains(finding.key())
-                && finding.fact(StaysOpen.class).isPresent();
+        return finding.fact(StaysOpen.class).isPresent()
+                && (open.getOrDefault(subject, Set.of()).contains(finding.key())
+                        || findings.isOpenElsewhere(finding.key(), time.now()));
     }
 
     /** A finding that is left out calls for no repair either. */

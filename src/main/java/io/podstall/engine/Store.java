@@ -31,6 +31,7 @@ public final class Store<T extends Resource> {
     private final List<Runnable> completenessListeners = new ArrayList<>();
     private Predicate<? super T> wanted = object -> true;
     private boolean listed;
+    private boolean stale;
     private final Set<String> unreadable = new HashSet<>();
     private boolean anyAnonymous;
 
@@ -74,12 +75,24 @@ public final class Store<T extends Resource> {
 
     /** Whether the object would be here if it existed. */
     public boolean covers(@Nullable String qualifiedName) {
-        return listed && !anyAnonymous && !unreadable.contains(qualifiedName);
+        return listed && !stale && !anyAnonymous && !unreadable.contains(qualifiedName);
     }
 
     /** How many objects could not be decoded, at least. */
     int unreadable() {
         return unreadable.size() + (anyAnonymous ? 1 : 0);
+    }
+
+    /** Its objects are as they were last seen, and others may have come since. */
+    public boolean isStale() {
+        return stale;
+    }
+
+    void setStale(boolean isStale) {
+        if (stale != isStale) {
+            stale = isStale;
+            completenessListeners.forEach(Runnable::run);
+        }
     }
 
     void apply(Change change) {

@@ -1,5 +1,13 @@
 package io.podstall.history;
 
+import static java.util.stream.Collectors.toSet;
+
+import org.jspecify.annotations.Nullable;
+import io.podstall.model.Times;
+import io.podstall.model.Alert;
+import java.util.Set;
+import static java.util.stream.Collectors.toMap;
+
 import static java.util.Objects.requireNonNull;
 
 import io.podstall.model.Assessment;
@@ -31,10 +39,12 @@ import java.util.stream.Stream;
  *
  * @param verdicts the leader's on the repairs that are proposed now, by {@link #keyOf}
  * @param events those that open findings rest on, since the cluster drops them after an hour
+ * @param alerts the leader's, which every replica keeps to
  */
 record History(
-        List<PastIncident> incidents, List<Attempt> attempts, Map<String, Verdict> verdicts, List<Event> events) {
-    static final History EMPTY = new History(List.of(), List.of(), Map.of(), List.of());
+        List<PastIncident> incidents, List<Attempt> attempts, Map<String, Verdict> verdicts, List<Event> events, List<Alert> alerts) {
+
+    static final History EMPTY = new History(List.of(), List.of(), Map.of(), List.of(), List.of());
     static final Duration RETENTION = Duration.ofHours(24);
     static final int MAX_INCIDENTS = 1000;
 
@@ -43,6 +53,14 @@ record History(
 
     private static final int MAX_VERDICTS = 2000;
     private static final int MAX_EVENTS = 4000;
+    private static final int MAX_ALERTS = 2000;
+
+    /** A night of small faults must not push out the one outage. */
+    private static final Comparator<PastIncident> WORST_FIRST = Comparator.comparing(PastIncident::impact)
+            .thenComparingInt(PastIncident::subjects)
+            .thenComparing(PastIncident::since)
+            .thenComparing(PastIncident::id)
+            .reversed();
 
     static String keyOf(Remedy.Case.Key key) {
         Finding.Key finding = key.finding();
@@ -50,37 +68,90 @@ record History(
     }
 
     Stream<PastIncident> open() {
-        return incidents.stream().filter(incident -> incident.endedAt() == null);
+        return incidents.stream().filter(PastIncident::isOpen);
     }
 
     /** The assessment must be current, since whatever it lacks is taken to have ended. */
     History withIncidentsOf(Assessment assessment) {
-        Map<String, PastIncident> wereOpen = new LinkedHashMap<>();
-        open().forEach(incident -> wereOpen.put(incident.id(), incident));
-        List<PastIncident> open = new ArrayList<>();
-        for (Incident incident : Stream.concat(assessment.incidents().stream(), assessment.lingering().stream())
-                .toList()) {
-            PastIncident known = wereOpen.remove(incident.id());
-            if (known != null || open.size() < MAX_INCIDENTS) {
-                open.add(known == null ? PastIncident.of(incident) : known.after(incident));
+        Map<List<Object>, PastIncident> known = new LinkedHashMap<>();
+        incidents.forEach(incident -> known.put(occurrence(incident.id(), incident.since()), incident));
+        List<PastIncident> all = new ArrayList<>();
+        for (Incident incident : Stream.concat(assessment.incidents().stream(), assessment.lingering().stream()).toList()) {
+            // One that was taken into an outage, and has outlasted it, goes on where it left off.
+            PastIncident earlier = known.remove(occurrence(incident.id(), incident.since()));
+            if (earlier != null || all.size() < MAX_INCIDENTS) {
+                all.add(earlier == null ? PastIncident.of(incident) : earlier.after(incident));
             }
         }
+
         Instant now = assessment.at().truncatedTo(ChronoUnit.SECONDS);
-        Stream<PastIncident> ended = Stream.concat(
-                        wereOpen.values().stream().map(incident -> incident.ended(now)),
-                        incidents.stream().filter(incident -> incident.endedAt() != null))
-                .filter(incident ->
-                        requireNonNull(incident.endedAt()).plus(RETENTION).isAfter(now));
-        // A night of small faults must not push out the one outage.
-        List<PastIncident> all = Stream.concat(open.stream(), ended)
-                .sorted(Comparator.comparing(PastIncident::impact)
-                        .thenComparingInt(PastIncident::subjects)
-                        .thenComparing(PastIncident::since)
-                        .thenComparing(PastIncident::id)
-                        .reversed())
-                .limit(MAX_INCIDENTS)
+        Map<String, String> successors = successorsIn(assessment);
+        for (PastIncident incident : known.values()) {
+            PastIncident ended = incident.isOpen() ? ended(incident, successors.get(incident.id()), now) : incident;
+            if (requireNonNull(ended.endedAt()).plus(RETENTION).isAfter(now)) {
+                all.add(ended);
+            }
+        }
+        List<Alert> worstAlerts = assessment.alerts().stream().sorted(Alert.WORST_FIRST).limit(MAX_ALERTS).toList();
+        return new History(worst(all.stream()), attempts, verdicts, events, worstAlerts);
+    }
+
+    /** An earlier release gave the same id to a fault each time that it came back. */
+    private static List<Object> occurrence(String id, Instant since) {
+        return List.of(id, since.getEpochSecond());
+    }
+
+    private static Map<String, String> successorsIn(Assessment assessment) {
+        return assessment.alerts().stream()
+                .filter(alert -> !alert.successor().isEmpty())
+                .collect(toMap(Alert::incident, Alert::successor, (first, other) -> first));
+    }
+
+    private static PastIncident ended(PastIncident incident, @Nullable String successor, Instant now) {
+        return successor == null ? incident.ended(now) : incident.takenInto(successor, now);
+    }
+
+    private static List<PastIncident> worst(Stream<PastIncident> all) {
+        return all.sorted(WORST_FIRST).limit(MAX_INCIDENTS).toList();
+    }
+
+    /** With the incidents that only the other has. Where both have a fault open, each under its own id, this one's stands. */
+    History withIncidentsOf(History other) {
+        Set<List<Object>> known = incidents.stream().map(one -> occurrence(one.id(), one.since())).collect(toSet());
+        Set<List<Object>> openFaults = open().map(History::faultOf).collect(toSet());
+        Stream<PastIncident> more = other.incidents.stream()
+                .filter(one -> !known.contains(occurrence(one.id(), one.since())))
+                .filter(one -> !one.isOpen() || !openFaults.contains(faultOf(one)));
+        return new History(worst(Stream.concat(incidents.stream(), more)), attempts, verdicts, events, alerts);
+    }
+
+    private static List<Object> faultOf(PastIncident incident) {
+        return List.of(incident.type(), incident.family(), incident.blame());
+    }
+
+    /** Those that this lacks, oldest first. A refusal is the same whichever replica made it, and whenever. */
+    List<Attempt> lacking(List<Attempt> others) {
+        Set<List<Object>> known = attempts.stream().map(History::identity).collect(toSet());
+        return others.stream()
+                .filter(attempt -> !known.contains(identity(attempt)))
+                .sorted(Comparator.comparing(Attempt::at))
                 .toList();
-        return new History(all, attempts, verdicts, events);
+    }
+
+    private static List<Object> identity(Attempt attempt) {
+        long second = attempt.sort().done() ? attempt.at().getEpochSecond() : 0;
+        return List.of(attempt.subject(), attempt.verdict(), second);
+    }
+
+    /** With all that only the older one holds. */
+    History over(History older) {
+        Instant newest = attempts.stream().map(Attempt::at).reduce(Times.UNKNOWN, Times::latest);
+        List<Attempt> all = older.withAttempts(older.lacking(attempts), newest).attempts;
+        return new History(withIncidentsOf(older).incidents, all, verdicts, events, older.alerts);
+    }
+
+    History withAttemptsOf(History other) {
+        return new History(incidents, other.attempts, verdicts, events, alerts);
     }
 
     /** The attempts are oldest first, and are numbered on from those that are kept. */
@@ -106,7 +177,7 @@ record History(
                 .flatMap(turn ->
                         bySort.stream().filter(sort -> sort.size() > turn).map(sort -> sort.get(turn)))
                 .toList();
-        return new History(incidents, kept, verdicts, events);
+        return new History(incidents, kept, verdicts, events, alerts);
     }
 
     History withVerdicts(Map<Remedy.Case.Key, Verdict> ofLeader) {
@@ -116,22 +187,22 @@ record History(
                 all.put(keyOf(key), verdict);
             }
         });
-        return new History(incidents, attempts, first(all, MAX_VERDICTS), events);
+        return new History(incidents, attempts, first(all, MAX_VERDICTS), events, alerts);
     }
 
     History withEvents(List<Event> all) {
         return new History(
-                incidents, attempts, verdicts, all.stream().limit(MAX_EVENTS).toList());
+                incidents, attempts, verdicts, all.stream().limit(MAX_EVENTS).toList(), alerts);
     }
 
     /** Without the last third of whichever list is the longest. */
     History smaller() {
-        int limit = Collections.max(List.of(incidents.size(), attempts.size(), verdicts.size(), events.size())) * 2 / 3;
+        int limit = Collections.max(List.of(incidents.size(), attempts.size(), verdicts.size(), events.size(), alerts.size())) * 2 / 3;
         return new History(
                 incidents.stream().limit(limit).toList(),
                 attempts.stream().limit(limit).toList(),
                 first(verdicts, limit),
-                events.stream().limit(limit).toList());
+                events.stream().limit(limit).toList(), alerts.stream().limit(limit).toList());
     }
 
     private static Map<String, Verdict> first(Map<String, Verdict> all, int limit) {

@@ -1,5 +1,7 @@
 package io.podstall.history;
 
+import org.jspecify.annotations.Nullable;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.podstall.codec.Json;
@@ -36,10 +38,10 @@ import java.util.zip.GZIPOutputStream;
 record HistoryCodec(List<Repair> repairs) {
     static final int VERSION = 1;
 
-    /** A quarter of what a ConfigMap may hold. */
-    static final int MAX_BYTES = 256 << 10;
+    /** Half of what a Secret may hold. */
+    static final int MAX_BYTES = 512 << 10;
 
-    private static final int MAX_JSON_BYTES = 4 << 20;
+    private static final int MAX_JSON_BYTES = 8 << 20;
 
     /** @param history as much as there was room for */
     record Encoded(History history, String base64, int size) {}
@@ -88,13 +90,11 @@ record HistoryCodec(List<Repair> repairs) {
                                 .stream())
                         .toList(),
                 verdicts,
-                root.list("events").stream().map(HistoryCodec::event).toList());
+                root.list("events").stream().map(HistoryCodec::event).toList(), root.list("alerts").stream().map(AlertForm::read).toList());
     }
 
     private static Object write(History history) {
-        return Json.object(
-                "version",
-                VERSION,
+        Map<String, @Nullable Object> all = Json.object( "version", VERSION,
                 "incidents",
                 Json.array(history.incidents(), HistoryCodec::write),
                 "attempts",
@@ -111,13 +111,31 @@ record HistoryCodec(List<Repair> repairs) {
                         entry -> write(entry.getValue()).with("key", entry.getKey())),
                 "events",
                 Json.array(history.events(), event -> JsonMap.of(event).with("about", JsonMap.of(event.about()))));
+        return JsonMap.of(all).withIfAny("alerts", Json.array(history.alerts(), AlertForm::write));
     }
 
     private static Object write(PastIncident incident) {
-        return JsonMap.of(incident)
-                .with("type", incident.type().name())
+        PastIncident.Latest latest = incident.latest();
+        return new JsonMap()
+                .with("id", incident.id())
+                .with("type", incident.type())
+                .with("cause", incident.cause())
+                .with("family", incident.family())
                 .with("blame", JsonMap.of(incident.blame()))
-                .with("example", JsonMap.of(incident.example()));
+                .with("rationale", incident.rationale())
+                .with("impact", incident.impact())
+                .with("since", incident.since())
+                .with("endedAt", incident.endedAt())
+                .with("subjects", incident.subjects())
+                .with("namespaces", incident.namespaces())
+                .with("nodes", incident.nodes())
+                .with("example", JsonMap.of(incident.example()))
+                .with("evidence", incident.evidence())
+                .with("advice", incident.advice())
+                .withIfAny("partOf", incident.partOf())
+                .withIfAny("latestSubjects", latest.subjects())
+                .withIfAny("quietSince", latest.quietSince())
+                .withIfAny("rememberedUntil", latest.rememberedUntil());
     }
 
     private static JsonMap write(Verdict verdict) {
@@ -134,19 +152,19 @@ record HistoryCodec(List<Repair> repairs) {
                 Kind.named(tree.text("type"), Kind.OnePer.SUBJECT),
                 tree.text("cause"),
                 tree.text("family"),
-                new Blame(
-                        Text.named(Blame.Kind.class, tree.text("blame", "kind")).orElse(Blame.Kind.WORKLOAD),
-                        tree.text("blame", "name")),
+                blame(tree.get("blame")),
                 tree.text("rationale"),
-                Text.named(Impact.class, tree.text("impact")).orElse(Impact.DEGRADED),
+                impact(tree.get("impact")),
                 tree.time("since"),
                 Times.isKnown(tree.time("endedAt")) ? tree.time("endedAt") : null,
                 (int) tree.number("subjects"),
                 texts(tree, "namespaces"),
                 texts(tree, "nodes"),
                 subject(tree.get("example")),
-                texts(tree, "evidence"),
-                tree.text("advice"));
+                tree.list("evidence").stream().map(Tree::message).toList(),
+                tree.text("advice"),
+                tree.text("partOf"),
+                new PastIncident.Latest(texts(tree, "latestSubjects"), tree.time("quietSince"), tree.time("rememberedUntil")));
     }
 
     /** Empty for a repair or an outcome that a later podstall has added. */
@@ -159,7 +177,7 @@ record HistoryCodec(List<Repair> repairs) {
                                 repair,
                                 outcome,
                                 Text.named(Reason.class, tree.text("reason")).orElse(null),
-                                tree.text("detail"))));
+                                tree.message("detail"))));
     }
 
     private static Event event(Tree tree) {
@@ -169,13 +187,21 @@ record HistoryCodec(List<Repair> repairs) {
                 tree.text("container"),
                 tree.text("reporter"),
                 tree.text("reason"),
-                tree.text("message"),
+                tree.message("message"),
                 tree.time("firstSeen"),
                 tree.time("lastSeen"),
                 (int) tree.number("count"));
     }
 
-    private static Subject subject(Tree tree) {
+    static Blame blame(Tree tree) {
+        return new Blame(Text.named(Blame.Kind.class, tree.text("kind")).orElse(Blame.Kind.WORKLOAD), tree.message("name"));
+    }
+
+    static Impact impact(Tree tree) {
+        return Text.named(Impact.class, tree.text()).orElse(Impact.DEGRADED);
+    }
+
+    static Subject subject(Tree tree) {
         return new Subject(tree.text("kind"), tree.text("namespace"), tree.text("name"), tree.text("uid"));
     }
 

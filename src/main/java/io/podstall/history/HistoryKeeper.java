@@ -1,5 +1,7 @@
 package io.podstall.history;
 
+import io.podstall.model.Times;
+
 import io.podstall.codec.MalformedException;
 import io.podstall.kube.Api;
 import io.podstall.kube.KubeException;
@@ -34,62 +36,73 @@ public final class HistoryKeeper {
     private static final Duration STEP = Duration.ofSeconds(5);
 
     /** A larger history is written less often, so that the worst day costs etcd no more than this. */
-    private static final int BYTES_PER_SECOND = 4 << 10;
-
-    /** An Event that only repeats is no reason to write. */
-    private static final Duration EVENTS_RENEWED = Duration.ofMinutes(10);
+    private static final int BYTES_PER_SECOND = 8 << 10;
 
     private static final Duration RETRY = Duration.ofSeconds(30);
 
-    private static final int MAX_PODS_WITH_EVENTS = 1000;
+    /** How soon a leader notices a history that was deleted, or that a replica of an earlier release has written. */
+    private static final Duration REREAD = Duration.ofMinutes(1);
 
     /** What it asks of its replica, from its own thread. */
     public interface Replica {
         boolean leads();
 
-        /** Empty unless it is current. */
+        /** Empty unless it is current, and has taken in what it was last told to recall. */
         Optional<Assessment> assessment();
 
         Map<Remedy.Case.Key, Verdict> verdicts();
 
-        List<Event> eventsOf(List<String> podUids);
+        /** Asked only where the history is stored, like {@link #recall}. */
+        default List<Event> eventsOf(List<String> podUids) {
+            return List.of();
+        }
+
+        default void recall(Recollection earlier) {}
     }
 
     private final Replica replica;
     private final @Nullable HistoryStore store;
     private final InstantSource clock;
-    private final CompletableFuture<Recollection> recollection = new CompletableFuture<>();
+    private final EventSelection events;
     private volatile History history = History.EMPTY;
     private volatile @Nullable String problem;
 
     /** What this replica has been through that the store has yet to take. */
     private final List<Attempt> unsaved = new ArrayList<>();
 
+    private enum Role {
+        UNKNOWN,
+        STANDBY,
+        LEADER
+    }
+
+    /** As what this replica last recalled the stored history. */
+    private Role recalledAs = Role.UNKNOWN;
+
+    /** It leads, and has read all that others have written. */
     private boolean inStep;
+
     private @Nullable History lastSaved;
-    private Instant writeAt = Instant.MIN;
-    private Instant eventsAt = Instant.MIN;
-    private Set<String> eventsOf = Set.of();
+    private Instant readAt = Times.UNKNOWN;
+    private Instant wroteAt = Times.UNKNOWN;
+    private Duration restAfterWrite = Duration.ZERO;
 
-    /** Keeps it in memory alone. */
-    public HistoryKeeper(Replica replica, InstantSource clock) {
-        this(replica, null, clock);
-        recollection.complete(Recollection.NONE);
+    /** Keeps it in memory alone, and begins with what the given assessments show, oldest first. */
+    public static HistoryKeeper inMemory(Replica replica, List<Assessment> earlier, InstantSource clock) {
+        HistoryKeeper keeper = new HistoryKeeper(replica, null, clock);
+        earlier.forEach(assessment -> keeper.history = keeper.history.withIncidentsOf(assessment));
+        return keeper;
     }
 
-    public HistoryKeeper(Replica replica, Api api, String namespace, List<Repair> repairs, InstantSource clock) {
-        this(replica, new HistoryStore(api, namespace, repairs), clock);
+    public static HistoryKeeper stored(Replica replica, Api api, String namespace, List<Repair> repairs, InstantSource clock) {
+        return new HistoryKeeper(replica, new HistorySecret(api, namespace, repairs), clock);
     }
 
-    private HistoryKeeper(Replica replica, @Nullable HistoryStore store, InstantSource clock) {
+    HistoryKeeper(Replica replica, @Nullable HistoryStore store, InstantSource clock) {
         this.replica = replica;
         this.store = store;
         this.clock = clock;
-    }
-
-    /** Completes once what an earlier run left has been read, or cannot be. */
-    public CompletableFuture<Recollection> recollection() {
-        return recollection;
+        this.events = new EventSelection(replica::eventsOf);
     }
 
     public boolean isStored() {
@@ -133,39 +146,77 @@ public final class HistoryKeeper {
             return STEP;
         }
         try {
-            boolean leads = replica.leads();
-            if (!leads || !inStep) {
-                adopt(store.read(), leads);
-            }
-            inStep = leads;
-            if (!leads) {
-                problem = null;
-            } else if (follow() && !clock.instant().isBefore(writeAt)) {
-                writeAt = clock.instant().plus(RETRY);
-                save(store);
-                problem = null;
+            if (replica.leads()) {
+                lead(store);
+            } else {
+                standBy(store);
             }
         } catch (KubeException e) {
             if (!e.leavesDoubt()) {
-                recollection.complete(Recollection.NONE);
+                stopWaitingToRecall();
             }
             if (e.code() == 409 || e.code() == 404) {
                 // Another has written or deleted it, which the next read takes up.
                 inStep = false;
-                writeAt = Instant.MIN;
+                restAfterWrite = Duration.ZERO;
             }
-            failed(e.code() == 409 ? null : e.getMessage());
+            failed(e.code() == 409 ? problem : e.getMessage());
         } catch (MalformedException e) {
-            recollection.complete(Recollection.NONE);
-            failed(store + " is left as it is, since " + e.getMessage() + "; delete it to start anew");
+            stopWaitingToRecall();
+            inStep = false;
+            failed(store + " is left as it is, since " + e.getMessage() + "; empty it to start anew");
         }
         return STEP;
+    }
+
+    private void standBy(HistoryStore from) throws KubeException {
+        inStep = false;
+        HistoryStore.Stored stored = from.read();
+        adopt(stored.history());
+        recall(stored, Role.STANDBY);
+        report(from.problem());
+    }
+
+    private void lead(HistoryStore to) throws KubeException {
+        if (!inStep || Times.hasElapsed(REREAD, readAt, clock.instant())) {
+            HistoryStore.Stored stored = to.read();
+            readAt = clock.instant();
+            if (!inStep || stored.isNews()) {
+                adopt(stored.history().withIncidentsOf(history));
+                recall(stored, Role.LEADER);
+            }
+            inStep = true;
+            lastSaved = null;
+        }
+        if (follow() && Times.hasElapsed(restAfterWrite, wroteAt, clock.instant())) {
+            wroteAt = clock.instant();
+            restAfterWrite = RETRY;
+            save(to);
+            report(to.problem());
+        }
+    }
+
+    private void recall(HistoryStore.Stored stored, Role role) {
+        if (stored.isNews() || role != recalledAs) {
+            History theirs = stored.history();
+            replica.recall(new Recollection(theirs.incidents(), theirs.alerts(), theirs.events(), role == Role.STANDBY));
+            recalledAs = role;
+        }
+    }
+
+    /** Also ends a standby's deference to a leader's alerts that it can no longer read. */
+    private void stopWaitingToRecall() {
+        if (recalledAs != Role.LEADER) {
+            replica.recall(Recollection.NONE);
+            recalledAs = Role.LEADER;
+        }
     }
 
     /** For a leader that is about to stop, once {@link #step} runs no more. */
     public void flush() {
         try {
             if (store != null && inStep) {
+                follow();
                 save(store);
             }
         } catch (KubeException e) {
@@ -173,42 +224,10 @@ public final class HistoryKeeper {
         }
     }
 
-    /** What only this replica knows stays: the attempts that it has not stored, and if it leads the incidents that the store lacks. */
-    private synchronized void adopt(History stored, boolean leads) {
-        Set<List<Object>> known = stored.incidents().stream()
-                .flatMap(incident -> Stream.of(identity(incident), identity(incident.ended(incident.since()))))
-                .collect(Collectors.toSet());
-        Stream<PastIncident> own = history.incidents().stream()
-                .filter(incident -> leads
-                        && !known.contains(identity(incident))
-                        && !known.contains(identity(incident.ended(incident.since()))));
-        // The leader refuses what a standby refuses, and a write whose answer was lost may have arrived.
-        Set<List<Object>> told =
-                stored.attempts().stream().map(HistoryKeeper::identity).collect(Collectors.toSet());
-        unsaved.removeIf(attempt -> told.contains(identity(attempt)));
-        history = new History(
-                        Stream.concat(stored.incidents().stream(), own).toList(),
-                        stored.attempts(),
-                        stored.verdicts(),
-                        stored.events())
-                .withAttempts(unsaved, clock.instant());
-        lastSaved = null;
-        recollection.complete(new Recollection(stored.open().toList(), stored.events()));
-    }
-
-    private static List<Object> identity(PastIncident incident) {
-        return List.of(
-                incident.id(),
-                incident.endedAt() == null ? "open" : incident.since().getEpochSecond());
-    }
-
-    private static List<Object> identity(Attempt attempt) {
-        return List.of(
-                attempt.subject(),
-                attempt.verdict(),
-                attempt.verdict().outcome() == Verdict.Outcome.DONE
-                        ? attempt.at().getEpochSecond()
-                        : 0);
+    /** The attempts that this replica has not stored stay, unless the leader has stored the same or a lost write did arrive. */
+    private synchronized void adopt(History stored) {
+        unsaved.retainAll(Set.copyOf(stored.lacking(unsaved)));
+        history = stored.withAttempts(unsaved, clock.instant());
     }
 
     /** Returns whether the replica was fit to say what is open. */
@@ -219,49 +238,13 @@ public final class HistoryKeeper {
         }
         History followed = history.withIncidentsOf(assessment);
         if (store != null) {
-            followed = followed.withEvents(eventsFor(assessment)).withVerdicts(replica.verdicts());
+            followed = followed.withEvents(events.choose(assessment, history)).withVerdicts(replica.verdicts());
         }
         synchronized (this) {
-            history = new History(followed.incidents(), history.attempts(), followed.verdicts(), followed.events())
+            history = followed.withAttemptsOf(history)
                     .withAttempts(List.of(), assessment.at());
         }
         return true;
-    }
-
-    private List<Event> eventsFor(Assessment assessment) {
-        List<String> pods = podsInTurn(assessment);
-        if (eventsOf.equals(Set.copyOf(pods))
-                && assessment.at().isBefore(eventsAt.plus(EVENTS_RENEWED))
-                && !hasNewIncident(assessment)) {
-            return history.events();
-        }
-        List<Event> events = replica.eventsOf(pods);
-        eventsOf = Set.copyOf(pods);
-        eventsAt = assessment.at();
-        return events;
-    }
-
-    private boolean hasNewIncident(Assessment assessment) {
-        Set<String> open = history.open().map(PastIncident::id).collect(Collectors.toSet());
-        return assessment.incidents().stream()
-                .limit(MAX_PODS_WITH_EVENTS)
-                .anyMatch(incident -> !open.contains(incident.id()));
-    }
-
-    /** One of each incident, then a second, and so on, so that every incident keeps its cause. */
-    private static List<String> podsInTurn(Assessment assessment) {
-        Set<String> uids = new LinkedHashSet<>();
-        List<Incident> incidents =
-                assessment.incidents().stream().limit(MAX_PODS_WITH_EVENTS).toList();
-        for (int turn = 0; !incidents.isEmpty() && uids.size() < MAX_PODS_WITH_EVENTS; turn++) {
-            int index = turn;
-            incidents.forEach(incident ->
-                    uids.add(incident.findings().get(index).subject().uid()));
-            incidents = incidents.stream()
-                    .filter(incident -> incident.findings().size() > index + 1)
-                    .toList();
-        }
-        return uids.stream().limit(MAX_PODS_WITH_EVENTS).toList();
     }
 
     private void save(HistoryStore to) throws KubeException {
@@ -271,7 +254,7 @@ public final class HistoryKeeper {
             saving = history;
             included = List.copyOf(unsaved);
         }
-        writeAt = clock.instant().plusSeconds(saving.equals(lastSaved) ? 0 : to.write(saving) / BYTES_PER_SECOND);
+        restAfterWrite = Duration.ofSeconds(saving.equals(lastSaved) ? 0 : to.write(saving) / BYTES_PER_SECOND);
         lastSaved = saving;
         synchronized (this) {
             unsaved.removeAll(Set.copyOf(included));
@@ -280,10 +263,14 @@ public final class HistoryKeeper {
 
     /** Meanwhile it goes on in memory. */
     private void failed(@Nullable String why) {
-        if (why != null && problem == null) {
-            LOG.warn("the history is not being kept: {}", why);
-        }
-        problem = why == null ? problem : why;
+        report(why);
         follow();
+    }
+
+    private void report(@Nullable String why) {
+        if (why != null && problem == null) {
+            LOG.warn("the history is not being kept as it should: {}", why);
+        }
+        problem = why;
     }
 }

@@ -15,7 +15,9 @@ import org.apiguardian.api.API;
  *
  * @param incidents largest first; together they hold every open finding
  * @param notExamined what could not be judged, and why
- * @param lingering incidents whose pods were deleted, and whose successors have yet to start or fail
+ * @param lingering incidents whose pods were deleted, and whose successors have yet to start or fail, or that
+ *     only another replica saw
+ * @param alerts those of the incidents, then those that are held
  */
 public record Assessment(
         Instant at,
@@ -24,11 +26,11 @@ public record Assessment(
         int nodes,
         Disks disks,
         List<String> notExamined,
-        List<Incident> lingering,
+        List<Incident> lingering, List<Alert> alerts,
         int ignoredPods) {
     public Assessment(
             Instant at, List<Incident> incidents, int pods, int nodes, Disks disks, List<String> notExamined) {
-        this(at, incidents, pods, nodes, disks, notExamined, List.of(), 0);
+        this(at, incidents, pods, nodes, disks, notExamined, List.of(), List.of(), 0);
     }
 
     /**
@@ -51,7 +53,7 @@ public record Assessment(
                         .map(finding -> finding.withRemedy(verdicts.getOrDefault(finding.key(), finding.remedy())))
                         .toList()))
                 .toList();
-        return new Assessment(at, judged, pods, nodes, disks, notExamined, lingering, ignoredPods);
+        return new Assessment(at, judged, pods, nodes, disks, notExamined, lingering, alerts, ignoredPods);
     }
 
     /** Each incident keeps the blame that all the findings gave it. */
@@ -63,7 +65,7 @@ public record Assessment(
                 .filter(incident -> !incident.findings().isEmpty())
                 .sorted(Comparator.comparingInt(incident -> -incident.findings().size()))
                 .toList();
-        return new Assessment(at, kept, amongPods, nodes, disks, notExamined, List.of(), ignoredPods);
+        return new Assessment(at, kept, amongPods, nodes, disks, notExamined, List.of(), List.of(), ignoredPods);
     }
 
     public Assessment noting(List<String> gaps) {
@@ -74,8 +76,7 @@ public record Assessment(
                 nodes,
                 disks,
                 Stream.concat(gaps.stream(), notExamined.stream()).toList(),
-                lingering,
-                ignoredPods);
+                lingering, alerts, ignoredPods);
     }
 
     @API(status = INTERNAL)
@@ -87,7 +88,6 @@ public record Assessment(
                 nodes,
                 examined,
                 Stream.concat(notExamined.stream(), gaps.stream()).toList(),
-                lingering,
-                ignoredPods);
+                lingering, alerts, ignoredPods);
     }
 }

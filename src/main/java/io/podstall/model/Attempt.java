@@ -9,12 +9,24 @@ import org.jspecify.annotations.Nullable;
 /** One entry of the audit trail. A later one has a higher number. */
 public record Attempt(
         long number, Instant at, Subject subject, @Nullable String node, Verdict verdict) {
-    /** Attempts are bounded by their sort, so that a flood of refusals or of node labels pushes out nothing else. */
+    /**
+     * Attempts are bounded by their sort, so that a flood of refusals or of node labels pushes out nothing else.
+     *
+     * @param blind it was refused because podstall could not see the cluster, which says nothing of its subject
+     */
     @API(status = INTERNAL)
-    public record Sort(Repair repair, boolean done) {}
+    public record Sort(Repair repair, boolean done, boolean blind) {}
 
     @API(status = INTERNAL)
     public Sort sort() {
-        return new Sort(verdict.repair(), verdict.outcome() == Verdict.Outcome.DONE);
+        return new Sort(verdict.repair(), verdict.outcome() == Verdict.Outcome.DONE, verdict.reason() == Reason.NOT_SYNCED);
+    }
+
+
+    /** One repair of one object. */
+    public record Case(Repair repair, String uid) {}
+
+    public Case about() {
+        return new Case(verdict.repair(), subject.uid());
     }
 }

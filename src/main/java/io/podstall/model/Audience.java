@@ -1,5 +1,7 @@
 package io.podstall.model;
 
+import java.util.List;
+
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.Map;
@@ -11,6 +13,7 @@ import org.apiguardian.api.API;
  * @param namespace empty for the platform, like the workload and the values of the owner labels
  * @param workload empty too once several have been concerned
  * @param owners by their names in Prometheus
+ * @param sample its oldest few findings, by which its fault is known again in another incident or replica
  */
 @API(status = INTERNAL)
 public record Audience(
@@ -20,4 +23,14 @@ public record Audience(
         Impact impact,
         int subjects,
         int workloads,
-        Subject example) {}
+        Subject example, List<Finding.Key> sample) {
+
+    public boolean isSameTeamAs(Audience other) {
+        return namespace.equals(other.namespace) && owners.equals(other.owners);
+    }
+
+
+    public Audience with(Impact other) {
+        return new Audience(namespace, workload, owners, other, subjects, workloads, example, sample);
+    }
+}

@@ -128,6 +128,11 @@ public record Finding(
         return new Finding(type, cause, subject, node, since, time, evidence, advice, details, suspects, remedy, facts);
     }
 
+    /** When its fault last showed. Null while it is open. */
+    public @Nullable Instant endedAt() {
+        return resolvedAt == null ? null : fact(Quiet.class).map(Quiet::since).orElse(resolvedAt);
+    }
+
     public Finding withRemedy(@Nullable Verdict verdict) {
         return new Finding(
                 type, cause, subject, node, since, resolvedAt, evidence, advice, details, suspects, verdict, facts);

@@ -14,7 +14,7 @@ public enum Impact {
     DOWN,
     /** It is blamed on something that many share. */
     WIDESPREAD,
-    /** When it opened, no pod anywhere was seen to be created, scheduled or started. */
+    /** As it opened or grew, no pod anywhere was seen to be created, scheduled or started. */
     CLUSTER;
 
     @Override

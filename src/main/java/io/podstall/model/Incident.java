@@ -1,56 +1,51 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import org.apiguardian.api.API;
 
 /**
  * Findings that share a culprit, and a cause or causes that alternate.
  *
+ * @param id stays from its start to its end. The same fault has another when it comes back
  * @param rationale why the blame falls where it does
  * @param findings never empty, oldest first
  * @param family one name for all the causes that it can alternate between
+ * @param quietSince when its fault last showed, if it is open only to be sure; otherwise unknown
  */
 public record Incident(
+        String id,
         Kind type,
         String cause,
         Blame blame,
         String rationale,
         List<Finding> findings,
         List<Audience> audiences,
-        String family) {
-    @API(status = INTERNAL)
-    public Incident(Kind type, String cause, Blame blame, String rationale, List<Finding> findings) {
-        this(type, cause, blame, rationale, findings, List.of(), cause);
+        String family,
+        Instant since,
+        Instant quietSince) {
+
+    /** One that nobody has heard of yet. */
+    public static Incident of(Kind type, String cause, Blame blame, String rationale, List<Finding> findings) {
+        Instant since = findings.get(0).since();
+        String id = idOf(type, cause, blame, since);
+        return new Incident(id, type, cause, blame, rationale, findings, List.of(), cause, since, Times.UNKNOWN);
     }
 
-    public Incident(FindingKind kind, String cause, Blame blame, String rationale, List<Finding> findings) {
-        this(kind.type(), cause, blame, rationale, findings);
+    /** Replicas that see the same fault begin give it the same id. */
+    public static String idOf(Kind type, String family, Blame blame, Instant since) {
+        String origin = type + "/" + family + "/" + blame.kind() + "/" + blame.name() + "/" + since.getEpochSecond();
+        return Text.sha256(origin).substring(0, 12);
     }
 
     public FindingKind kind() {
         return type.constant();
     }
 
-    /** Follows from its cause and blame, and so is the same in every replica that agrees on those. */
-    public String id() {
-        return Text.sha256(type + "/" + family + "/" + blame.kind() + "/" + blame.name())
-                .substring(0, 12);
-    }
-
-    public Instant since() {
-        return findings.get(0).since();
-    }
-
-    @API(status = INTERNAL)
     public Incident with(List<Finding> other) {
-        return new Incident(type, cause, blame, rationale, other, audiences, family);
+        return new Incident(id, type, cause, blame, rationale, other, audiences, family, since, quietSince);
     }
 
-    @API(status = INTERNAL)
     public Impact impact() {
         return audiences.stream()
                 .map(Audience::impact)

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What is kept of an incident, with one of its findings as an example.
  *
- * @param endedAt null while it is open
+ * @param endedAt when its fault last showed; null while it is open
+ * @param partOf the incident that took its failures in, or empty
  * @param subjects the most that it had at once
  * @param namespaces the first few, like the nodes
  */
@@ -32,10 +33,35 @@ public record PastIncident(
         List<String> nodes,
         Subject example,
         List<String> evidence,
-        String advice) {
+        String advice,
+        String partOf,
+        Latest latest) {
     private static final int MAX_NAMED = 20;
     private static final int MAX_EVIDENCE = 10;
     private static final int MAX_LINE = 1000;
+
+    /**
+     * The incident as it was last seen, where the rest shows it at its worst.
+     *
+     * @param subjects the UIDs of a few
+     * @param quietSince as in {@link Incident}
+     * @param rememberedUntil how long it lasts although the cluster no longer shows it; mostly unknown
+     */
+    public record Latest(List<String> subjects, Instant quietSince, Instant rememberedUntil) {
+        private static final int MAX_SUBJECTS = 5;
+
+        static Latest of(Incident incident) {
+            List<String> subjects = incident.findings().stream()
+                    .limit(MAX_SUBJECTS)
+                    .map(finding -> finding.subject().uid())
+                    .toList();
+            Instant rememberedUntil = incident.findings().stream()
+                    .flatMap(finding -> finding.fact(Remembered.class).stream())
+                    .map(Remembered::until)
+                    .reduce(Times.UNKNOWN, Times::latest);
+            return new Latest(subjects, incident.quietSince(), rememberedUntil);
+        }
+    }
 
     public static PastIncident of(Incident incident) {
         Finding oldest = incident.findings().get(0);
@@ -58,7 +84,7 @@ public record PastIncident(
                         .limit(MAX_EVIDENCE)
                         .map(line -> Text.clip(line, MAX_LINE))
                         .toList(),
-                oldest.advice());
+                oldest.advice(), "", Latest.of(incident));
     }
 
     /** It is kept as it was at its worst, so that it does not change with every retry. */
@@ -66,7 +92,7 @@ public record PastIncident(
         if (incident.findings().size() <= subjects
                 && incident.impact().compareTo(impact) <= 0
                 && incident.cause().equals(cause)) {
-            return this;
+            return with(null, "", Latest.of(incident));
         }
         PastIncident now = of(incident);
         return new PastIncident(
@@ -84,26 +110,24 @@ public record PastIncident(
                 few(Stream.concat(nodes.stream(), now.nodes.stream())),
                 now.example,
                 now.evidence,
-                now.advice);
+                now.advice, "", now.latest);
     }
 
-    public PastIncident ended(Instant at) {
-        return new PastIncident(
-                id,
-                type,
-                cause,
-                family,
-                blame,
-                rationale,
-                impact,
-                since,
-                at,
-                subjects,
-                namespaces,
-                nodes,
-                example,
-                evidence,
-                advice);
+    /** The wait to be sure is no part of it, so it may end before the given moment. */
+    public PastIncident ended(Instant noticedAt) {
+        return with(Times.latest(since, Times.orElse(latest.quietSince(), noticedAt)), "", latest);
+    }
+
+    public PastIncident takenInto(String successor, Instant at) {
+        return with(at, successor, latest);
+    }
+
+    public boolean isOpen() {
+        return endedAt == null;
+    }
+
+    private PastIncident with(@Nullable Instant end, String successor, Latest last) {
+        return new PastIncident(id, type, cause, family, blame, rationale, impact, since, end, subjects, namespaces, nodes, example, evidence, advice, successor, last);
     }
 
     private static List<String> few(Stream<String> names) {

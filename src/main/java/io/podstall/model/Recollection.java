@@ -1,12 +1,14 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
-import org.apiguardian.api.API;
 
-/** What an earlier run knew that the cluster may no longer show: its open incidents, and the Events that they rest on. */
-@API(status = INTERNAL)
-public record Recollection(List<PastIncident> incidents, List<Event> events) {
-    public static final Recollection NONE = new Recollection(List.of(), List.of());
+/**
+ * What the leader, or an earlier run, has stored that the cluster may no longer show.
+ *
+ * @param incidents those that were open, and those that had ended
+ * @param events those that open findings rest on
+ * @param standby another replica leads, so its word on alerts stands
+ */
+public record Recollection(List<PastIncident> incidents, List<Alert> alerts, List<Event> events, boolean standby) {
+    public static final Recollection NONE = new Recollection(List.of(), List.of(), List.of(), false);
 }

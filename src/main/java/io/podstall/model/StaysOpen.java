@@ -8,7 +8,7 @@ import org.apiguardian.api.API;
 /**
  * Once open, the finding holds for as long as its fault is suspected, even if new evidence would date it later.
  *
- * @param newCauseAfter how long another cause must last to replace it
+ * @param newCauseAfter how long another cause must last to replace it, or it to replace another
  * @param endsAfter how long a recovery must last to be believed
  */
 @API(status = INTERNAL)

@@ -56,4 +56,10 @@ public final class Times {
     private static String units(long large, String largeUnit, long small, String smallUnit) {
         return large + largeUnit + (small == 0 ? "" : small + smallUnit);
     }
+
+
+    /** True too if the clock has been set back past the start, so that a wrong clock freezes nothing. */
+    public static boolean hasElapsed(Duration wait, Instant start, Instant now) {
+        return now.isBefore(start) || Duration.between(start, now).compareTo(wait) >= 0;
+    }
 }

@@ -29,24 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves the read-only API and the status page. */
 public final class ApiServer {
-    private static final List<Filter<Attempt>> ACTION_FILTERS = List.of(
-            new Filter<>("action", attempt -> attempt.verdict().repair()),
-            new Filter<>("outcome", attempt -> attempt.verdict().outcome()),
-            new Filter<>("reason", attempt -> attempt.verdict().reason()),
-            new Filter<>("namespace", attempt -> attempt.subject().namespace()),
-            new Filter<>("name", attempt -> attempt.subject().name()),
-            new Filter<>("node", Attempt::node));
-
-    private static final List<Filter<PastIncident>> HISTORY_FILTERS = List.of(
-            new Filter<>("id", PastIncident::id),
-            new Filter<>("kind", PastIncident::type),
-            new Filter<>("cause", PastIncident::cause),
-            new Filter<>(
-                    "cache",
-                    incident -> incident.blame().kind() == Blame.Kind.CACHE
-                            ? incident.blame().name()
-                            : null));
-
     private final Vertx vertx;
     private final Published published;
     private final ApiAuthorizer authorizer;
@@ -69,9 +51,9 @@ public final class ApiServer {
         endpoints.put("/api/v1/summary", this::summary);
         endpoints.put("/api/v1/findings", request -> assess(new FindingList(request, published)::page));
         endpoints.put("/api/v1/incidents", request -> assess(new IncidentList(request)::page));
-        endpoints.put("/api/v1/history", this::history);
+        endpoints.put("/api/v1/history", request -> answer(new HistoryList(request, published)::page));
         endpoints.put("/api/v1/timeline", this::timeline);
-        endpoints.put("/api/v1/actions", this::actions);
+        endpoints.put("/api/v1/actions", request -> answer(new ActionList(request, published)::page));
         endpoints.put("/api/v1/signals/nodes", signals("nodes", Signal.All::nodes, "health", Signal.OfNode::health));
         endpoints.put("/api/v1/signals/caches", signals("caches", Signal.All::caches, "state", Signal.OfCache::state));
         endpoints.put("/api/v1/stream", stream::join);
@@ -114,43 +96,9 @@ public final class ApiServer {
         return assess(assessment -> JsonMap.of(Summary.of(assessment, signals)).with("standby", standby));
     }
 
-    /** Those that have ended, the latest first. */
-    private Future<Reply> history(HttpServerRequest request) {
-        Listing<PastIncident> listing = new Listing<>(request, HISTORY_FILTERS, "namespace", "node", "q");
-        Search search = listing.search();
-        Published.Past past = published.past();
-        return answer(() -> {
-            Stream<PastIncident> ended = past.incidents().stream()
-                    .filter(incident ->
-                            incident.endedAt() != null && listing.admits(incident) && search.matches(incident))
-                    .filter(incident -> listing.admitsAny("namespace", incident.namespaces())
-                            && listing.admitsAny("node", incident.nodes()));
-            Map<String, @Nullable Object> body = listing.page(
-                    "incidents",
-                    ended,
-                    incident -> (Long.MAX_VALUE
-                                    - requireNonNull(incident.endedAt()).getEpochSecond()) + "/" + incident.id(),
-                    JsonReport::of);
-            body.putAll(Json.object("stored", past.stored(), "problem", past.problem()));
-            return body;
-        });
-    }
-
     private Future<Reply> timeline(HttpServerRequest request) {
         List<Finding> resolved = published.recentlyResolved();
         return assess(assessment -> Json.object("spans", Spans.of(assessment.findings(), resolved)));
-    }
-
-    /** Newest first. */
-    private Future<Reply> actions(HttpServerRequest request) {
-        Listing<Attempt> listing = new Listing<>(request, ACTION_FILTERS, "exceptAction", "q");
-        Search search = listing.search();
-        Stream<Attempt> attempts = published.attempts().stream()
-                .filter(attempt -> listing.admits(attempt) && search.matches(attempt))
-                .filter(attempt ->
-                        !listing.names("exceptAction", attempt.verdict().repair()));
-        return answer(() -> listing.page(
-                "actions", attempts, attempt -> Long.toString(Long.MAX_VALUE - attempt.number()), JsonReport::of));
     }
 
     private <T extends Signal> HttpVerticle.Endpoint signals(

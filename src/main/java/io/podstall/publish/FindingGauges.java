@@ -45,15 +45,7 @@ public final class FindingGauges {
                         "namespace_findings",
                         "Open findings in a namespace.",
                         countBy("namespace", finding -> finding.subject().namespace())),
-                meters.cappedGauge(
-                        "incident_subjects",
-                        "Findings in an open incident.",
-                        all -> rows(
-                                all, (incident, audience) -> new Row(labels(incident, audience), audience.subjects()))),
-                meters.cappedGauge(
-                        "incident_workloads",
-                        "Workloads in an open incident, with its id and an example.",
-                        all -> rows(all, FindingGauges::details)));
+                new AlertGauges(meters)::set);
     }
 
     public void set(Assessment assessment) {
@@ -62,50 +54,6 @@ public final class FindingGauges {
         nodes.set(assessment.nodes());
         reports.set(assessment.disks().reports());
         gauges.forEach(gauge -> gauge.accept(assessment));
-    }
-
-    private static Stream<Row> rows(Assessment all, BiFunction<Incident, Audience, Row> row) {
-        return Stream.concat(all.incidents().stream(), all.lingering().stream())
-                .flatMap(incident -> audiences(incident).stream().map(audience -> row.apply(incident, audience)));
-    }
-
-    /** One that was made with a released constructor has none. */
-    private static List<Audience> audiences(Incident incident) {
-        return !incident.audiences().isEmpty()
-                ? incident.audiences()
-                : List.of(new Audience(
-                        "",
-                        "",
-                        Map.of(),
-                        Impact.DEGRADED,
-                        incident.findings().size(),
-                        0,
-                        incident.findings().get(0).subject()));
-    }
-
-    private static List<String> labels(Incident incident, Audience audience) {
-        List<String> labels = new ArrayList<>(List.of(
-                "kind", incident.type().toString(),
-                "cause", incident.cause(),
-                "blame_kind", incident.blame().kind().toString(),
-                "blame", incident.blame().name(),
-                "audience", incident.blame().kind().isOfATeam() ? "team" : "platform",
-                "namespace", audience.namespace(),
-                "workload", audience.workload(),
-                "impact", audience.impact().toString()));
-        audience.owners().forEach((name, value) -> labels.addAll(List.of(name, value)));
-        return labels;
-    }
-
-    private static Row details(Incident incident, Audience audience) {
-        List<String> labels = labels(incident, audience);
-        Subject example = audience.example();
-        labels.addAll(List.of(
-                "incident", incident.id(),
-                "example_kind", example.kind(),
-                "example_namespace", example.namespace(),
-                "example", example.name()));
-        return new Row(labels, audience.workloads());
     }
 
     private static Function<Assessment, Stream<Row>> countBy(String label, Function<Finding, String> value) {

@@ -28,7 +28,7 @@ final class HttpVerticle extends VerticleBase {
             .setMaxHeaderSize(32 << 10)
             .setHttp2ClearTextEnabled(false);
 
-    private static final Duration REREAD_CERTIFICATE = Duration.ofSeconds(10);
+    
 
     interface Endpoint extends Function<HttpServerRequest, Future<Reply>> {}
 
@@ -77,34 +77,25 @@ final class HttpVerticle extends VerticleBase {
 
     @Override
     public Future<Address> start() {
-        HttpServerOptions options = new HttpServerOptions(OPTIONS);
-        if (tls != null) {
-            options.setSsl(true)
-                    .setKeyCertOptions(new PemKeyCertOptions()
-                            .setCertPath(tls.certificate().toString())
-                            .setKeyPath(tls.key().toString()));
-        }
+        return (tls == null ? listen(new HttpServerOptions(OPTIONS)) : listenSecurely(tls))
+                .map(server -> address = new Address(address.host(), server.actualPort()))
+                .recover(e -> Future.failedFuture(
+                        new BadInputException("cannot listen on " + address + ": " + e.getMessage(), e)));
+    }
+
+    private Future<HttpServer> listenSecurely(TlsFiles files) {
+        return vertx.executeBlocking(() -> files.read(vertx)).compose(pair -> {
+            HttpServerOptions options = new HttpServerOptions(OPTIONS).setSsl(true).setKeyCertOptions(pair);
+            return listen(options)
+                    .onSuccess(server -> new CertificateRenewal(vertx, files, server, options.getSslOptions()).start());
+        });
+    }
+
+    private Future<HttpServer> listen(HttpServerOptions options) {
         return vertx.createHttpServer(options)
                 .requestHandler(router)
                 .exceptionHandler(e -> LOG.debug("a connection failed", e))
-                .listen(address.port(), address.host())
-                .onSuccess(server -> renewCertificate(server, options))
-                .map(server -> address = new Address(address.host(), server.actualPort()))
-                .recover(e -> Future.failedFuture(new BadInputException(
-                        "cannot listen on " + address
-                                + (tls == null ? "" : " with " + tls.certificate() + " and " + tls.key()) + ": "
-                                + e.getMessage(),
-                        e)));
-    }
-
-    /** A pair that cannot be used leaves the earlier one in place. */
-    private void renewCertificate(HttpServer server, HttpServerOptions options) {
-        if (options.isSsl()) {
-            vertx.setPeriodic(
-                    REREAD_CERTIFICATE.toMillis(),
-                    timer -> server.updateSSLOptions(options.getSslOptions().copy(), true)
-                            .onFailure(e -> LOG.warn("cannot read the certificate again: {}", e.getMessage())));
-        }
+                .listen(address.port(), address.host());
     }
 
     private static void requireRead(RoutingContext routing) {

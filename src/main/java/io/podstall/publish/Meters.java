@@ -1,5 +1,7 @@
 package io.podstall.publish;
 
+import java.util.function.ObjIntConsumer;
+
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.micrometer.core.instrument.Counter;
@@ -76,22 +78,25 @@ public final class Meters {
 
     /** Returns what replaces all of the metric's series. Those over the cap are counted. */
     public Consumer<Collection<Row>> cappedGauge(String name, String help) {
-        MultiGauge gauge = MultiGauge.builder(PREFIX + name).description(help).register(registry);
-        AtomicInteger dropped = new AtomicInteger();
-        gauge(
-                "series_dropped",
-                "Series left out of a metric because it reached its cap.",
-                dropped::get,
-                "metric",
-                PREFIX + name);
+        ObjIntConsumer<List<Row>> gauge = partialGauge(name, help);
         Set<List<String>> shown = new HashSet<>();
         return rows -> {
             List<Row> kept = capped(rows, shown);
-            dropped.set(rows.size() - kept.size());
             shown.clear();
             kept.forEach(row -> shown.add(row.labels()));
+            gauge.accept(kept, rows.size() - kept.size());
+        };
+    }
+
+    /** For a caller that has a cap of its own. Returns what takes the metric's series, and how many were left out. */
+    ObjIntConsumer<List<Row>> partialGauge(String name, String help) {
+        MultiGauge gauge = MultiGauge.builder(PREFIX + name).description(help).register(registry);
+        AtomicInteger dropped = new AtomicInteger();
+        gauge("series_dropped", "Series left out of a metric because it reached its cap.", dropped::get, "metric", PREFIX + name);
+        return (rows, leftOut) -> {
+            dropped.set(leftOut);
             gauge.register(
-                    kept.stream()
+                    rows.stream()
                             .<MultiGauge.Row<?>>map(row -> MultiGauge.Row.of(tags(row.labels()), row.value()))
                             .toList(),
                     true);
@@ -104,7 +109,7 @@ public final class Meters {
         return source -> gauge.accept(rows.apply(source).toList());
     }
 
-    /** A series that is shown stays, since its alert would otherwise resolve while the fault lasts. Then the largest. */
+    /** A series that is shown stays, so that its graph has no gap. Then the largest. */
     private static List<Row> capped(Collection<Row> rows, Set<List<String>> shown) {
         Map<String, Integer> byKind = new HashMap<>();
         List<Row> kept = new ArrayList<>();

@@ -1,5 +1,8 @@
 package io.podstall.publish;
 
+import io.podstall.model.Verdict;
+import java.util.Map;
+
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.model.Assessment;
@@ -24,6 +27,11 @@ public interface Published {
     List<Finding> recentlyResolved();
 
     List<Attempt> attempts();
+
+    /** On the repairs that are proposed now. Gathering them takes time too. */
+    default Supplier<Map<Attempt.Case, Verdict>> verdicts() {
+        return Map::of;
+    }
 
     boolean leads();
 

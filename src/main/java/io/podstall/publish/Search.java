@@ -1,5 +1,9 @@
 package io.podstall.publish;
 
+import java.util.Set;
+import io.podstall.model.Kind;
+import java.util.ArrayList;
+
 import io.podstall.model.AboutPods;
 import io.podstall.model.Attempt;
 import io.podstall.model.BadInputException;
@@ -30,6 +34,11 @@ final class Search {
             "^(po|pods?|no|nodes?|ns|namespaces?|deploy|deployments?|rs|replicasets?|sts|statefulsets?|ds|daemonsets?"
                     + "|jobs?|cj|cronjobs?)(\\.apps|\\.batch)?/(?=.)");
 
+    /** So that a phrase can be pasted from the page or from an alert, as in "VolumeTeardown, blamed on Node node-1". */
+    private static final Set<String> FILLERS = Set.of("on", "in", "of", "at", "for", "the", "blamed");
+
+    private static final Pattern AROUND_A_WORD = Pattern.compile("^[\"'`(\\[]+|[\"'`)\\],.:;]+$");
+
     private static final List<String> NAMES_IN_DETAILS =
             List.of("image", "volume", "holderPod", "holderCommand", "holderUnit");
 
@@ -39,17 +48,28 @@ final class Search {
         if (query.length() > MAX_LENGTH) {
             throw new BadInputException("q may have at most " + MAX_LENGTH + " characters");
         }
-        words = Stream.of(query.toLowerCase(Locale.ROOT).split("(?U)\\s+"))
+        List<String> all = Stream.of(query.toLowerCase(Locale.ROOT).split("(?U)\\s+"))
                 .filter(word -> !word.isEmpty())
-                .map(word -> RESOURCE_PREFIX.matcher(word).replaceFirst(""))
+                .map(word -> RESOURCE_PREFIX.matcher(bare(word)).replaceFirst(""))
                 .distinct()
                 .toList();
+        List<String> names = all.stream().filter(word -> !FILLERS.contains(word)).toList();
+        words = names.isEmpty() ? all : names;
+    }
+
+    private static String bare(String word) {
+        String bare = AROUND_A_WORD.matcher(word).replaceAll("");
+        return bare.isEmpty() ? word : bare;
     }
 
     /** A resolved finding has neither an incident nor a blame. */
     boolean matches(Finding finding, @Nullable String incident, @Nullable Blame blame) {
         return matches(names -> {
-            names.add(finding.type(), finding.cause(), finding.node(), incident, blame == null ? null : blame.name());
+            names.add(finding.cause(), finding.node(), incident);
+            names.addKind(finding.type());
+            if (blame != null) {
+                names.addBlame(blame);
+            }
             names.addSubject(finding.subject());
             finding.fact(AboutPods.class).ifPresent(about -> about.pods().forEach(names::addSubject));
             Workload workload = finding.suspects().workload();
@@ -63,11 +83,9 @@ final class Search {
 
     boolean matches(PastIncident incident) {
         return matches(names -> {
-            names.add(
-                    incident.id(),
-                    incident.type(),
-                    incident.cause(),
-                    incident.blame().name());
+            names.add(incident.id(), incident.cause());
+ names.addKind(incident.type());
+ names.addBlame(incident.blame());
             names.addSubject(incident.example());
             incident.namespaces().forEach(names::add);
             incident.nodes().forEach(names::add);
@@ -88,12 +106,27 @@ final class Search {
         }
         Names names = new Names();
         collect.accept(names);
-        return words.stream().allMatch(names.text.toString().toLowerCase(Locale.ROOT)::contains);
+        String text = names.text.toString().toLowerCase(Locale.ROOT);
+        return words.stream().allMatch(word -> text.contains(word) || names.wholeWords.contains(word));
     }
 
     /** Joined by spaces, which no word can span. */
     private static final class Names {
         final StringJoiner text = new StringJoiner(" ");
+
+        /** A part of one of these, such as "pod" or "stall", would find everything. */
+        final List<String> wholeWords = new ArrayList<>(2);
+
+        /** With the name of its alert. */
+        void addKind(Kind kind) {
+            add(kind);
+            wholeWords.add(("Podstall" + kind).toLowerCase(Locale.ROOT));
+        }
+
+        void addBlame(Blame blame) {
+            add(blame.name());
+            wholeWords.add(blame.kind().toString().toLowerCase(Locale.ROOT));
+        }
 
         void add(@Nullable Object... names) {
             for (Object name : names) {

@@ -55,7 +55,7 @@ public final class Spans {
 
     private static Instant endOf(List<Finding> findings) {
         return findings.stream()
-                .map(Finding::resolvedAt)
+                .map(Finding::endedAt)
                 .filter(Objects::nonNull)
                 .reduce(Times.UNKNOWN, Times::latest);
     }

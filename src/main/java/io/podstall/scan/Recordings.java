@@ -1,5 +1,10 @@
 package io.podstall.scan;
 
+import io.podstall.model.Assessment;
+import io.podstall.engine.Engine;
+import io.podstall.engine.Observer;
+import static java.util.stream.Collectors.joining;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -54,27 +59,46 @@ public final class Recordings implements Source {
     }
 
     public void play(Consumer<Change> sink) {
-        try {
-            new SavedObjects(sink).read(new ByteArrayInputStream(text().getBytes(UTF_8)));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        read(text(), sink);
         sink.accept(new Change.ListEnds(ResourceKind.NODE));
         delivered = true;
     }
 
     /** All of them, as one file of objects. */
-    public String text() throws IOException {
-        StringBuilder all = new StringBuilder();
-        for (String name : NAMES) {
-            try (InputStream bytes = requireNonNull(Recordings.class.getResourceAsStream("demo/" + name + ".jsonl"))) {
-                all.append(moveToPresent(new String(bytes.readAllBytes(), UTF_8)));
-            }
-        }
-        return all.toString();
+    public String text() {
+        return NAMES.stream().map(name -> endingAt(end, recording(name))).collect(joining());
     }
 
-    private String moveToPresent(String recording) {
+    /** One recording is played hours ago, and its pod is then let go, so that the history has something to show. */
+    @Override
+    public List<Assessment> earlier(Engine.Settings settings) {
+        Instant stuck = end.minus(Duration.ofHours(3));
+        Instant released = stuck.plus(Duration.ofMinutes(110));
+        Engine engine = new Engine(settings, Observer.NONE);
+        read(endingAt(stuck, recording("finalizer")), engine::apply);
+        engine.advanceTo(released);
+        Assessment before = engine.survey().assessment();
+        engine.pods(pod -> true).forEach(pod -> engine.apply(new Change.Remove(pod)));
+        return List.of(before, engine.survey().assessment());
+    }
+
+    private static void read(String objects, Consumer<Change> sink) {
+        try {
+            new SavedObjects(sink).read(new ByteArrayInputStream(objects.getBytes(UTF_8)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String recording(String name) {
+        try (InputStream bytes = requireNonNull(Recordings.class.getResourceAsStream("demo/" + name + ".jsonl"))) {
+            return new String(bytes.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String endingAt(Instant end, String recording) {
         Instant last = TIME.matcher(recording)
                 .results()
                 .map(time -> Instant.parse(time.group()))

@@ -1,5 +1,7 @@
 package io.podstall.service;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.podstall.detect.PodEvents;
 import io.podstall.engine.Engine;
 import io.podstall.engine.Survey;
@@ -53,13 +55,16 @@ final class EngineVerticle extends VerticleBase {
     private final AtomicBoolean turnPending = new AtomicBoolean();
     private final Meters meters;
     private final Runnable countError;
-    /** Null once the engine has been told. */
-    private @Nullable CompletableFuture<Recollection> recollection =
-            CompletableFuture.completedFuture(Recollection.NONE);
+    /** What the engine was last asked to recall, what it has recalled, and what the published survey rests on. */
+    private volatile @Nullable Recollection toRecall = Recollection.NONE;
+
+    private @Nullable Recollection recalled;
+    private volatile @Nullable Recollection publishedRecollection;
 
     /** While a survey is prepared over several turns. The loop serves requests between them, but the engine stands still. */
     private boolean preparing;
 
+    private boolean clockWasSetBack;
     private long preparedForNanos;
 
     private Instant recallBy = Instant.MAX;
@@ -90,8 +95,21 @@ final class EngineVerticle extends VerticleBase {
         onPublished = listener;
     }
 
-    void recallFirst(CompletableFuture<Recollection> earlier) {
-        recollection = earlier;
+    /** Call it before the start. The first conclusions then wait a little for {@link #recall}. */
+    void expectRecollection() {
+        toRecall = null;
+    }
+
+    /** May be called from any thread. */
+    void recall(Recollection earlier) {
+        toRecall = earlier;
+    }
+
+    /** Whether the published survey has taken in what was last given to {@link #recall}. May be called from any thread. */
+    @SuppressWarnings("ReferenceEquality") // Comparing two histories would take far longer.
+    boolean hasRecalled() {
+        Recollection wanted = toRecall;
+        return wanted == null || wanted == publishedRecollection;
     }
 
     /** On the event loop. */
@@ -165,6 +183,7 @@ final class EngineVerticle extends VerticleBase {
         if (Duration.between(Times.earliest(lastTurn, now), now).compareTo(SUSPENSION) > 0) {
             source.distrust();
         }
+        clockWasSetBack |= !lastTurn.equals(Instant.MAX) && now.isBefore(lastTurn.minus(SUSPENSION));
         lastTurn = now;
         if (preparing) {
             List<Blindness> lost = source.blindness();
@@ -176,11 +195,20 @@ final class EngineVerticle extends VerticleBase {
             return false;
         }
 
+        if (clockWasSetBack) {
+            clockWasSetBack = false;
+            engine.clockWasSetBack(now);
+        }
         // Asked before the queue is drained, so that all that a current source has delivered is applied by then.
         boolean wasSynced = source.blindness().isEmpty();
         Map<ResourceKind, String> wasStale = source.stale();
         Instant reached = drain();
-        List<Blindness> blindness = recall(source.blindness(), wasSynced && reached == null, now);
+        List<Blindness> blindness = source.blindness();
+        // The first recollection needs every pod. Later ones must not wait for an empty queue, which may never come.
+        boolean mayRecall = blindness.isEmpty() && (recalled != null || (wasSynced && reached == null));
+        if (mayRecall && !recall(now)) {
+            blindness = List.of(new Blindness("still reading the history", false));
+        }
         boolean current = tracker.updateCurrent(blindness.isEmpty(), wasSynced && reached == null);
         engine.setCurrent(current);
         noteStale(wasStale, reached == null);
@@ -196,19 +224,21 @@ final class EngineVerticle extends VerticleBase {
         return reached == null && judged && !preparing;
     }
 
-    /** Until the engine has what an earlier run knew, it would open findings under other causes and ids. */
-    private List<Blindness> recall(List<Blindness> blindness, boolean applied, Instant now) {
-        if (recollection == null || !blindness.isEmpty() || !applied) {
-            return blindness;
-        }
+    /** Returns false while the first is worth waiting for. Without it, findings would open under other causes and ids. */
+    @SuppressWarnings("ReferenceEquality") // As in hasRecalled.
+    private boolean recall(Instant now) {
         recallBy = Times.earliest(recallBy, now.plus(RECALL_PATIENCE));
-        if (!recollection.isDone() && now.isBefore(recallBy)) {
-            return List.of(new Blindness("still reading the history", false));
+        Recollection next = toRecall;
+        if (next == null && recalled == null && now.isBefore(recallBy)) {
+            return false;
         }
-        engine.advanceTo(now, () -> false);
-        engine.recall(recollection.getNow(Recollection.NONE));
-        recollection = null;
-        return blindness;
+        next = requireNonNullElse(next, Recollection.NONE);
+        if (next != recalled) {
+            engine.advanceTo(now, () -> false);
+            engine.recall(next);
+            recalled = next;
+        }
+        return true;
     }
 
     /** A kind that has recovered stays stale until all that it has delivered is applied. */
@@ -231,6 +261,7 @@ final class EngineVerticle extends VerticleBase {
             return;
         }
         published = engine.preparedSurvey();
+        publishedRecollection = recalled;
         tracker.report(blindness);
         onPublished.run();
         long ended = System.nanoTime();

@@ -1,5 +1,7 @@
 package io.podstall.service;
 
+import io.podstall.model.Recollection;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.history.HistoryKeeper;
@@ -37,7 +39,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The part of the service that may write: repairs, leadership, Events and the history, each on a thread of its own. */
-final class LeaderTasks implements HistoryKeeper.Replica, AutoCloseable {
+final class LeaderTasks implements Tasks, HistoryKeeper.Replica {
 
     /** The standby waits for the Lease meanwhile. */
     private static final Duration FLUSH_TIMEOUT = Duration.ofSeconds(2);
@@ -63,9 +65,11 @@ final class LeaderTasks implements HistoryKeeper.Replica, AutoCloseable {
         this.settings = engine.published().guards().settings();
         this.clock = api.connection().clock();
         this.history = publish.history()
-                ? new HistoryKeeper(this, api, setup.stateNamespace(), settings.repairs(), clock)
-                : new HistoryKeeper(this, clock);
-        engine.recallFirst(history.recollection());
+                ? HistoryKeeper.stored(this, api, setup.stateNamespace(), settings.repairs(), clock)
+                : HistoryKeeper.inMemory(this, List.of(), clock);
+        if (history.isStored()) {
+            engine.expectRecollection();
+        }
         this.trail = new AuditTrail(settings.repairs(), meters, clock);
         this.executor = new RemediationExecutor(
                 new ApiAccess(api, new LedgerMap(api, setup.stateNamespace())),
@@ -100,7 +104,8 @@ final class LeaderTasks implements HistoryKeeper.Replica, AutoCloseable {
         this.elector = campaign;
     }
 
-    void start(Meters meters) {
+    @Override
+    public void start(Meters meters) {
         meters.gauge("leader", "1 while this replica may write.", () -> leads() ? 1 : 0);
         meters.gauge(
                 "clock_skew_seconds",
@@ -170,7 +175,12 @@ final class LeaderTasks implements HistoryKeeper.Replica, AutoCloseable {
 
     @Override
     public Optional<Assessment> assessment() {
-        return engine.isSynced() ? Optional.of(engine.published().assessment()) : Optional.empty();
+        return engine.hasRecalled() && engine.isSynced() ? Optional.of(engine.published().assessment()) : Optional.empty();
+    }
+
+    @Override
+    public void recall(Recollection earlier) {
+        engine.recall(earlier);
     }
 
     @Override
@@ -180,11 +190,13 @@ final class LeaderTasks implements HistoryKeeper.Replica, AutoCloseable {
                 .toList();
     }
 
-    Published.Past past() {
+    @Override
+    public Published.Past past() {
         return new Published.Past(history.incidents(), history.isStored(), history.problem());
     }
 
-    List<Attempt> attempts() {
+    @Override
+    public List<Attempt> attempts() {
         return history.isStored()
                 ? history.attempts()
                 : trail.recent().stream()
@@ -203,7 +215,7 @@ final class LeaderTasks implements HistoryKeeper.Replica, AutoCloseable {
             history.add(attempt);
         }
         // A standby keeps them too, since a repeated refusal is not reported again once it leads.
-        if (events != null && verdict.reason() != Reason.NOT_LEADER) {
+        if (events != null && verdict.reason() != Reason.NOT_LEADER && !attempt.sort().blind()) {
             events.offer(attempt);
         }
     }

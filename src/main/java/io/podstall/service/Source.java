@@ -1,5 +1,8 @@
 package io.podstall.service;
 
+import io.podstall.model.Assessment;
+import io.podstall.engine.Engine;
+
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.model.Change;
@@ -24,6 +27,11 @@ public interface Source extends AutoCloseable {
     @API(status = INTERNAL)
     default Map<ResourceKind, String> stale() {
         return Map.of();
+    }
+
+    /** What went wrong and ended before the service started, as assessed from time to time. Only recordings can tell. */
+    default List<Assessment> earlier(Engine.Settings settings) {
+        return List.of();
     }
 
     /** Called when this process was suspended, and so cannot know what it missed. */

@@ -1,5 +1,9 @@
 package io.podstall.service;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+
+import static java.util.stream.Collectors.toMap;
+
 import io.podstall.engine.Engine;
 import io.podstall.engine.Survey;
 import io.podstall.kube.AccessReviews;
@@ -70,7 +74,7 @@ public final class Watchdog implements AutoCloseable {
     private final Parts parts;
     private final Meters meters;
     private final EngineVerticle engine;
-    private final @Nullable LeaderTasks leaderTasks;
+    private final Tasks tasks;
     private Address metricsAddress;
     private Address apiAddress;
 
@@ -88,7 +92,7 @@ public final class Watchdog implements AutoCloseable {
                         new FindingLog(parts.settings().modules().kinds(), meters, clock)),
                 parts.source(),
                 meters);
-        this.leaderTasks = cluster == null ? null : new LeaderTasks(cluster, parts.publish(), engine, thread, meters);
+        this.tasks = cluster == null ? new DemoTasks(engine, parts.source().earlier(parts.settings()), clock) : new LeaderTasks(cluster, parts.publish(), engine, thread, meters);
         this.metricsAddress = parts.metricsAddress();
         this.apiAddress = parts.apiAddress();
     }
@@ -111,17 +115,18 @@ public final class Watchdog implements AutoCloseable {
         Webhooks webhooks = new Webhooks(vertx, parts.publish().webhooks(), meters);
         FindingGauges findingGauges = new FindingGauges(meters);
         SignalGauges signalGauges = new SignalGauges(meters);
+        AtomicBoolean scrapedReady = new AtomicBoolean();
         MetricsServer metrics = new MetricsServer(vertx, meters, engine::readiness, () -> {
+            // Together, since a scrape that was ready and had the survey from before would resolve every alert.
+            boolean isReady = engine.readiness().isReady();
             Survey survey = engine.published();
             return () -> {
+                scrapedReady.set(isReady);
                 findingGauges.set(survey.assessment());
-                signalGauges.set(survey.signals(), verdicts().values());
+                signalGauges.set(survey.signals(), tasks.verdicts().values());
             };
         });
-        meters.gauge(
-                "ready",
-                "1 while the view of the cluster is current, 0 while blind.",
-                () -> engine.readiness().isReady() ? 1 : 0);
+        meters.gauge("ready", "1 while the view of the cluster is current, 0 while blind.", () -> scrapedReady.get() ? 1 : 0);
         ApiServer api = new ApiServer(vertx, view, authorizer(), stream).withCluster(parts.cluster() != null);
         metricsAddress = thread.await(() -> metrics.deploy(metricsAddress));
         apiAddress = thread.await(() -> api.deploy(apiAddress, parts.apiTls()));
@@ -139,26 +144,26 @@ public final class Watchdog implements AutoCloseable {
             }
         });
         thread.await(() -> vertx.deployVerticle(engine));
-        if (leaderTasks != null) {
+        if (parts.cluster() != null) {
             parts.settings()
                     .modules()
                     .collect(module -> module.warnings(parts.settings().remedy()))
                     .forEach(LOG::warn);
-            leaderTasks.start(meters);
         }
+        tasks.start(meters);
     }
 
     private ApiAuthorizer authorizer() {
         if (apiAddress.isLoopback()) {
             return ApiAuthorizer.loopback();
         }
-        return parts.cluster() == null
-                ? ApiAuthorizer.open()
-                : ApiAuthorizer.byToken(vertx, new AccessReviews(parts.cluster().api())::review);
-    }
-
-    private Map<Remedy.Case.Key, Verdict> verdicts() {
-        return leaderTasks == null ? Map.of() : leaderTasks.verdicts();
+        if (parts.cluster() == null) {
+            return ApiAuthorizer.open();
+        }
+        if (parts.apiTls() == null) {
+            LOG.warn("callers send their tokens to the API in plain HTTP; unless a mesh encrypts that, give --api-tls-cert");
+        }
+        return ApiAuthorizer.byToken(vertx, new AccessReviews(parts.cluster().api())::review);
     }
 
     public Address metricsAddress() {
@@ -172,14 +177,12 @@ public final class Watchdog implements AutoCloseable {
     /** Blocks until the service is ready, and returns what it has found by then. */
     public Assessment firstAssessment() {
         ready.join();
-        return engine.published().withVerdicts(verdicts());
+        return engine.published().withVerdicts(tasks.verdicts());
     }
 
     @Override
     public void close() {
-        if (leaderTasks != null) {
-            leaderTasks.close();
-        }
+        tasks.close();
         parts.source().close();
         thread.close();
     }
@@ -187,7 +190,7 @@ public final class Watchdog implements AutoCloseable {
     private final class View implements Published {
         @Override
         public Past past() {
-            return leaderTasks == null ? Published.super.past() : leaderTasks.past();
+            return tasks.past();
         }
 
         @Override
@@ -198,7 +201,7 @@ public final class Watchdog implements AutoCloseable {
         @Override
         public Supplier<Assessment> assessment() {
             Survey survey = engine.published();
-            return () -> survey.withVerdicts(verdicts());
+            return () -> survey.withVerdicts(tasks.verdicts());
         }
 
         @Override
@@ -213,13 +216,19 @@ public final class Watchdog implements AutoCloseable {
 
         @Override
         public List<Attempt> attempts() {
-            return leaderTasks == null ? List.of() : leaderTasks.attempts();
+            return tasks.attempts();
         }
 
-        /** Recordings are no news for a real receiver, so the demo never leads. */
+        @Override
+        public Supplier<Map<Attempt.Case, Verdict>> verdicts() {
+            return () -> tasks.verdicts().entrySet().stream()
+                    .collect(toMap(one -> new Attempt.Case(one.getKey().repair(), one.getKey().uid()), Map.Entry::getValue, (first, same) -> first));
+        }
+
+        
         @Override
         public boolean leads() {
-            return leaderTasks != null && leaderTasks.leads();
+            return tasks.leads();
         }
     }
 }

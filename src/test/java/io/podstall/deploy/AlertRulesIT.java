@@ -51,6 +51,7 @@ class AlertRulesIT {
             AgentStale warning       | node_report_stale{node="a"} 1 | node_report_stale{node="a"} 1x5_stale
             AgentStale warning       | agent_ready{} 0 | agent_ready{} 1
             BreakerOpen warning      | breaker_open{} 1 | breaker_open{} 0
+            HistoryFailing warning   | history_failing{} 1 | history_failing{} 1x5_0x25
             BudgetSpent warning      | actions_held{action="enforced",reason="BudgetSpent"} 7 | actions_held{action="dry",reason="BudgetSpent"} 7
             RepairsFailing warning   | actions_held{action="enforced",reason="Forbidden"} 1 | actions_held{action="enforced",reason="BarePod"} 1
             WebhookFailing warning   | webhook_deliveries_total{result="failed"} 0+1x30 | webhook_deliveries_total{result="failed"} 5

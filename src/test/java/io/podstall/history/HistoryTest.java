@@ -141,7 +141,7 @@ class HistoryTest {
         Scene restarted = new Scene().advanceTo(400).put(pull("app", 0, "dial tcp: i/o timeout"));
 
         restarted.engine.recall(
-                new Recollection(History.EMPTY.withIncidentsOf(before).incidents(), List.of()));
+                new Recollection(History.EMPTY.withIncidentsOf(before).incidents(), List.of(), List.of(), false));
 
         assertThat(restarted.assessAt(700).incidents())
                 .extracting(Incident::id, Incident::cause, Incident::blame)

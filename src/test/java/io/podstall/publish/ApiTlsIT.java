@@ -25,7 +25,7 @@ class ApiTlsIT {
     }
 
     @Test
-    void theApiIsServedWithTheCertificateAndThenWithItsRenewal() {
+    void theApiIsServedWithTheCertificateAndThenWithItsRenewalOnceThatHasItsKey() {
         String served = issue("served");
         String renewed = issue("renewed");
         try (Podstall watch = Podstall.start(
@@ -35,7 +35,12 @@ class ApiTlsIT {
             assertThat(CLUSTER.sh("curl -sS --noproxy '*' --cacert " + served + ".crt" + url))
                     .contains("\"findings\"");
 
-            CLUSTER.sh("cp %s.crt %s.crt; cp %1$s.key %2$s.key".formatted(renewed, served));
+            CLUSTER.sh("cp %s.crt %<s.first; cp %s.crt %1$s.crt".formatted(served, renewed));
+            watch.awaitLog("keeps its earlier certificate: .* do not belong together");
+            assertThat(CLUSTER.sh("curl -sS --noproxy '*' --cacert " + served + ".first" + url))
+                    .contains("\"findings\"");
+
+            CLUSTER.sh("cp %s.key %s.key".formatted(renewed, served));
 
             eventually(() -> assertThat(
                             CLUSTER.sh("curl -s --noproxy '*' --cacert " + renewed + ".crt" + url + " || true"))
@@ -46,19 +51,24 @@ class ApiTlsIT {
     @Test
     void aFileThatIsNoCertificateStopsTheStart() {
         String file = CLUSTER.write("empty.pem", "").toString();
+        assertDoesNotStart(file, file, "empty.pem cannot be used");
+    }
 
+    @Test
+    void aCertificateWithAnothersKeyStopsTheStart() {
+        assertDoesNotStart(issue("one") + ".crt", issue("other") + ".key", "other.key do not belong together");
+    }
+
+    private static void assertDoesNotStart(String certificate, String key, String why) {
         Shell result = Podstall.run(
                 CLUSTER,
                 "",
                 "watch",
                 "--metrics-address=127.0.0.1:0",
                 "--api-address=127.0.0.1:0",
-                "--api-tls-cert",
-                file,
-                "--api-tls-key",
-                file);
+                "--api-tls-cert", certificate, "--api-tls-key", key);
 
         assertThat(result.exitCode()).isEqualTo(2);
-        assertThat(result.err()).contains("cannot listen on", "empty.pem");
+        assertThat(result.err()).contains("cannot listen on", why);
     }
 }

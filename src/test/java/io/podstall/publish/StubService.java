@@ -57,7 +57,7 @@ final class StubService implements Published, AutoCloseable {
                         suspects))
                 .toList();
         Blame blame = new Blame(Blame.Kind.WORKLOAD, namespace + "/" + workload);
-        return new Incident(StartModule.KIND, cause, blame, "only its pods fail", findings);
+        return Incident.of(StartModule.KIND, cause, blame, "only its pods fail", findings);
     }
 
     /** Returns its URL, which stays the same if it is closed and started again. */

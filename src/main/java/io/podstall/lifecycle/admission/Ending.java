@@ -1,5 +1,7 @@
 package io.podstall.lifecycle.admission;
 
+import io.podstall.model.Quiet;
+
 import io.podstall.detect.Evidence;
 import io.podstall.model.Blame;
 import io.podstall.model.EarlyWarning;
@@ -110,7 +112,7 @@ record Ending(
                 : "it has no controller that would replace it";
         return finding(pod, node, at, List.of(Evidence.seen(message), Evidence.inferred(outlook)), liesWithNode)
                 .with(
-                        new EarlyWarning(cause.kind().state()),
+                        new Quiet(at), new EarlyWarning(cause.kind().state()),
                         liesWithNode ? new NextCommand("kubectl describe node {node}") : NextCommand.DESCRIBE_POD);
     }
 

@@ -1,5 +1,8 @@
 package io.podstall.lifecycle.admission;
 
+import io.podstall.model.Remembered;
+import io.podstall.model.Quiet;
+
 import io.podstall.detect.Evidence;
 import io.podstall.detect.Suspicion;
 import io.podstall.model.AboutPods;
@@ -97,21 +100,29 @@ final class Recurrence {
                 Evidence.seen("pod " + latest.pod().qualifiedName()
                         + (latest.node() == null ? "" : " on " + latest.node()) + ": " + latest.message()),
                 series.size() == 1
-                        ? Evidence.inferred(
-                                latest.workload().isJob()
-                                        ? "its Job has failed, and does not replace it"
-                                        : "its DaemonSet has left it in place, as it does after many such failures")
+                        ? Evidence.inferred(whyOneIsEnough(latest, due))
                         : Evidence.seen("at least " + series.size() + " pods ended so between " + Times.format(since)
                                 + " and " + Times.format(latest.at())));
         boolean blamesNode = node != null
                 && (latest.cause().liesWithNode() || subject.namespace().isEmpty());
         Finding finding = latest.finding(subject, node, since, evidence, blamesNode)
                 .with(
-                        StaysOpen.WHILE_SUSPECTED,
+                        StaysOpen.WHILE_SUSPECTED, new Quiet(latest.at()), new Remembered(latest.at().plus(HOLD)),
                         new AboutPods(series.stream().map(Ending::pod).toList()));
         return new Suspicion(
                 latest.cause().mayLieWithNode() ? finding : finding.with(Patience.NONE),
                 due,
                 latest.at().plus(HOLD));
+    }
+
+
+    /** A finding that is never due is open only if another replica has seen the earlier endings. */
+    private static String whyOneIsEnough(Ending ending, Instant due) {
+        if (due.equals(Instant.MAX)) {
+            return "other pods ended so before this replica of podstall started";
+        }
+        return ending.workload().isJob()
+                ? "its Job has failed, and does not replace it"
+                : "its DaemonSet has left it in place, as it does after many such failures";
     }
 }

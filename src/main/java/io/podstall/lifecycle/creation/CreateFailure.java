@@ -1,5 +1,7 @@
 package io.podstall.lifecycle.creation;
 
+import io.podstall.model.Quiet;
+
 import static java.util.Objects.requireNonNull;
 
 import io.podstall.detect.Evidence;
@@ -90,7 +92,8 @@ record CreateFailure(Duration tolerance) {
         if (!attempts.confirmed() && failure.lastSeen().isBefore(due)) {
             due = Instant.MAX;
         }
-        Finding finding = finding(attempts, cause, since);
+        Finding found = finding(attempts, cause, since);
+        Finding finding = attempts.confirmed() ? found : found.with(new Quiet(failure.lastSeen()));
         return Optional.of(new Suspicion(
                 cause.patience(Times.latest(since, room), failure.lastSeen())
                         .map(finding::with)

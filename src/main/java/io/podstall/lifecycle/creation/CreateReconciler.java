@@ -62,7 +62,13 @@ final class CreateReconciler extends Reconciler<CreateReconciler.Owner> {
         Store<T> store = cluster.store(spec);
         stores.put(spec.kind().kind(), store);
         store.keepOnly(PodOwner::lacksPods);
-        store.onCompleteness(() -> cases.keySet().forEach(this::enqueue));
+        store.onCompleteness(() -> {
+            if (store.isStale()) {
+                store.all().forEach(this::keepFailureOf);
+            }
+            cases.keySet().forEach(this::enqueue);
+            store.all().forEach(owner -> enqueue(Owner.of(owner.subject())));
+        });
         store.onChange((before, after) -> {
             Owner owner = Owner.of(requireNonNullElse(after, before).subject());
             if (after == null && store.isListed()) {
@@ -77,6 +83,14 @@ final class CreateReconciler extends Reconciler<CreateReconciler.Owner> {
         });
     }
 
+    /** What a controller's status last said stands in for an Event, and so ends with a new pod or with silence. */
+    private void keepFailureOf(PodOwner owner) {
+        Event reported = owner.failure();
+        if (reported != null) {
+            addFailure(new Event("", owner.subject(), "", "", reported.reason(), reported.message(), reported.firstSeen(), time.now(), 1), Owner.of(owner.subject()));
+        }
+    }
+
     private Case caseOf(Owner owner) {
         return cases.size() < MAX_CASES
                 ? cases.computeIfAbsent(owner, absent -> new Case())
@@ -86,16 +100,20 @@ final class CreateReconciler extends Reconciler<CreateReconciler.Owner> {
     private void add(Event event) {
         Owner owner = Owner.of(event.about());
         if (CreationModule.isFailure(event)) {
-            Case known = caseOf(owner);
-            known.failure = latest(known.failure, event);
-            if (cases.containsKey(owner)) {
-                failing.add(keyOf(CreateFailure.workloadOf(event.about())), owner);
-            }
-            enqueue(owner);
+            addFailure(event, owner);
         } else if (CreationModule.isSuccess(event) && cases.containsKey(owner)) {
             caseOf(owner).notBefore = Times.latest(caseOf(owner).notBefore, event.lastSeen());
             enqueue(owner);
         }
+    }
+
+    private void addFailure(Event event, Owner owner) {
+        Case known = caseOf(owner);
+        known.failure = latest(known.failure, event);
+        if (cases.containsKey(owner)) {
+            failing.add(keyOf(CreateFailure.workloadOf(event.about())), owner);
+        }
+        enqueue(owner);
     }
 
     /** The newer of the two, dated from the older unless that was another controller's or another outage. */
@@ -137,7 +155,7 @@ final class CreateReconciler extends Reconciler<CreateReconciler.Owner> {
     @Override
     protected Result reconcile(Owner owner) {
         Store<? extends PodOwner> store = stores.get(owner.kind());
-        PodOwner lacking = store == null ? null : store.get(owner.qualifiedName());
+        PodOwner lacking = store == null || store.isStale() ? null : store.get(owner.qualifiedName());
         Case known = cases.getOrDefault(owner, new Case());
         Event standing = lacking == null ? null : lacking.failure();
         Event failure = known.failure;

@@ -1,5 +1,9 @@
 package io.podstall.lifecycle.regression;
 
+import java.time.Duration;
+import io.podstall.model.Quiet;
+import io.podstall.model.Remembered;
+
 import static java.util.Objects.requireNonNull;
 
 import io.podstall.detect.DetectSettings;
@@ -23,6 +27,9 @@ import java.util.Set;
 final class RegressionReconciler extends Reconciler<String> {
     /** Findings that outlive their fault are not bounded by the size of the cluster, so the oldest give way. */
     static final int MAX_LINGERING = 20_000;
+
+    /** For how long a regression that has not healed is passed on to other replicas. */
+    private static final Duration LONGEST_HANDOVER = Duration.ofDays(1);
 
     private static final class Case {
         Regression latest;
@@ -118,7 +125,10 @@ final class RegressionReconciler extends Reconciler<String> {
             drop(lingering.iterator().next());
         }
         Finding finding = open.latest.finding(open.pod, open.since, open.count, open.outcome);
-        return new Result(List.of(new Suspicion(finding, Instant.MIN, open.until)));
+        Finding dated = open.until.equals(Instant.MAX)
+                ? finding.with(new Remembered(open.since.plus(LONGEST_HANDOVER)))
+                : finding.with(new Quiet(open.until.minus(DetectSettings.LINGER)), new Remembered(open.until));
+        return new Result(List.of(new Suspicion(dated, Instant.MIN, open.until)));
     }
 
     private void drop(String uid) {

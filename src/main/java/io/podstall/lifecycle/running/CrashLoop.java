@@ -1,5 +1,7 @@
 package io.podstall.lifecycle.running;
 
+import io.podstall.model.Quiet;
+
 import io.podstall.detect.Detector;
 import io.podstall.detect.KubeletEvents;
 import io.podstall.detect.PodHistory;
@@ -105,7 +107,9 @@ record CrashLoop(int restarts) implements Detector {
         Finding finding = crash.container().isRunning() || pod.workload().isJob()
                 ? finding(pod, crash)
                 : finding(pod, crash).with(Patience.NONE);
-        return Optional.of(LostNode.hold(view, new Suspicion(finding, looping ? finding.since() : Instant.MAX, until)));
+        Instant runningSince = crash.container().detail().runningSince();
+        Finding dated = pod.isReady() && Times.isKnown(runningSince) ? finding.with(new Quiet(runningSince)) : finding;
+        return Optional.of(LostNode.hold(view, new Suspicion(dated, looping ? finding.since() : Instant.MAX, until)));
     }
 
     /** A loop of long runs is over only once one has clearly outlasted the last. */

@@ -1,5 +1,7 @@
 package io.podstall.lifecycle.start;
 
+import io.podstall.model.Quiet;
+
 import io.podstall.detect.AboutVolume;
 import io.podstall.detect.Cause;
 import io.podstall.detect.Classifier;
@@ -114,7 +116,7 @@ public record StartFailure(DetectSettings settings, Classifier classifier) imple
         } else if (due.isAfter(finished) && !cause.permanent()) {
             return Optional.empty();
         }
-        return Optional.of(new Suspicion(finding, due, finished.plus(DetectSettings.LINGER)));
+        return Optional.of(new Suspicion(finding.with(new Quiet(finished)), due, finished.plus(DetectSettings.LINGER)));
     }
 
     /** With no Event to date it, a failure is no older than the pod's last step. */

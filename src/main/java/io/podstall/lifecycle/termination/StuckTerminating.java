@@ -43,6 +43,11 @@ public record StuckTerminating(Duration tolerance) implements Detector {
     /** A kubelet that has just come back needs a moment to work off its deletions. */
     private static final Duration NODE_RECOVERY = Duration.ofMinutes(1);
 
+    /** A final or forced delete first sets the grace period to 0, and removes the pod in a second write. */
+    private static final Duration REMOVAL = Duration.ofSeconds(10);
+
+    private static final StaysOpen DURING_REMOVAL = new StaysOpen(REMOVAL, Duration.ZERO);
+
     private record Diagnosis(TerminationCause cause, Blame.Kind blame, List<String> evidence) {
         Diagnosis(TerminationCause cause, String... evidence) {
             this(cause, cause.blame(), List.of(evidence));
@@ -68,6 +73,10 @@ public record StuckTerminating(Duration tolerance) implements Detector {
             due = Times.latest(due, view.nodeReadySince().plus(Collections.min(List.of(tolerance, NODE_RECOVERY))));
         }
 
+        boolean isBeingRemoved = deletion.graceSeconds() == 0 && deletion.finalizers().isEmpty();
+        if (isBeingRemoved) {
+            due = Times.latest(due, view.history().graceEndedAt().plus(Collections.min(List.of(tolerance, REMOVAL))));
+        }
         List<String> evidence = new ArrayList<>(diagnosis.evidence());
         if (Times.isKnown(deadline)) {
             evidence.add(Evidence.seen("the pod should have been gone by " + Times.format(deadline)));
@@ -82,7 +91,7 @@ public record StuckTerminating(Duration tolerance) implements Detector {
                         cause.advice(),
                         Map.of(),
                         Suspects.of(diagnosis.blame(), pod))
-                .with(nextCommand(cause), StaysOpen.WHILE_SUSPECTED, sharing(cause));
+                .with(nextCommand(cause), isBeingRemoved ? DURING_REMOVAL : StaysOpen.WHILE_SUSPECTED, sharing(cause));
         if (cause == TerminationCause.VOLUME_TEARDOWN && view.report() != null) {
             finding = Orphans.withRemains(finding, view.report(), pod.uidOnNode());
         }

@@ -12,14 +12,16 @@ export const toneOf = ({severity}) => (severity === 'info' ? 'warn' : 'bad');
 
 export const joined = (items, separator) => items.filter(Boolean).flatMap((item, i) => (i ? [separator, item] : [item]));
 
-export function duration(millis) {
-  const seconds = Math.max(0, millis / 1000);
-  const [size, unit] = [[86400, 'd'], [3600, 'h'], [60, 'm']].find(([least]) => seconds >= least) ?? [1, 's'];
-  return `${Math.floor(seconds / size)}${unit}`;
-}
+const UNITS = [[86400, 'd'], [3600, 'h'], [60, 'm'], [1, 's']];
 
-export const localTime = time =>
-  new Date(time).toLocaleString('en', {weekday: 'short', hour: '2-digit', minute: '2-digit', hourCycle: 'h23', timeZoneName: 'short'});
+/** The two largest units, as in 1h50m. */
+export function duration(millis) {
+  const seconds = Math.max(0, Math.floor(millis / 1000));
+  const largest = UNITS.findIndex(([size]) => seconds >= size || size === 1);
+  const [[size, unit], [nextSize, nextUnit] = []] = UNITS.slice(largest);
+  const rest = nextSize ? Math.floor((seconds % size) / nextSize) : 0;
+  return `${Math.floor(seconds / size)}${unit}${rest ? rest + nextUnit : ''}`;
+}
 
 let serverNow = Date.now();
 
@@ -30,6 +32,20 @@ export function setNow(time) {
 
 export const age = (time, suffix = '') =>
   having({datetime: time, title: time}, el('time.muted', duration(serverNow - Date.parse(time)) + suffix));
+
+const CLOCK = {hour: '2-digit', minute: '2-digit', hourCycle: 'h23'};
+
+/** In this browser's zone, and with the date unless it is today. */
+export function clockTime(time, details = {}) {
+  const moment = new Date(time);
+  const isToday = moment.toDateString() === new Date(serverNow).toDateString();
+  const date = isToday ? {} : {month: 'short', day: 'numeric'};
+  return having({datetime: time}, el('time', moment.toLocaleString('en', {...date, ...CLOCK, ...details})));
+}
+
+export const exactTime = time => clockTime(time, {second: '2-digit', timeZoneName: 'short'});
+
+export const between = (from, to) => duration(Date.parse(to) - Date.parse(from));
 
 export function outcome(verdict) {
   const tone = {Done: 'good', Failed: 'bad', Refused: 'warn'}[verdict.outcome] ?? '';

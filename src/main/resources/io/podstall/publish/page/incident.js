@@ -3,7 +3,7 @@
 import {isFiltered, only, opened} from './address.js';
 import {el, having, keyed, link} from './dom.js';
 import {finding, namespaceLink, nodeLink} from './finding.js';
-import {age, count, duration, joined, localTime, nameOf, number, toneOf} from './format.js';
+import {age, between, clockTime, count, exactTime, joined, nameOf, number, toneOf} from './format.js';
 import {pager} from './lists.js';
 
 const MAX_NAMED = 6;
@@ -38,24 +38,36 @@ export function incidentRow(name, key, incident, findings, live) {
   return having({open, 'data-name': name}, keyed(key, el('details',
     el(`summary.${incident.endedAt ? '' : toneOf(incident)}`, summary(incident)),
     open && el('div.findings',
-      about(incident, only({[name]: key})),
+      // One that became part of a wider incident can outlast it, and is then open again under the same id.
+      about(incident, only(incident.partOf ? {incident: incident.id} : {[name]: key})),
       incident.endedAt ? endedBody(incident) : openBody(incident, findings, live)))));
 }
 
-function summary({kind, cause, blame, impact, subjects, matches, example, lingering, since, endedAt}) {
+function summary(incident) {
+  const {kind, cause, blame, subjects, matches, example, lingering, endedAt} = incident;
   const [noun, present, past = present] = WHAT[kind] ?? ['finding', ` of ${kind}`];
-  const what = lingering ? 'waiting to see whether it is over' : count(subjects, noun) + (endedAt ? past : present);
-  const pill = endedAt
-    ? el('span.pill', 'ended')
-    : having({title: IMPACTS[impact]}, el(`span.pill.${impact === 'degraded' ? 'warn' : 'bad'}`, impact));
+  const what = lingering && !endedAt ? 'waiting to see whether it is over' : count(subjects, noun) + (endedAt ? past : present);
   const others = (matches ?? subjects) - 1;
   return [
-    el('span', el('strong', cause), el('span.muted', `${what} `), pill),
+    el('span', el('strong', cause), el('span.muted', `${what} `), pill(incident)),
     el('span',
       blame.kind === 'Cluster' ? 'The whole cluster' : [el('span.muted', `${blame.kind} `), el('code', blame.name)],
       isFiltered() && !endedAt && el('span.muted.example', nameOf(example), others > 0 && ` and ${number(others)} more`)),
-    endedAt ? age(endedAt, ' ago') : age(since),
+    when(incident),
   ];
+}
+
+function pill({impact, endedAt, partOf, repair, endUnknown}) {
+  if (!endedAt) return having({title: IMPACTS[impact]}, el(`span.pill.${impact === 'degraded' ? 'warn' : 'bad'}`, impact));
+  if (partOf) return el('span.pill', 'became part of another');
+  if (endUnknown) return el('span.pill', 'no longer listed');
+  return repair ? el('span.pill.good', 'ended after a repair') : el('span.pill', 'ended');
+}
+
+function when({since, endedAt}) {
+  return endedAt
+    ? el('span.when.muted', el('span', clockTime(since), ' to ', clockTime(endedAt)), el('span', between(since, endedAt)))
+    : el('span.when.muted', el('span', 'since ', clockTime(since)), age(since));
 }
 
 function about({blame, rationale, workloads, namespaces, nodes, runbook}, address) {
@@ -70,13 +82,24 @@ function about({blame, rationale, workloads, namespaces, nodes, runbook}, addres
 
 const exampleOf = ({example, evidence, advice}) => finding({subject: example, evidence, advice});
 
+/** Where the cause was unknown, the other incident may be no wider, and only better understood. */
+export const successorLink = ({partOf, cause}) => link(only({incident: partOf}), cause === 'Unknown' ? 'another incident' : 'a wider incident');
+
 function endedBody(incident) {
-  const {since, endedAt, impact} = incident;
   return [
-    el('p.muted', `From ${localTime(since)} to ${localTime(endedAt)} (${duration(Date.parse(endedAt) - Date.parse(since))}). `,
-      `Its impact: ${impact}. An example from then:`),
+    el('p.muted', 'It began at ', exactTime(incident.since), '. ', ending(incident), ` Its impact: ${incident.impact}. An example from then:`),
     exampleOf(incident),
   ];
+}
+
+function ending(incident) {
+  const {kind, since, endedAt, partOf, repair, endUnknown} = incident;
+  if (endUnknown) return 'The history will say in a moment how it ended.';
+  if (partOf) return ['It had not ended at ', exactTime(endedAt), ', when it became part of ', successorLink(incident), '.'];
+  const end = ['It ended at ', exactTime(endedAt), ` (${between(since, endedAt)})`];
+  if (repair) return [end, ', after podstall made the repair ', el('code', repair.action), ` to ${nameOf(repair.subject)} at `, exactTime(repair.at), '.'];
+  // The service does not know of the agent's sweeps.
+  return [end, kind === 'OrphanedVolume' ? '. If the agent removed it, the NodeReport says so.' : ', with no repair by podstall.'];
 }
 
 function openBody(incident, answer, live) {

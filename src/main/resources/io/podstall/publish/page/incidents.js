@@ -2,18 +2,23 @@
 
 import {endedKey, isFiltered, opened} from './address.js';
 import {byId, draw, el} from './dom.js';
-import {incidentRow} from './incident.js';
+import {incidentRow, successorLink} from './incident.js';
 import {empty, pager} from './lists.js';
 
 /** What the address names comes first, if the page does not hold it anyway. */
 const stillLinked = (name, found) => [...found].filter(([key]) => opened(name).includes(key));
+
+function fateOf(incident) {
+  const fate = incident.endUnknown ? 'has ended, or has become part of a wider one' : 'has ended';
+  return el('p', 'The incident that you followed ', incident.partOf ? ['became part of ', successorLink(incident)] : fate, '. It is shown below as it was.');
+}
 
 export function showIncidents({summary, incidents, findings, linked, linkedEnded, history}, live) {
   const row = incident => incidentRow('incident', incident.id, incident, findings.get(incident.id), live);
   const followed = stillLinked('incident', linked).map(([, incident]) => incident);
   const unknown = [...followed, ...stillLinked('ended', linkedEnded).map(([, incident]) => incident)].includes(null);
   draw(byId('ended'),
-    followed.some(incident => incident?.endedAt) && el('p', 'The incident that you followed has ended, or has become part of a wider one. It is shown below as it was.'),
+    followed.filter(incident => incident?.endedAt).slice(0, 1).map(fateOf),
     unknown && live && el('p', 'The incident that you followed has ended, or has become part of a wider one. ',
       `podstall has no record of it: it keeps them for a day${history.stored ? '' : ', and only until it restarts'}.`));
   draw(byId('incidents'),

@@ -13,7 +13,7 @@ export const REPAIR_FILTERS = ['q', 'node', 'namespace'];
 /** Takes what the last load gave, if there was one. */
 export async function load(previous, signal) {
   const filter = filters();
-  const ofRepairs = Object.fromEntries(Object.entries(filter).filter(([name]) => REPAIR_FILTERS.includes(name)));
+  const ofRepairs = {...Object.fromEntries(Object.entries(filter).filter(([name]) => REPAIR_FILTERS.includes(name))), digest: true};
   const page = (list, route, parameters) => getPage(route, parameters, pageOf(list), PAGE_SIZES[list], signal);
   const ids = opened('incident');
   const endedKeys = opened('ended');
@@ -55,7 +55,7 @@ export async function load(previous, signal) {
 function justEnded(previous, id, now) {
   const last = previous?.linked.get(id) ?? previous?.incidents.incidents.find(incident => incident.id === id);
   // Under a filter, its example need not be the finding that its evidence is from.
-  return last && (last.endedAt || last.matches === last.subjects) ? {endedAt: now, ...last} : null;
+  return last && (last.endedAt || last.matches === last.subjects) ? {endedAt: now, endUnknown: !last.endedAt, ...last} : null;
 }
 
 const lookUp = async (route, id, signal) => (id.length ? (await get(route, {id}, signal)).incidents : []);

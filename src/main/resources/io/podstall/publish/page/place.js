@@ -26,7 +26,30 @@ export function keepingPlace(change) {
   if (anchor && Math.abs(topOf(anchor) - top) >= 1) scrollBy(0, topOf(anchor) - top);
 }
 
-export const savePlace = () => history.replaceState({...history.state, scrollY}, '');
+const nameOf = element => `${element.tagName} ${element.dataset.key ?? ''}`;
+
+const childrenNamed = (parent, name) => [...parent.children].filter(child => nameOf(child) === name);
+
+/** The way to an element from the nearest one with an id, since Back draws the element anew. */
+function pathTo(element) {
+  if (element.id || element === document.body) return {id: element.id, steps: []};
+  const {id, steps} = pathTo(element.parentElement);
+  const name = nameOf(element);
+  return {id, steps: [...steps, [name, childrenNamed(element.parentElement, name).indexOf(element)]]};
+}
+
+/** If the element has gone, its section's heading stands in. */
+function focusAt({id, steps}) {
+  const start = id ? document.getElementById(id) : document.body;
+  const found = steps.reduce((parent, [name, index]) => parent && childrenNamed(parent, name)[index], start);
+  (found ?? start?.closest('section')?.querySelector('h2'))?.focus({preventScroll: true});
+}
+
+export function savePlace() {
+  // A window that is being left may have lost its focus already.
+  const focus = document.activeElement === document.body ? history.state?.focus : pathTo(document.activeElement);
+  history.replaceState({...history.state, scrollY, focus}, '');
+}
 
 /** Calls back soon after scrolling has stopped. */
 export function afterScrolling(callback) {
@@ -42,6 +65,7 @@ export function restorePlace() {
   const row = document.querySelector('details[open] > summary');
   if (history.state?.scrollY !== undefined) {
     scrollTo(0, history.state.scrollY);
+    if (history.state.focus) focusAt(history.state.focus);
   } else {
     scrollTo(0, 0);
     row?.focus({preventScroll: true});

@@ -2,7 +2,7 @@
 
 import {byId, draw, el, keyed} from './dom.js';
 import {subjectLine} from './finding.js';
-import {age, outcome} from './format.js';
+import {age, clockTime, outcome} from './format.js';
 import {empty, pager} from './lists.js';
 import {REPAIR_FILTERS} from './load.js';
 
@@ -23,6 +23,12 @@ export function showRepairs({filter, summary, history, repairs, labels}, live) {
   draw(byId('labels'), labels.actions.map(row), pager('labels', 'node labels', labels));
 }
 
-const row = repair => keyed(`${repair.action} ${repair.subject.uid} ${repair.at}`, el('div.row',
-  el('div.line', el('span', el('b', repair.action), ' ', subjectLine(repair.subject, repair.node), ' ', outcome(repair)), age(repair.at)),
-  el('p.muted', repair.detail)));
+function row(repair) {
+  const {action, subject, node, at, standing, detail} = repair;
+  const isOver = !standing && repair.outcome !== 'Done';
+  return keyed(`${action} ${subject.uid} ${at}`, el('div.row',
+    el('div.line',
+      el('span', el('b', action), ' ', subjectLine(subject, node), ' ', outcome(repair), isOver && el('span.muted', ' no longer proposed')),
+      el('span.when.muted', el('span', standing && 'since ', clockTime(at)), age(at, standing ? '' : ' ago'))),
+    el('p.muted', detail)));
+}

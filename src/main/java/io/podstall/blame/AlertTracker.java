@@ -1,0 +1,135 @@
+package io.podstall.blame;
+
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import java.util.Map;
+import io.podstall.model.Times;
+import io.podstall.model.Incident;
+import java.time.Instant;
+import io.podstall.model.Recollection;
+import java.util.LinkedHashMap;
+import java.time.Duration;
+import io.podstall.model.Alert;
+import java.util.Set;
+import java.util.List;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Keeps each alert from its start to its end. Prometheus resolves an alert whose labels change, as they do when its
+ * incident widens or worsens, so the old labels are held for as long as their fault goes on.
+ */
+final class AlertTracker {
+    private static final int MAX_HELD = 5000;
+
+    /** Long enough for the alerts that take over from one to fire. */
+    private static final Duration OVERLAP = Duration.ofMinutes(2);
+
+    private List<Alert> all = List.of();
+    private List<Incident> open = List.of();
+    private List<Incident> lingering = List.of();
+    private Instant due = Instant.MAX;
+
+    /** Another replica's, until the next update has taken them in. */
+    private List<Alert> recalled = List.of();
+
+    /** Those that are held only because another replica had them. */
+    private final Set<Alert.Labels> onTrust = new HashSet<>();
+
+    /** The current ones of the leader, while this replica is a standby. */
+    private List<Alert> leaders = List.of();
+
+    /** The current ones, then those that are held. */
+    List<Alert> all() {
+        return all;
+    }
+
+    void recall(Recollection earlier) {
+        recalled = earlier.alerts();
+        leaders = earlier.standby() ? recalled.stream().filter(Alert::isCurrent).toList() : List.of();
+        // What was held only on the leader's earlier word goes by its present one.
+        all = all.stream().filter(alert -> alert.isCurrent() || !onTrust.contains(alert.labels())).toList();
+        due = Instant.MIN;
+    }
+
+    void update(List<Incident> nowOpen, List<Incident> nowLingering, Instant now) {
+        if (now.isBefore(due) && nowOpen.equals(open) && nowLingering.equals(lingering)) {
+            return;
+        }
+        open = nowOpen;
+        lingering = nowLingering;
+        List<Incident> incidents = Stream.concat(open.stream(), lingering.stream()).toList();
+        Successors successors = new Successors(incidents);
+
+        Map<Alert.Labels, Alert> next = new LinkedHashMap<>();
+        withoutDisputed(incidents.stream().flatMap(Alert::of).toList(), successors)
+                .forEach(alert -> next.put(alert.labels(), alert));
+        int limit = next.size() + MAX_HELD;
+        for (Alert alert : heldFirst(all)) {
+            if (next.size() < limit && !next.containsKey(alert.labels())) {
+                hold(alert, successors, now).ifPresent(held -> next.put(alert.labels(), held));
+            }
+        }
+        onTrust.removeIf(labels -> !next.containsKey(labels) || next.get(labels).isCurrent());
+        for (Alert alert : recalled) {
+            if (next.size() < limit && !next.containsKey(alert.labels())) {
+                holdRecalled(alert, successors, now).ifPresent(held -> {
+                    next.put(alert.labels(), held);
+                    onTrust.add(alert.labels());
+                });
+            }
+        }
+        recalled = List.of();
+        all = List.copyOf(next.values());
+        due = all.stream()
+                .flatMap(alert -> Stream.ofNullable(alert.hold()))
+                .map(Alert.Hold::until)
+                .filter(Times::isKnown)
+                .reduce(Instant.MAX, Times::earliest);
+    }
+
+    /** A standby raises no alert of its own for failures that the leader alerts on under other labels. */
+    private List<Alert> withoutDisputed(List<Alert> own, Successors successors) {
+        if (leaders.isEmpty()) {
+            return own;
+        }
+        Set<Alert.Labels> mine = own.stream().map(Alert::labels).collect(Collectors.toSet());
+        Set<Alert.Labels> theirs = leaders.stream().map(Alert::labels).collect(Collectors.toSet());
+        Set<String> disputed = leaders.stream()
+                .filter(alert -> !mine.contains(alert.labels()))
+                .flatMap(successors::holdingSampleOf)
+                .map(Incident::id)
+                .collect(Collectors.toSet());
+        return own.stream()
+                .filter(alert -> theirs.contains(alert.labels()) || !disputed.contains(alert.incident()))
+                .toList();
+    }
+
+    /** Where there is no room for all, the older ones are the likelier to have fired. */
+    private static List<Alert> heldFirst(List<Alert> alerts) {
+        return alerts.stream().sorted(Comparator.comparing(Alert::isCurrent)).toList();
+    }
+
+    /** Takes an alert that is not current now. Empty if it may resolve. */
+    private static Optional<Alert> hold(Alert alert, Successors successors, Instant now) {
+        Optional<Incident> successor = successors.of(alert);
+        if (successor.isPresent()) {
+            return Optional.of(alert.held(Alert.Hold.whileIn(successor.get())));
+        }
+        Alert.Hold hold = alert.hold();
+        if (hold != null && hold.successor().isEmpty()) {
+            return now.isBefore(hold.until()) ? Optional.of(alert) : Optional.empty();
+        }
+        // The blame has narrowed, or the pods fail for another cause now.
+        boolean othersTakeOver = successors.holdingSampleOf(alert).findAny().isPresent();
+        return othersTakeOver ? Optional.of(alert.held(Alert.Hold.until(now.plus(OVERLAP)))) : Optional.empty();
+    }
+
+    /** This replica may be yet to find the fault that the other one saw. */
+    private static Optional<Alert> holdRecalled(Alert alert, Successors successors, Instant now) {
+        boolean faultWentOn = alert.isCurrent() || !alert.successor().isEmpty();
+        Alert waiting = alert.held(Alert.Hold.until(now.plus(IncidentTracker.RECALL)));
+        return hold(alert, successors, now).or(() -> faultWentOn ? Optional.of(waiting) : Optional.empty());
+    }
+}

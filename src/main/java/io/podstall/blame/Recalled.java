@@ -1,0 +1,80 @@
+package io.podstall.blame;
+
+import java.util.stream.Collectors;
+import java.util.Map;
+import io.podstall.model.Times;
+import io.podstall.model.Incident;
+import io.podstall.model.Suspects;
+import java.time.Instant;
+import io.podstall.model.Recollection;
+import io.podstall.model.Remembered;
+import io.podstall.model.Alert;
+import io.podstall.model.PastIncident;
+import java.util.List;
+import io.podstall.model.Finding;
+import java.util.Optional;
+import java.util.stream.Stream;
+import io.podstall.model.Audience;
+import static java.util.stream.Collectors.groupingBy;
+
+/**
+ * An incident that the leader, or an earlier run, had open.
+ *
+ * @param audiences empty if an earlier release stored it
+ */
+record Recalled(PastIncident incident, List<Audience> audiences) {
+
+    static List<Recalled> in(Recollection earlier) {
+        Map<String, List<Audience>> audiences = earlier.alerts().stream()
+                .filter(Alert::isCurrent)
+                .collect(groupingBy(Alert::incident, Collectors.mapping(Alert::audience, Collectors.toList())));
+        return earlier.incidents().stream()
+                .filter(PastIncident::isOpen)
+                .map(incident -> new Recalled(incident, audiences.getOrDefault(incident.id(), List.of())))
+                .toList();
+    }
+
+    Stream<Finding.Key> sample() {
+        return audiences.stream().flatMap(audience -> audience.sample().stream());
+    }
+
+    /** What its alerts said. Where they were not stored, the incident's impact is that of its only audience. */
+    List<Audience> audiencesOr(List<Audience> own) {
+        if (!audiences.isEmpty() || own.size() != 1 || (incident.blame().kind().isOfATeam() && incident.namespaces().size() > 1)) {
+            return audiences;
+        }
+        return List.of(own.get(0).with(incident.impact()));
+    }
+
+    /** As an incident of this replica, which has no finding of its own for it. Empty unless the cluster cannot show one. */
+    Optional<Incident> carried(Fleet fleet, Instant now) {
+        PastIncident.Latest latest = incident.latest();
+        boolean mayLast = Times.isKnown(latest.quietSince()) || latest.subjects().stream().anyMatch(uid -> fleet.pod(uid) != null);
+        if (audiences.isEmpty() || !mayLast || !now.isBefore(latest.rememberedUntil())) {
+            return Optional.empty();
+        }
+        Instant until = Times.earliest(latest.rememberedUntil(), now.plus(IncidentTracker.LONGEST_CARRY));
+        Finding example = Finding.of(
+                        incident.type(),
+                        incident.cause(),
+                        incident.example(),
+                        incident.nodes().size() == 1 ? incident.nodes().get(0) : null,
+                        incident.since(),
+                        incident.evidence(),
+                        incident.advice(),
+                        Map.of(),
+                        new Suspects(incident.blame().kind(), false, null, null))
+                .with(new Remembered(until));
+        return Optional.of(new Incident(
+                incident.id(),
+                incident.type(),
+                incident.cause(),
+                incident.blame(),
+                incident.rationale(),
+                List.of(example),
+                audiences,
+                incident.family(),
+                incident.since(),
+                latest.quietSince()));
+    }
+}

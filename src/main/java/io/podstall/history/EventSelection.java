@@ -1,0 +1,67 @@
+package io.podstall.history;
+
+import java.util.stream.Collectors;
+import io.podstall.model.Times;
+import io.podstall.model.Assessment;
+import java.time.Instant;
+import io.podstall.model.Incident;
+import java.time.Duration;
+import io.podstall.model.PastIncident;
+import java.util.Set;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.function.Function;
+import io.podstall.model.Event;
+
+/** Chooses the Events to store: enough for every open incident to keep its cause through a restart. */
+final class EventSelection {
+    /** An Event that only repeats is no reason to write. */
+    private static final Duration RENEW = Duration.ofMinutes(10);
+
+    private static final int MAX_PODS = 1000;
+
+    private final Function<List<String>, List<Event>> eventsOfPods;
+    private Instant chosenAt = Times.UNKNOWN;
+    private Set<String> chosenPods = Set.of();
+
+    EventSelection(Function<List<String>, List<Event>> eventsOfPods) {
+        this.eventsOfPods = eventsOfPods;
+    }
+
+    List<Event> choose(Assessment assessment, History before) {
+        List<String> pods = podsInTurn(assessment);
+        if (chosenPods.equals(Set.copyOf(pods))
+                && !Times.hasElapsed(RENEW, chosenAt, assessment.at())
+                && !hasNewIncident(assessment, before)) {
+            return before.events();
+        }
+        List<Event> events = eventsOfPods.apply(pods);
+        chosenPods = Set.copyOf(pods);
+        chosenAt = assessment.at();
+        return events;
+    }
+
+    private static boolean hasNewIncident(Assessment assessment, History history) {
+        Set<String> open = history.open().map(PastIncident::id).collect(Collectors.toSet());
+        return assessment.incidents().stream()
+                .limit(MAX_PODS)
+                .anyMatch(incident -> !open.contains(incident.id()));
+    }
+
+    /** One of each incident, then a second, and so on, so that every incident keeps its cause. */
+    private static List<String> podsInTurn(Assessment assessment) {
+        Set<String> uids = new LinkedHashSet<>();
+        List<Incident> incidents =
+                assessment.incidents().stream().limit(MAX_PODS).toList();
+        for (int turn = 0; !incidents.isEmpty() && uids.size() < MAX_PODS; turn++) {
+            int index = turn;
+            incidents.forEach(incident ->
+                    uids.add(incident.findings().get(index).subject().uid()));
+            incidents = incidents.stream()
+                    .filter(incident -> incident.findings().size() > index + 1)
+                    .toList();
+        }
+        return uids.stream().limit(MAX_PODS).toList();
+    }
+
+}
