@@ -25,6 +25,7 @@
       <directory>${project.basedir}</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
+        <include>CHANGELOG.md</include>
         <include>README.md</include>
         <include>dashboards/**</include>
         <include>deploy/**</include>

@@ -1,5 +1,11 @@
 package io.podstall.blame;
 
+import java.util.HashSet;
+import java.util.function.Predicate;
+import io.podstall.model.PastIncident;
+import java.util.Set;
+import io.podstall.model.Pod;
+
 import io.podstall.model.Times;
 import java.time.Instant;
 import io.podstall.model.Incident;
@@ -11,12 +17,31 @@ import io.podstall.model.Step;
 final class Aftermath {
     private static final Duration LENGTH = Duration.ofMinutes(15);
 
+    /** The pods whose start ends an outage began a little before it is seen to fade. */
+    private static final Duration JUST_BEFORE = Duration.ofMinutes(2);
+
+    /** Where it has failed at some time. */
+    private final Set<String> nodes = new HashSet<>();
+
     private Instant since = Instant.MAX;
     private boolean sawRecovery;
     private boolean overruled;
 
-    /** Its failures still make an outage, judged afresh. */
-    void postpone() {
+    /** Unknown while the outage goes on. */
+    Instant since() {
+        return since.equals(Instant.MAX) ? Times.UNKNOWN : since;
+    }
+
+    /** Takes when it began for another replica, so that a restart does not begin it again. */
+    void adopt(PastIncident theirs) {
+        since = Times.orElse(theirs.latest().fadingSince(), since);
+        nodes.addAll(theirs.nodes());
+        overruled = false;
+    }
+
+    /** These failures still make an outage, judged afresh. */
+    void postpone(Suspect failing) {
+        nodes.addAll(failing.nodes);
         since = Instant.MAX;
         sawRecovery = false;
         overruled = false;
@@ -24,6 +49,7 @@ final class Aftermath {
 
     /** Too few fail to make an outage. The incident is as it was before they were counted. */
     void observe(Incident incident, Suspect stragglers, Successes successes) {
+        nodes.addAll(stragglers.nodes);
         since = Times.earliest(since, successes.now());
         sawRecovery = sawRecovery || stragglers.failures.isEmpty() || showsRecovery(incident, stragglers, successes);
     }
@@ -31,13 +57,15 @@ final class Aftermath {
     /** Pods may be few only because no others have tried, as with a registry that is still down. */
     private boolean showsRecovery(Incident incident, Suspect stragglers, Successes successes) {
         Step step = stragglers.step();
-        if (!step.precedesRunning()) {
-            return true;
-        }
-        boolean oneGotPast = incident.findings().stream()
+        Predicate<Pod> gotPast = step == Step.READINESS ? Pod::isReady : step::isPassedBy;
+        boolean oneRecovered = incident.findings().stream()
                 .flatMap(finding -> Stream.ofNullable(successes.fleet().pod(finding.subject().uid())))
-                .anyMatch(step::isPassedBy);
-        return oneGotPast || successes.anySince(stragglers, Times.latest(incident.since(), since.minus(LENGTH)));
+                .anyMatch(gotPast);
+        return step == Step.NONE
+                || oneRecovered
+                || successes.since(stragglers, Times.latest(incident.since(), since.minus(JUST_BEFORE)))
+                        // A pod that starts on a node which was never at fault shows no recovery.
+                        .anyMatch(pod -> !stragglers.liesWithNodes() || nodes.contains(pod.node()));
     }
 
     /** The leader has put its failures into other incidents. */

@@ -1,5 +1,8 @@
 package io.podstall.blame;
 
+import org.jspecify.annotations.Nullable;
+import static java.util.stream.Collectors.toSet;
+
 import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.Map;
@@ -37,17 +40,17 @@ final class AlertTracker {
     /** Those that are held only because another replica had them. */
     private final Set<Alert.Labels> onTrust = new HashSet<>();
 
-    /** The current ones of the leader, while this replica is a standby. */
-    private List<Alert> leaders = List.of();
+    /** The leader's current ones, while another replica leads. */
+    private @Nullable Set<Alert.Labels> leaders;
 
-    /** The current ones, then those that are held. */
+    
     List<Alert> all() {
         return all;
     }
 
     void recall(Recollection earlier) {
         recalled = earlier.alerts();
-        leaders = earlier.standby() ? recalled.stream().filter(Alert::isCurrent).toList() : List.of();
+        leaders = earlier.standby() ? recalled.stream().filter(Alert::isCurrent).map(Alert::labels).collect(toSet()) : null;
         // What was held only on the leader's earlier word goes by its present one.
         all = all.stream().filter(alert -> alert.isCurrent() || !onTrust.contains(alert.labels())).toList();
         due = Instant.MIN;
@@ -63,15 +66,17 @@ final class AlertTracker {
         Successors successors = new Successors(incidents);
 
         Map<Alert.Labels, Alert> next = new LinkedHashMap<>();
-        withoutDisputed(incidents.stream().flatMap(Alert::of).toList(), successors)
-                .forEach(alert -> next.put(alert.labels(), alert));
+        for (Incident incident : incidents) {
+            Alert.of(incident).forEach(alert -> next.put(alert.labels(), mayRaise(alert) ? alert : alert.held(Alert.Hold.whileIn(incident))));
+        }
+        onTrust.removeAll(next.keySet());
         int limit = next.size() + MAX_HELD;
         for (Alert alert : heldFirst(all)) {
             if (next.size() < limit && !next.containsKey(alert.labels())) {
                 hold(alert, successors, now).ifPresent(held -> next.put(alert.labels(), held));
             }
         }
-        onTrust.removeIf(labels -> !next.containsKey(labels) || next.get(labels).isCurrent());
+        onTrust.retainAll(next.keySet());
         for (Alert alert : recalled) {
             if (next.size() < limit && !next.containsKey(alert.labels())) {
                 holdRecalled(alert, successors, now).ifPresent(held -> {
@@ -89,21 +94,9 @@ final class AlertTracker {
                 .reduce(Instant.MAX, Times::earliest);
     }
 
-    /** A standby raises no alert of its own for failures that the leader alerts on under other labels. */
-    private List<Alert> withoutDisputed(List<Alert> own, Successors successors) {
-        if (leaders.isEmpty()) {
-            return own;
-        }
-        Set<Alert.Labels> mine = own.stream().map(Alert::labels).collect(Collectors.toSet());
-        Set<Alert.Labels> theirs = leaders.stream().map(Alert::labels).collect(Collectors.toSet());
-        Set<String> disputed = leaders.stream()
-                .filter(alert -> !mine.contains(alert.labels()))
-                .flatMap(successors::holdingSampleOf)
-                .map(Incident::id)
-                .collect(Collectors.toSet());
-        return own.stream()
-                .filter(alert -> theirs.contains(alert.labels()) || !disputed.contains(alert.incident()))
-                .toList();
+    /** Replicas of different age can judge a fault differently, so a standby raises only what the leader does. */
+    private boolean mayRaise(Alert alert) {
+        return leaders == null || leaders.contains(alert.labels());
     }
 
     /** Where there is no room for all, the older ones are the likelier to have fired. */

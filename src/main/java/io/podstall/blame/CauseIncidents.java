@@ -209,10 +209,11 @@ final class CauseIncidents {
             boolean goesOn = explained.stream()
                     .map(rulings::get)
                     .anyMatch(ruling -> ruling != null && !ruling.blame().isNarrowerThan(outage.blame));
+            Suspect failing = new Suspect(outage.blame, explained);
             if (goesOn) {
-                outage.aftermath.postpone();
+                outage.aftermath.postpone(failing);
             } else {
-                outage.aftermath.observe(outage.incident(), new Suspect(outage.blame, explained), successes);
+                outage.aftermath.observe(outage.incident(), failing, successes);
             }
             return outage.aftermath.isOver(successes.now());
         }
@@ -268,6 +269,8 @@ final class CauseIncidents {
         Recalled earlier = recalled.get(ruling.blame());
         if (earlier != null) {
             incident.adopt(earlier);
+            // It may be an outage only on the other's word, and whether that still holds has yet to be judged.
+            stale |= ruling.blame().kind().isWide();
         }
         return incident;
     }

@@ -71,7 +71,7 @@ final class OpenIncident {
                 List.of(),
                 family,
                 origin.since(),
-                quietSince(findings));
+                quietSince(findings), Times.UNKNOWN);
     }
 
     /** Takes on the id and the labels that another replica has given it. */
@@ -88,12 +88,12 @@ final class OpenIncident {
                 incident.findings(),
                 isOpen() ? audiencesOf(incident.findings(), before) : incident.audiences(),
                 incident.family(),
-                theirs.since(),
-                incident.quietSince());
+                theirs.since(), incident.quietSince(), Times.UNKNOWN);
+        aftermath.adopt(theirs);
     }
 
     Incident incident() {
-        return incident;
+        return Times.isKnown(aftermath.since()) ? incident.fadingSince(aftermath.since()) : incident;
     }
 
     boolean isOpen() {
@@ -162,7 +162,7 @@ final class OpenIncident {
 
     private void revise(String cause, String rationale, List<Finding> findings, List<Audience> audiences, Instant quietSince) {
         incident = new Incident(
-                incident.id(), incident.type(), cause, blame, rationale, findings, audiences, incident.family(), incident.since(), quietSince);
+                incident.id(), incident.type(), cause, blame, rationale, findings, audiences, incident.family(), incident.since(), quietSince, Times.UNKNOWN);
     }
 
     /** Its last findings have ended. If that is only because their pods were deleted, the fault may well go on. */
@@ -186,7 +186,7 @@ final class OpenIncident {
             // A program that crashes is Ready for a moment too, so only time ends its wait.
             awaited = awaited.stream()
                     .filter(finding -> now.isBefore(emptySince.plus(LINGER))
-                            || (now.isBefore(emptySince.plus(MAX_LINGER)) && hasUnjudgedSuccessor(finding, isOpen)))
+                            || (now.isBefore(emptySince.plus(MAX_LINGER)) && awaitsVerdictOnSuccessors(finding, isOpen)))
                     .filter(finding -> !Sharing.of(finding).step().precedesRunning() || !hasSuccessor(finding))
                     .toList();
             return lingered != lingers();
@@ -219,20 +219,28 @@ final class OpenIncident {
         Step step = Sharing.of(finding).step();
         return fleet.podsOf(requireNonNull(finding.suspects().workload()))
                 .anyMatch(pod ->
-                        pod.deletion() == null && pod.createdAt().isAfter(finding.since()) && step.isPassedBy(pod));
+                        pod.deletion() == null && pod.createdAt().isAfter(finding.since()) && hasPassed(step, pod));
     }
 
-    /** One that waits at the same step, and has no finding yet. */
-    private boolean hasUnjudgedSuccessor(Finding finding, Predicate<Finding.Key> isOpen) {
+    /** Some wait at the same step, and none has a finding yet, which would show that they fail for another cause. */
+    private boolean awaitsVerdictOnSuccessors(Finding finding, Predicate<Finding.Key> isOpen) {
         Step step = Sharing.of(finding).step();
-        return step.precedesRunning()
-                && fleet.podsOfRevision(requireNonNull(finding.suspects().workload()))
-                        .anyMatch(pod -> pod.deletion() == null
-                                && !pod.phase().isTerminal()
-                                && pod.createdAt().isAfter(finding.since())
-                                && pod.isScheduled() != (step == Step.SCHEDULING)
-                                && !step.isPassedBy(pod)
-                                && !isOpen.test(new Finding.Key(finding.type(), pod.uid(), "")));
+        if (!step.precedesRunning()) {
+            return false;
+        }
+        List<Pod> waiting = fleet.podsOfRevision(requireNonNull(finding.suspects().workload()))
+                .filter(pod -> pod.deletion() == null
+                        && !pod.phase().isTerminal()
+                        && pod.createdAt().isAfter(finding.since())
+                        && pod.isScheduled() != (step == Step.SCHEDULING)
+                        && !hasPassed(step, pod))
+                .toList();
+        return !waiting.isEmpty() && waiting.stream().noneMatch(pod -> isOpen.test(new Finding.Key(finding.type(), pod.uid(), "")));
+    }
+
+    /** A pod that crashes has started, though it waits again. */
+    private static boolean hasPassed(Step step, Pod pod) {
+        return step.isPassedBy(pod) || (step.precedesRunning() && pod.hasEverStarted());
     }
 
     private static String commonestCause(List<Finding> findings) {

@@ -75,6 +75,6 @@ record Recalled(PastIncident incident, List<Audience> audiences) {
                 audiences,
                 incident.family(),
                 incident.since(),
-                latest.quietSince()));
+                latest.quietSince(), Times.UNKNOWN));
     }
 }

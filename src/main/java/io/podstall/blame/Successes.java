@@ -32,9 +32,9 @@ record Successes(RecentStarts starts, Fleet fleet, Instant now) {
                         .toList();
     }
 
-    /** Whether any pod that began since then has got past what the suspect's failures stop at. */
-    boolean anySince(Suspect suspect, Instant since) {
-        return starts.passed(suspect.step(), since, now).stream().anyMatch(needsTheSame(suspect));
+    /** Those that began since then, and have got past what the suspect's failures stop at. */
+    Stream<Pod> since(Suspect suspect, Instant since) {
+        return starts.passed(suspect.step(), since, now).stream().filter(needsTheSame(suspect)).map(start -> start.pod);
     }
 
     long pullsSince(Instant since) {

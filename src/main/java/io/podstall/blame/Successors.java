@@ -25,6 +25,7 @@ final class Successors {
     private final List<Incident> incidents;
     private final List<Incident> outages;
     private final Map<String, Incident> byId = new HashMap<>();
+    private final Map<List<Object>, Incident> byFault = new HashMap<>();
 
     // These visit every finding, so they are made only once an alert has changed.
     private final Map<Finding.Key, Incident> byFinding = new HashMap<>();
@@ -33,11 +34,14 @@ final class Successors {
     Successors(List<Incident> incidents) {
         this.incidents = incidents;
         this.outages = incidents.stream().filter(one -> one.blame().kind().isWide()).toList();
-        incidents.forEach(incident -> byId.put(incident.id(), incident));
+        for (Incident incident : incidents) {
+            byId.put(incident.id(), incident);
+            byFault.put(List.of(incident.type(), incident.family(), incident.blame()), incident);
+        }
     }
 
     Optional<Incident> of(Alert alert) {
-        return Optional.ofNullable(byId.get(alert.incident()))
+        return Optional.ofNullable(byFault.get(List.of(alert.kind(), alert.family(), alert.blame())))
                 .filter(same -> same.audiences().stream().anyMatch(alert.audience()::isSameTeamAs))
                 .or(() -> Optional.ofNullable(byId.get(alert.successor())).filter(known -> failsAsIn(alert, known)))
                 .or(() -> holdingSampleOf(alert).filter(other -> continues(alert, other)).findFirst())

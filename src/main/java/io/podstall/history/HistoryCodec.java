@@ -135,7 +135,8 @@ record HistoryCodec(List<Repair> repairs) {
                 .withIfAny("partOf", incident.partOf())
                 .withIfAny("latestSubjects", latest.subjects())
                 .withIfAny("quietSince", latest.quietSince())
-                .withIfAny("rememberedUntil", latest.rememberedUntil());
+                .withIfAny("fadingSince", latest.fadingSince())
+.withIfAny("rememberedUntil", latest.rememberedUntil());
     }
 
     private static JsonMap write(Verdict verdict) {
@@ -164,7 +165,7 @@ record HistoryCodec(List<Repair> repairs) {
                 tree.list("evidence").stream().map(Tree::message).toList(),
                 tree.text("advice"),
                 tree.text("partOf"),
-                new PastIncident.Latest(texts(tree, "latestSubjects"), tree.time("quietSince"), tree.time("rememberedUntil")));
+                new PastIncident.Latest(texts(tree, "latestSubjects"), tree.time("quietSince"), tree.time("fadingSince"), tree.time("rememberedUntil")));
     }
 
     /** Empty for a repair or an outcome that a later podstall has added. */

@@ -47,6 +47,11 @@ public final class HistoryKeeper {
     public interface Replica {
         boolean leads();
 
+        /** True too during a takeover, but not once nobody has led for a while. */
+        default boolean anotherLeads() {
+            return false;
+        }
+
         /** Empty unless it is current, and has taken in what it was last told to recall. */
         Optional<Assessment> assessment();
 
@@ -73,7 +78,8 @@ public final class HistoryKeeper {
     private enum Role {
         UNKNOWN,
         STANDBY,
-        LEADER
+        /** It leads, or nobody does. */
+        ON_ITS_OWN
     }
 
     /** As what this replica last recalled the stored history. */
@@ -173,7 +179,7 @@ public final class HistoryKeeper {
         inStep = false;
         HistoryStore.Stored stored = from.read();
         adopt(stored.history());
-        recall(stored, Role.STANDBY);
+        recall(stored, replica.anotherLeads() ? Role.STANDBY : Role.ON_ITS_OWN);
         report(from.problem());
     }
 
@@ -183,7 +189,7 @@ public final class HistoryKeeper {
             readAt = clock.instant();
             if (!inStep || stored.isNews()) {
                 adopt(stored.history().withIncidentsOf(history));
-                recall(stored, Role.LEADER);
+                recall(stored, Role.ON_ITS_OWN);
             }
             inStep = true;
             lastSaved = null;
@@ -206,9 +212,9 @@ public final class HistoryKeeper {
 
     /** Also ends a standby's deference to a leader's alerts that it can no longer read. */
     private void stopWaitingToRecall() {
-        if (recalledAs != Role.LEADER) {
+        if (recalledAs != Role.ON_ITS_OWN) {
             replica.recall(Recollection.NONE);
-            recalledAs = Role.LEADER;
+            recalledAs = Role.ON_ITS_OWN;
         }
     }
 

@@ -30,6 +30,9 @@ public final class Elector {
     /** A leader that cannot act for this long makes way for one that may. */
     private static final Duration UNFIT_LIMIT = Duration.ofSeconds(45);
 
+    /** Far longer than a takeover lasts. */
+    private static final Duration VACANCY = Duration.ofMinutes(1);
+
     private static final Duration RENEW_EVERY = Duration.ofSeconds(2);
     private static final Duration POLL_EVERY = Duration.ofSeconds(1);
 
@@ -40,7 +43,7 @@ public final class Elector {
     private volatile long leadsUntil;
 
     private Tree seen = new Tree(null);
-    private long seenAt;
+    private volatile long seenAt;
     private long fitAt;
     private String logged = "";
 
@@ -50,11 +53,17 @@ public final class Elector {
         this.identity = identity;
         this.nanoClock = nanoClock;
         this.leadsUntil = nanoClock.getAsLong();
+        this.seenAt = leadsUntil;
     }
 
     /** May be called from any thread. */
     public boolean leads() {
         return nanoClock.getAsLong() - leadsUntil < 0;
+    }
+
+    /** Whether no replica has been seen to renew the Lease for a while. May be called from any thread. */
+    public boolean isVacant() {
+        return nanoClock.getAsLong() - seenAt > VACANCY.toNanos();
     }
 
     /** Renews the Lease, or takes it if it is free and this replica is fit to. Blocks, and returns how long to rest. */

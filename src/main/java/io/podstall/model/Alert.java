@@ -18,8 +18,7 @@ public record Alert(
     public static final Comparator<Alert> WORST_FIRST = Comparator.comparing((Alert alert) -> !alert.blame.kind().isOfATeam())
             .thenComparing(alert -> alert.audience.impact())
             .thenComparingInt(alert -> alert.audience.subjects())
-            .reversed()
-            .thenComparing(Alert::incident);
+            .reversed();
 
     /** Prometheus knows an alert by these, and takes a change in any of them for its end. */
     public record Labels(

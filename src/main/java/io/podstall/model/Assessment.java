@@ -17,7 +17,7 @@ import org.apiguardian.api.API;
  * @param notExamined what could not be judged, and why
  * @param lingering incidents whose pods were deleted, and whose successors have yet to start or fail, or that
  *     only another replica saw
- * @param alerts those of the incidents, then those that are held
+ * @param alerts those of the incidents, and earlier ones that are held
  */
 public record Assessment(
         Instant at,

@@ -12,6 +12,7 @@ import java.util.List;
  * @param findings never empty, oldest first
  * @param family one name for all the causes that it can alternate between
  * @param quietSince when its fault last showed, if it is open only to be sure; otherwise unknown
+ * @param fadingSince when it came down to too few failures for an outage, if it is one; otherwise unknown
  */
 public record Incident(
         String id,
@@ -23,13 +24,13 @@ public record Incident(
         List<Audience> audiences,
         String family,
         Instant since,
-        Instant quietSince) {
+        Instant quietSince, Instant fadingSince) {
 
     /** One that nobody has heard of yet. */
     public static Incident of(Kind type, String cause, Blame blame, String rationale, List<Finding> findings) {
         Instant since = findings.get(0).since();
         String id = idOf(type, cause, blame, since);
-        return new Incident(id, type, cause, blame, rationale, findings, List.of(), cause, since, Times.UNKNOWN);
+        return new Incident(id, type, cause, blame, rationale, findings, List.of(), cause, since, Times.UNKNOWN, Times.UNKNOWN);
     }
 
     /** Replicas that see the same fault begin give it the same id. */
@@ -43,7 +44,11 @@ public record Incident(
     }
 
     public Incident with(List<Finding> other) {
-        return new Incident(id, type, cause, blame, rationale, other, audiences, family, since, quietSince);
+        return new Incident(id, type, cause, blame, rationale, other, audiences, family, since, quietSince, fadingSince);
+    }
+
+    public Incident fadingSince(Instant time) {
+        return new Incident(id, type, cause, blame, rationale, findings, audiences, family, since, quietSince, time);
     }
 
     public Impact impact() {

@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param incidents those that were open, and those that had ended
  * @param events those that open findings rest on
- * @param standby another replica leads, so its word on alerts stands
+ * @param standby another replica leads, and decides which alerts are raised
  */
 public record Recollection(List<PastIncident> incidents, List<Alert> alerts, List<Event> events, boolean standby) {
     public static final Recollection NONE = new Recollection(List.of(), List.of(), List.of(), false);

@@ -46,7 +46,7 @@ final class AlertGauges {
 
     void set(Assessment assessment) {
         List<Alert> current = assessment.alerts().stream().filter(Alert::isCurrent).toList();
-        List<Alert> kept = current.stream().sorted(Alert.WORST_FIRST).collect(groupingBy(Alert::kind)).values().stream()
+        List<Alert> kept = current.stream().sorted(Alert.WORST_FIRST.thenComparing(alert -> !isShown(alert))).collect(groupingBy(Alert::kind)).values().stream()
                 .flatMap(ofOneKind -> capped(ofOneKind).stream())
                 .toList();
         shown = kept.stream().map(Place::of).collect(toSet());

@@ -159,6 +159,11 @@ final class LeaderTasks implements Tasks, HistoryKeeper.Replica {
         return !closing && (elector == null || elector.leads());
     }
 
+    @Override
+    public boolean anotherLeads() {
+        return elector != null && !elector.leads() && !elector.isVacant();
+    }
+
     /** A standby's own say only that it does not lead, so it gives the leader's where it knows them. */
     @Override
     public Map<Remedy.Case.Key, Verdict> verdicts() {

@@ -143,9 +143,7 @@ class OutagesTest {
         List<Incident> before = scene.assessAt(200).incidents();
 
         assertThat(scene.put(Fleets.replica("well", 1, 1, 200).running())
-                        .assessAt(260)
-                        .incidents())
-                .isSameAs(before);
+                        .assessAt(250).incidents()).isSameAs(before);
     }
 
     @Test
@@ -181,8 +179,9 @@ class OutagesTest {
                 .forEach(n -> scene.put(Fleets.replica("pod-" + n, n, n, 0).running()));
         scene.assessAt(300);
 
-        assertThat(scene.blameAt(3600)).containsExactly("NodeGroup karpenter.sh/nodepool=new ×1");
+        assertThat(scene.blameAt(1100)).containsExactly("NodeGroup karpenter.sh/nodepool=new ×1");
         assertThat(unhealthyNodes()).containsExactly("node-50");
+        assertThat(scene.blameAt(1200)).containsExactly("Node node-50 ×1");
     }
 
     @Test
@@ -201,7 +200,7 @@ class OutagesTest {
     void theStragglerOfAnOutageDoesNotHideATeamsLaterFault() {
         put(10, app -> failedPull(app, app, "401 Unauthorized"));
         assertThat(scene.blameAt(200)).containsExactly("Registry registry.example ×10");
-        put(9, app -> failedPull(app, app, "").running());
+        IntStream.range(0, 9).forEach(app -> scene.remove(failedPull(app, app, "")));
         scene.assessAt(300);
 
         scene.put(failedPull(30, 30, "401 Unauthorized"));

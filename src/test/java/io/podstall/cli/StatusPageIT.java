@@ -1,5 +1,7 @@
 package io.podstall.cli;
 
+import java.time.Duration;
+
 import static io.podstall.testing.Scene.T0;
 import static io.podstall.testing.Waiting.eventually;
 import static io.podstall.testing.Waiting.until;
@@ -116,6 +118,8 @@ class StatusPageIT {
 
         assertSearchFinds("NODE-2", "NodeUnreachable");
         assertThat(page.text("#named-nodes")).contains("node-2 is unfit", "2 findings are open");
+        assertSearchFinds("VolumeTeardown on node-1", "VolumeTeardown");
+        assertSearchFinds("PodstallPhaseRegression", "LeftTerminalPhase");
         assertSearchFinds("Billing", "ImageUserMissing");
         assertSearchFinds("deploy/indexer", "InsufficientResource");
         assertSearchFinds("transcoder-599fcfb6d8-4r4dp", "StorageLimitExceeded");
@@ -222,6 +226,23 @@ class StatusPageIT {
                 .distinct()
                 .sorted(Comparator.comparingInt(cause -> runbook.indexOf("### " + cause + "\n")))
                 .toList();
+    }
+
+    @Test
+    void aForcedDeletionPutsNoOtherFaultOnTheTimeline() {
+        long now = Duration.between(T0, Instant.now()).toSeconds();
+        PodJson pod = PodJson.pod("stuck").exited(0, 1).dueToGoAt(now - 600, 30);
+        page.open(start(changes -> changes.accept(new Change.Put(pod.decoded()))));
+        page.awaitText("#timeline", "VolumeTeardown");
+
+        source.accept(new Change.Put(pod.dueToGoAt(now - 630, 0).decoded()));
+        source.accept(new Change.Put(PodJson.pod("later").waiting("ErrImagePull", "manifest unknown").decoded()));
+        until(() -> Answer.get("http://" + watchdog.apiAddress() + "/api/v1/findings").body().contains("later"));
+        source.accept(new Change.Remove(pod.decoded()));
+
+        page.awaitText("#timeline", "ImageNotFound");
+        page.awaitText("#headline", "1 incident");
+        assertThat(page.text("#timeline")).contains("VolumeTeardown").doesNotContain("Unknown");
     }
 
     @Test

@@ -33,9 +33,15 @@ class AlertContentIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"findings", "absent"})
+    @ValueSource(strings = {"findings", "absent", "held"})
     void ofThePlainFile(String name) throws IOException {
         check(name, Shipped.documents(Files.readString(Path.of(Shipped.RULES))).get(0));
+    }
+
+    @Test
+    @Needs(Need.HELM)
+    void ofTheChartWithAClusterLabelThatTheSeriesLack() throws IOException {
+        check("labelled", Shipped.chartRules("prometheusRule.alertLabels.cluster=east"));
     }
 
     @Test

@@ -56,10 +56,15 @@ class AlertmanagerIT {
                 "PodstallStartFailure cluster=a cause=RegistryUnreachable blame_kind=Registry",
                 "PodstallStartFailure cluster=a cause=RegistryUnreachable blame_kind=Image",
                 "PodstallStartFailure cluster=a cause=NetworkPluginFailed blame_kind=NodeGroup",
+                "PodstallCrashLoop cause=OutOfMemory audience=team blame=web impact=down",
+                "PodstallCrashLoop cause=OutOfMemory audience=team blame=web impact=degraded workload=web team=other",
+                "PodstallCrashLoop cause=OutOfMemory audience=team blame=api impact=degraded workload=api",
                 "PodstallBlind cluster=a",
                 "PodstallAgentStale cluster=b");
         List<String> inhibited = List.of(
                 "PodstallStartFailure cluster=a cause=NetworkPluginFailed blame_kind=Node",
+                "PodstallCrashLoop cause=OutOfMemory audience=team blame=web impact=degraded",
+                "PodstallCrashLoop cause=OutOfMemory audience=team blame=web impact=down workload=web",
                 "PodstallAgentStale cluster=a");
 
         try (Alertmanager alertmanager = new Alertmanager(directory)) {

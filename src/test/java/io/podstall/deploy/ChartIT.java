@@ -114,13 +114,13 @@ class ChartIT {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            {}                                         | create configmaps;get,patch configmaps podstall-history
+            {}                                         | get,patch secrets podstall-history;get,patch,delete configmaps podstall-history
             {publish: {history: false}}                | ''
-            {remediate: {labelNode: {mode: enforce}}}  | create configmaps;patch configmaps podstall-ledger;get,patch configmaps podstall-history
+            {remediate: {labelNode: {mode: enforce}}}  | create configmaps;patch configmaps podstall-ledger;get,patch secrets podstall-history;get,patch,delete configmaps podstall-history
             """)
     void itMayWriteTheHistoryOnlyWhileThatIsStored(String config, String writes) throws IOException {
         assertThat(Chart.render("config: " + config).grants("podstall").stream()
-                        .filter(grant -> grant.contains("configmaps") && !grant.startsWith("get "))
+                        .filter(grant -> grant.matches(".*(configmaps|secrets).*") && !grant.startsWith("get "))
                         .collect(joining(";")))
                 .isEqualTo(writes);
     }
@@ -152,7 +152,7 @@ class ChartIT {
 
         assertThat(chart.objects())
                 .extracting(object -> object.text("kind"))
-                .containsExactlyInAnyOrder("ConfigMap", "Deployment", "Service", "PodDisruptionBudget");
+                .containsExactlyInAnyOrder("ConfigMap", "Secret", "Deployment", "Service", "PodDisruptionBudget");
         assertThat(texts(chart.container("Deployment"), "args")).contains("--api-address=127.0.0.1:9811");
     }
 
@@ -184,6 +184,18 @@ class ChartIT {
                 .containsExactly("https://localhost:9811");
         assertThat(Chart.notes(directory, values)).contains("https://localhost:9811");
         assertThat(Chart.notes(directory, "")).contains("http://localhost:9811");
+    }
+
+    @Test
+    void anExposedApiSpeaksTlsUnlessPlainHttpIsAskedFor() throws IOException {
+        Chart chart = Chart.render("{api: {expose: true}, config: null}");
+        Chart plain = Chart.render("{api: {expose: true, plainHttp: true}, config: null}");
+
+        assertThat(chart.first("Secret").texts("data")).containsOnlyKeys("ca.crt", "tls.crt", "tls.key");
+        assertThat(chart.pod("Deployment").list("volumes")).contains(yaml("{name: tls, secret: {secretName: podstall-api-tls}}"));
+        assertThat(texts(chart.container("Deployment"), "args")).contains("--api-tls-cert=/etc/podstall-tls/tls.crt");
+        assertThat(plain.objects().toString()).doesNotContain("tls");
+        assertThat(helm("template", "api.plainHttp=true,api.tlsSecret=cert").err()).contains("contradict");
     }
 
     @Test

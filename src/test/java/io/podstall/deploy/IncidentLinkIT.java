@@ -41,6 +41,8 @@ class IncidentLinkIT {
             eventually(() -> assertThat(browser.findElement(OPEN).getText())
                     .contains("HostPathInvalid", "hostPath type check failed", incident.text("impact")));
             assertThat(browser.findElement(By.id("ended")).isDisplayed()).isFalse();
+            assertThat(browser.findElement(By.id("history")).getText()).contains("Finalizer", "1h50m");
+            assertThat(browser.findElement(By.id("repairs")).getText()).contains("failCachePod", "Eligible");
 
             browser.get(page + "#incident=%3Cb%3Egone");
 

@@ -50,13 +50,17 @@ class MetricsIT {
         try (ServerSocket receiver = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 Podstall watch = Podstall.start(
                                 CLUSTER,
-                                "{detect: {stuckTerminatingAfter: 0s}, publish: {events: true, history: true, webhooks: ['http://127.0.0.1:"
+                                "{detect: {stuckTerminatingAfter: 0s, permanentStartFailureAfter: 0s}, publish: {events: true, history: true, webhooks: ['http://127.0.0.1:"
                                         + receiver.getLocalPort() + "']}}",
                                 "watch")
                         .ready();
                 Podstall agent = Podstall.start(
                                 CLUSTER, "", "agent", "--node", "node-1", "--kubelet-root", root.toString())
                         .ready()) {
+            for (String name : List.of("web", "second-workload")) {
+                CLUSTER.plant(PodJson.spec(name).in("default").on("node-1").waiting("ErrImagePull", "manifest unknown"));
+                until(() -> !watch.findings("name=" + name).isEmpty());
+            }
             until(() -> watch.metric("podstall_actions_held") > 0 && watch.metric("podstall_node_health") > 0);
             List<String> scrapes = List.of(
                     watch.probe("/metrics").body(), agent.probe("/metrics").body());

@@ -1,5 +1,7 @@
 package io.podstall.deploy;
 
+import io.podstall.testing.Prometheus;
+
 import static io.podstall.testing.Waiting.eventually;
 import static io.podstall.testing.Waiting.until;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -61,7 +63,7 @@ class PagingIT {
     private static Daemon second;
 
     @AutoClose
-    private static Daemon prometheus;
+    private static Prometheus prometheus;
 
     @BeforeAll
     static void start() throws IOException {
@@ -80,16 +82,8 @@ class PagingIT {
         first = replica(kubeconfig, configuration);
         second = replica(kubeconfig, configuration);
         alertmanager = new Alertmanager(directory);
-        prometheus = new Daemon(
-                new ProcessBuilder(
-                        Tools.require("prometheus"),
-                        "--config.file=" + prometheusConfiguration(),
-                        "--storage.tsdb.path=" + directory.resolve("prometheus"),
-                        "--web.listen-address=127.0.0.1:0"),
-                directory);
-        prometheus.awaitLog("ready to receive");
-        until(() -> query("podstall_ready == 1").size() == 2);
-        until(() -> !api("alertmanagers").list("activeAlertmanagers").isEmpty());
+        prometheus = new Prometheus(directory, "config.publish.ownerLabels={team}", alertmanager);
+        prometheus.scrape(first, second);
     }
 
     private static Daemon replica(Path kubeconfig, Path configuration) {
@@ -102,33 +96,8 @@ class PagingIT {
         return new Daemon(command, directory);
     }
 
-    /** The targets have podstall's own namespace, as the operator's do. */
-    private static Path prometheusConfiguration() throws IOException {
-        Path rules = Files.writeString(
-                directory.resolve("alerts.yaml"),
-                Json.compact(Shipped.chartRules("config.publish.ownerLabels={team}"))
-                        .replace("\"for\":\"30s\"", "\"for\":\"500ms\""));
-        String metrics = "metrics=(\\S+:\\d+)\\s";
-        return Files.writeString(directory.resolve("prometheus.yaml"), """
-                global: {scrape_interval: 250ms, evaluation_interval: 250ms}
-                rule_files: ['%s']
-                alerting: {alertmanagers: [{static_configs: [{targets: ['%s']}]}]}
-                scrape_configs:
-                  - job_name: podstall
-                    honor_labels: true
-                    static_configs: [{targets: ['%s', '%s'], labels: {namespace: podstall}}]
-                """.formatted(
-                        rules, alertmanager.address(), first.awaitLog(metrics), second.awaitLog(metrics)));
-    }
-
-    private static Tree api(String path) {
-        return Answer.get("http://" + prometheus.awaitLog("Listening on\" address=(\\S+)\\s") + "/api/v1/" + path)
-                .ok()
-                .get("data");
-    }
-
     private static List<Tree> query(String expression) {
-        return api("query?query=" + URLEncoder.encode(expression, UTF_8)).list("result");
+        return prometheus.query(expression);
     }
 
     private static long now() {

@@ -1,5 +1,16 @@
 package io.podstall.history;
 
+import io.podstall.testing.Manifest;
+
+import io.podstall.model.Finding;
+import java.time.Instant;
+import java.util.stream.Stream;
+import io.podstall.codec.Json;
+import java.util.concurrent.atomic.AtomicReference;
+import io.podstall.model.PastIncident;
+import io.podstall.model.Alert;
+import io.podstall.model.Change;
+
 import static io.podstall.testing.Scene.T0;
 import static io.podstall.testing.Scene.at;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -48,7 +59,7 @@ class HistoryTest {
     private final HistoryCodec codec = new HistoryCodec(List.of(Action.values()));
     private final Scene scene = new Scene();
 
-    private static String gzip(String text) throws IOException {
+    static String gzip(String text) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (OutputStream out = new GZIPOutputStream(bytes)) {
             out.write(text.getBytes(UTF_8));
@@ -149,5 +160,78 @@ class HistoryTest {
                         before.incidents().get(0).id(),
                         before.incidents().get(0).cause(),
                         new Blame(Blame.Kind.REGISTRY, "r.example")));
+    }
+
+
+    private static PodJson evicted(String name, long second) {
+        return PodJson.pod(name)
+                .ownedBy("DaemonSet", "logs")
+                .with("status", Json.object("phase", "Failed", "reason", "Evicted", "startTime", at(second),
+                        "message", "Pod ephemeral local storage usage exceeds the total limit of containers 1Gi."));
+    }
+
+    private History afterThreeEvictions() {
+        IntStream.range(0, 3).forEach(n -> scene.put(evicted("logs-" + n, n)).remove(evicted("logs-" + n, n)));
+        return History.EMPTY.withIncidentsOf(scene.assessAt(10));
+    }
+
+    @Test
+    void theWaitToBeSureIsNoPartOfAnIncident() {
+        History ended = afterThreeEvictions().withIncidentsOf(scene.assessAt(1300));
+
+        assertThat(ended.incidents()).extracting(PastIncident::since, PastIncident::endedAt).containsExactly(tuple(at(0), at(2)));
+        assertThat(scene.engine.recentlyResolved()).extracting(Finding::endedAt).containsExactly(at(2));
+    }
+
+    @Test
+    void aLaterReplicaKeepsTheAlertOfEvictionsWhosePodsHaveGoneForJustAsLong() {
+        History stored = codec.decode(codec.encode(afterThreeEvictions()).base64());
+        Scene later = new Scene().advanceTo(600);
+
+        later.engine.recall(new Recollection(stored.incidents(), stored.alerts(), List.of(), false));
+
+        assertThat(later.assessAt(1201).alerts()).isEqualTo(scene.assessAt(1201).alerts()).hasSize(1);
+        assertThat(later.assessAt(1202).alerts()).isEmpty();
+    }
+
+    @Test
+    void aHistoryFromLongAgoRaisesNoAlert() {
+        scene.put(pull("typo", 1, "manifest unknown"));
+        History stored = afterThreeEvictions().withIncidentsOf(scene.assessAt(30));
+        Scene later = new Scene().advanceTo(90_000);
+
+        later.engine.recall(new Recollection(stored.incidents(), stored.alerts(), List.of(), false));
+
+        assertThat(later.assessAt(90_000).alerts()).hasSize(2).noneMatch(Alert::isCurrent);
+        assertThat(later.assessAt(90_300).alerts()).isEmpty();
+    }
+
+    @Test
+    void anIncidentThatAnOutageTakesInNamesItAndAllOfThatIsStored() {
+        History narrow = History.EMPTY.withIncidentsOf(scene.put(pull("app", 0, "429 Too Many Requests")).assessAt(200));
+        IntStream.range(1, 5).forEach(n -> scene.put(pull("app", n, "429 Too Many Requests")));
+
+        History wide = narrow.withIncidentsOf(scene.assessAt(300));
+
+        assertThat(wide.incidents())
+                .extracting(incident -> incident.blame().kind(), PastIncident::partOf)
+                .containsExactly(tuple(Blame.Kind.REGISTRY, ""), tuple(Blame.Kind.IMAGE, wide.incidents().get(0).id()));
+        assertThat(wide.alerts()).hasSize(2);
+        assertThat(codec.decode(codec.encode(wide).base64())).isEqualTo(wide);
+    }
+
+    @Test
+    void itIsWrittenAgainAtOnceAfterAClockThatWasAheadIsSetBack() {
+        SimulatedReplica.Secret secret = new SimulatedReplica.Secret();
+        AtomicReference<Instant> now = new AtomicReference<>(at(3600));
+        SimulatedReplica replica = new SimulatedReplica(Stream.of(Manifest.node("node-1", "True", T0), Manifest.node("node-2", "True", T0), pull("typo", 1, "manifest unknown")).map(Manifest::decoded), secret, now::get);
+        replica.leads = true;
+        IntStream.range(0, 3).forEach(step -> replica.step(List.of()));
+        assertThat(codec.decode(secret.text).incidents()).hasSize(1);
+
+        now.set(at(60));
+        replica.step(List.of(new Change.Put(pull("typo", 2, "manifest unknown").decoded())));
+
+        assertThat(codec.decode(secret.text).incidents()).hasSize(2);
     }
 }

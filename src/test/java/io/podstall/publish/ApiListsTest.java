@@ -52,6 +52,11 @@ class ApiListsTest {
         "imagenotfound, 5",
         "+shop++node-1+, 1",
         "shop+ledger, 0",
+        "ConfigMissing+on+node-1, 1",
+        "ImageNotFound%2C+blamed+on+Workload+billing/ledger., 5",
+        "PodstallStartFailure, 8",
+        "PodstallCrashLoop, 0",
+        "stall, 0",
         "webhook, 0",
         ".*, 0"
     })

@@ -1,5 +1,7 @@
 package io.podstall.publish;
 
+import io.podstall.model.Verdict;
+
 import static io.podstall.testing.Scene.T0;
 
 import io.podstall.lifecycle.start.StartModule;
@@ -28,6 +30,7 @@ final class StubService implements Published, AutoCloseable {
     volatile List<Incident> incidents = List.of();
     volatile Signal.All signals = Signal.All.NONE;
     volatile List<Attempt> attempts = List.of();
+    volatile Map<Attempt.Case, Verdict> verdicts = Map.of();
     volatile Past past = new Past(List.of(), true, null);
     volatile boolean leads = true;
 
@@ -98,6 +101,11 @@ final class StubService implements Published, AutoCloseable {
     @Override
     public List<Attempt> attempts() {
         return attempts;
+    }
+
+    @Override
+    public Supplier<Map<Attempt.Case, Verdict>> verdicts() {
+        return () -> verdicts;
     }
 
     @Override

@@ -135,7 +135,7 @@ class WatchdogTest {
     }
 
     @Test
-    void everyKindHasItsOwnCapAndASeriesStaysWhileItsFaultLasts() {
+    void everyKindHasItsOwnCapAndLargerFaultsPushOutNoSeries() {
         deliverBadTags(1100);
         recover();
         String series = "(?m)^podstall_incident_subjects\\{.*blame=\"(app:\\d+)";
@@ -150,7 +150,25 @@ class WatchdogTest {
         deliverStuckPods(1, 1);
 
         eventually(() -> assertThat(probe("/metrics").body()).containsPattern("incident_subjects.*StuckTerminating"));
-        assertThat(Shipped.matches(series, probe("/metrics").body())).isEqualTo(shown);
+        assertThat(Shipped.matches(series, probe("/metrics").body())).containsAll(shown).hasSize(1100);
+    }
+
+    @Test
+    void anOutageGetsItsSeriesAndItsLinkWhenTheCapHasBeenReached() {
+        deliverBadTags(1100);
+        recover();
+        assertThat(probe("/metrics").metric("podstall_incident_subjects")).isEqualTo(1000);
+
+        IntStream.range(0, 20)
+                .forEach(i -> source.accept(new Change.Put(PodJson.pod("pull-" + i)
+                        .on("node-" + i)
+                        .image("registry.example/app" + i)
+                        .waiting("ErrImagePull", "429 Too Many Requests")
+                        .decoded())));
+
+        eventually(() -> assertThat(probe("/metrics").body())
+                .containsPattern("incident_subjects.*blame=\"registry.example\"")
+                .containsPattern("incident_workloads.*blame=\"registry.example\""));
     }
 
     @Test

@@ -1,5 +1,7 @@
 package io.podstall.lifecycle.creation;
 
+import java.util.Map;
+
 import static io.podstall.testing.Scene.T0;
 import static io.podstall.testing.Scene.at;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -165,5 +167,34 @@ class CreateFailureTest {
                                 PodJson.pod("db-0").ownedBy("StatefulSet", "db").running())
                         .causesAt(300))
                 .isEmpty();
+    }
+
+
+    private static Manifest refusedSet() {
+        return set(1, 0).with("status.conditions",
+                List.of(Map.of("type", "ReplicaFailure", "reason", "FailedCreate", "message", QUOTA, "lastTransitionTime", at(0))));
+    }
+
+    @Test
+    void onceControllersCannotBeReadAFailureEndsWithAPodAndANewOneIsFoundByItsEvents() {
+        assertThat(scene.list(ResourceKind.REPLICA_SET, refusedSet()).causesAt(200)).containsExactly("QuotaExceeded");
+        scene.engine.setStale(Map.of(ResourceKind.REPLICA_SET, "no permission"));
+        assertThat(scene.causesAt(210)).containsExactly("QuotaExceeded");
+
+        scene.put(replica("web-1", "5c7d9f8b6d").running().with("metadata.creationTimestamp", at(220)));
+        scene.put(failure(owner("apps/v1", "ReplicaSet", "api-6d8f7c9b5d"), NO_ACCOUNT, 220, 350));
+
+        assertThat(scene.causesAt(360)).containsExactly("ServiceAccountMissing");
+    }
+
+    @Test
+    void onceControllersCannotBeReadAFailureThatNoEventRepeatsEndsUntilTheyCanBe() {
+        scene.list(ResourceKind.REPLICA_SET, refusedSet()).advanceTo(200);
+        scene.engine.setStale(Map.of(ResourceKind.REPLICA_SET, "no permission"));
+        assertThat(scene.causesAt(200 + CreateFailure.SILENCE.toSeconds())).isEmpty();
+
+        scene.engine.setStale(Map.of());
+
+        assertThat(scene.causesAt(2000)).containsExactly("QuotaExceeded");
     }
 }

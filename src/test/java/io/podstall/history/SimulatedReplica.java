@@ -1,0 +1,132 @@
+package io.podstall.history;
+
+import io.podstall.model.Verdict;
+import io.podstall.model.Assessment;
+import io.podstall.engine.Engine;
+import java.util.Map;
+import io.podstall.remedy.Remedy;
+import io.podstall.config.Configuration;
+import io.podstall.model.ResourceKind;
+import java.util.stream.Stream;
+import java.util.Optional;
+import io.podstall.model.Recollection;
+import io.podstall.model.Change;
+import io.podstall.model.Event;
+import io.podstall.testing.World;
+import io.podstall.model.Resource;
+import io.podstall.kube.KubeException;
+import io.podstall.engine.Observer;
+import java.util.List;
+import java.time.InstantSource;
+
+/** A replica made of the real engine and the real keeper of the history, with a clock that the test moves. */
+final class SimulatedReplica implements HistoryKeeper.Replica {
+    private static final Engine.Settings SETTINGS = Configuration.defaults().engine();
+
+    /** What the replicas share: the encoded history, and its version. */
+    static final class Secret {
+        String text = "";
+        int version;
+    }
+
+    private final Engine engine = new Engine(SETTINGS, Observer.NONE);
+    private final InstantSource clock;
+    private Assessment assessment;
+    private Recollection toRecall;
+
+    final HistoryKeeper keeper;
+    boolean leads;
+
+    /** Lists the objects, and is ready after its first {@link #step}. */
+    SimulatedReplica(Stream<Resource> objects, Secret secret, InstantSource clock) {
+        this.clock = clock;
+        this.keeper = new HistoryKeeper(this, new Store(secret), clock);
+        engine.setCurrent(false);
+        engine.advanceTo(clock.instant());
+        objects.forEach(object -> engine.apply(new Change.Put(object)));
+        engine.apply(new Change.ListEnds(ResourceKind.NODE));
+        keeper.step();
+    }
+
+    void step(List<Change> changes) {
+        engine.advanceTo(clock.instant(), () -> false);
+        changes.forEach(engine::apply);
+        if (toRecall != null) {
+            engine.recall(toRecall);
+            toRecall = null;
+        }
+        engine.setCurrent(true);
+        engine.advanceTo(clock.instant());
+        assessment = engine.survey().assessment();
+        keeper.step();
+    }
+
+    /** As a scrape would find it. */
+    Assessment published() {
+        return assessment;
+    }
+
+    @Override
+    public boolean leads() {
+        return leads;
+    }
+
+    @Override
+    public boolean anotherLeads() {
+        return !leads;
+    }
+
+    @Override
+    public Optional<Assessment> assessment() {
+        return toRecall == null ? Optional.ofNullable(assessment) : Optional.empty();
+    }
+
+    @Override
+    public Map<Remedy.Case.Key, Verdict> verdicts() {
+        return Map.of();
+    }
+
+    @Override
+    public List<Event> eventsOf(List<String> podUids) {
+        return engine.eventsOf(podUids).stream().flatMap(held -> held.folded().all().stream()).toList();
+    }
+
+    @Override
+    public void recall(Recollection earlier) {
+        toRecall = earlier;
+    }
+
+    private static final class Store implements HistoryStore {
+        private final HistoryCodec codec = new HistoryCodec(List.of());
+        private final Secret secret;
+        private History seen = History.EMPTY;
+        private int version;
+
+        Store(Secret secret) {
+            this.secret = secret;
+        }
+
+        @Override
+        public Stored read() {
+            boolean isNews = version != secret.version;
+            seen = isNews ? codec.decode(secret.text) : seen;
+            version = secret.version;
+            return new Stored(seen, isNews);
+        }
+
+        @Override
+        public int write(History history) throws KubeException {
+            if (version != secret.version) {
+                throw World.failure(409);
+            }
+            if (history.equals(seen)) {
+                return 0;
+            }
+            HistoryCodec.Encoded encoded = codec.encode(history);
+            secret.text = encoded.base64();
+            version = ++secret.version;
+            seen = encoded.history();
+            return encoded.size();
+        }
+    }
+}
