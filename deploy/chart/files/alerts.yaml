@@ -9,10 +9,11 @@ groups:
       # can tell. This raises no alert. It must stay ahead of the rules that use it.
       - record: podstall:held_alerts
         expr: |
-          max by (cluster, kind, cause, blame_kind, blame, audience, impact, namespace, workload) (
+          max by (cluster, kind, cause, blame_kind, blame, audience, impact, namespace, workload) (label_replace(
             podstall_incident_held
-            or (last_over_time({__name__=~"podstall_incident_(subjects|held)"}[1h]) unless on (cluster) podstall_ready == 1)
-          )
+            or (last_over_time({__name__=~"podstall_incident_(subjects|held)"}[1h]) unless on (cluster) podstall_ready == 1),
+            "namespace", "", "audience", "platform"
+          ))
           and on (cluster, kind, cause, blame_kind, blame, audience, impact, namespace, workload)
             ALERTS{alertname=~"Podstall.+", alertstate="firing"}
       - alert: PodstallCreateFailure

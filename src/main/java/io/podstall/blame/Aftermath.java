@@ -1,17 +1,16 @@
 package io.podstall.blame;
 
-import java.util.HashSet;
-import java.util.function.Predicate;
-import io.podstall.model.PastIncident;
-import java.util.Set;
-import io.podstall.model.Pod;
-
-import io.podstall.model.Times;
-import java.time.Instant;
 import io.podstall.model.Incident;
-import java.time.Duration;
-import java.util.stream.Stream;
+import io.podstall.model.PastIncident;
+import io.podstall.model.Pod;
 import io.podstall.model.Step;
+import io.podstall.model.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Decides when a wide outage that is down to a few stragglers is over, so that those are judged on their own again. */
 final class Aftermath {
@@ -59,11 +58,13 @@ final class Aftermath {
         Step step = stragglers.step();
         Predicate<Pod> gotPast = step == Step.READINESS ? Pod::isReady : step::isPassedBy;
         boolean oneRecovered = incident.findings().stream()
-                .flatMap(finding -> Stream.ofNullable(successes.fleet().pod(finding.subject().uid())))
+                .flatMap(finding -> Stream.ofNullable(
+                        successes.fleet().pod(finding.subject().uid())))
                 .anyMatch(gotPast);
         return step == Step.NONE
                 || oneRecovered
-                || successes.since(stragglers, Times.latest(incident.since(), since.minus(JUST_BEFORE)))
+                || successes
+                        .since(stragglers, Times.latest(incident.since(), since.minus(JUST_BEFORE)))
                         // A pod that starts on a node which was never at fault shows no recovery.
                         .anyMatch(pod -> !stragglers.liesWithNodes() || nodes.contains(pod.node()));
     }

@@ -1,23 +1,22 @@
 package io.podstall.blame;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.toSet;
 
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.Map;
-import io.podstall.model.Times;
-import io.podstall.model.Incident;
-import java.time.Instant;
-import io.podstall.model.Recollection;
-import java.util.LinkedHashMap;
-import java.time.Duration;
 import io.podstall.model.Alert;
-import java.util.Set;
-import java.util.List;
+import io.podstall.model.Incident;
+import io.podstall.model.Recollection;
+import io.podstall.model.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps each alert from its start to its end. Prometheus resolves an alert whose labels change, as they do when its
@@ -43,16 +42,23 @@ final class AlertTracker {
     /** The leader's current ones, while another replica leads. */
     private @Nullable Set<Alert.Labels> leaders;
 
-    
     List<Alert> all() {
         return all;
     }
 
     void recall(Recollection earlier) {
         recalled = earlier.alerts();
-        leaders = earlier.standby() ? recalled.stream().filter(Alert::isCurrent).map(Alert::labels).collect(toSet()) : null;
+        leaders = earlier.standby()
+                ? recalled.stream().filter(Alert::isCurrent).map(Alert::labels).collect(toSet())
+                : null;
         // What was held only on the leader's earlier word goes by its present one.
-        all = all.stream().filter(alert -> alert.isCurrent() || !onTrust.contains(alert.labels())).toList();
+        all = all.stream()
+                .filter(alert -> alert.isCurrent() || !onTrust.contains(alert.labels()))
+                .toList();
+        due = Instant.MIN;
+    }
+
+    void clockWasSetBack() {
         due = Instant.MIN;
     }
 
@@ -62,12 +68,15 @@ final class AlertTracker {
         }
         open = nowOpen;
         lingering = nowLingering;
-        List<Incident> incidents = Stream.concat(open.stream(), lingering.stream()).toList();
+        List<Incident> incidents =
+                Stream.concat(open.stream(), lingering.stream()).toList();
         Successors successors = new Successors(incidents);
 
         Map<Alert.Labels, Alert> next = new LinkedHashMap<>();
         for (Incident incident : incidents) {
-            Alert.of(incident).forEach(alert -> next.put(alert.labels(), mayRaise(alert) ? alert : alert.held(Alert.Hold.whileIn(incident))));
+            Alert.of(incident)
+                    .forEach(alert -> next.put(
+                            alert.labels(), mayRaise(alert) ? alert : alert.held(Alert.Hold.whileIn(incident))));
         }
         onTrust.removeAll(next.keySet());
         int limit = next.size() + MAX_HELD;
@@ -112,7 +121,9 @@ final class AlertTracker {
         }
         Alert.Hold hold = alert.hold();
         if (hold != null && hold.successor().isEmpty()) {
-            return now.isBefore(hold.until()) ? Optional.of(alert) : Optional.empty();
+            // A clock that was ahead may have set it.
+            Instant until = Times.earliest(hold.until(), now.plus(IncidentTracker.RECALL));
+            return now.isBefore(until) ? Optional.of(alert.held(Alert.Hold.until(until))) : Optional.empty();
         }
         // The blame has narrowed, or the pods fail for another cause now.
         boolean othersTakeOver = successors.holdingSampleOf(alert).findAny().isPresent();

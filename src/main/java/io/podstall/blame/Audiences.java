@@ -57,7 +57,8 @@ record Audiences(Fleet fleet, Function<Finding, Map<String, String>> ownersOf) {
                             blame.kind().isOfATeam() && workloads.size() == 1
                                     ? workloads.values().iterator().next().name()
                                     : "");
-            Impact impact = was != null && was.impact() == Impact.DOWN ? Impact.DOWN : impact(ruling, own, workloads.values());
+            Impact impact =
+                    was != null && was.impact() == Impact.DOWN ? Impact.DOWN : impact(ruling, own, workloads.values());
             Subject example = own.get(0)
                     .fact(AboutPods.class)
                     .map(about -> about.pods().get(0))
@@ -68,7 +69,9 @@ record Audiences(Fleet fleet, Function<Finding, Map<String, String>> ownersOf) {
                     team.owners(),
                     impact,
                     own.size(),
-                    workloads.size(), example, own.stream().limit(SAMPLE).map(Finding::key).toList()));
+                    workloads.size(),
+                    example,
+                    own.stream().limit(SAMPLE).map(Finding::key).toList()));
         });
         return List.copyOf(audiences);
     }

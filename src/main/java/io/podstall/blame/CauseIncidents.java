@@ -1,9 +1,5 @@
 package io.podstall.blame;
 
-import org.jspecify.annotations.Nullable;
-import io.podstall.model.Times;
-import java.util.Iterator;
-
 import static java.util.Objects.requireNonNull;
 
 import io.podstall.detect.Incidents;
@@ -11,8 +7,8 @@ import io.podstall.detect.Peers;
 import io.podstall.model.Blame;
 import io.podstall.model.Finding;
 import io.podstall.model.Incident;
-import io.podstall.model.PastIncident;
 import io.podstall.model.Steps;
+import io.podstall.model.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,6 +16,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,6 +25,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The incidents of one kind and cause. They are worked out again only when something that they rest on changes. */
 final class CauseIncidents {
@@ -48,12 +46,15 @@ final class CauseIncidents {
     private Map<Peers.Trait, List<Failure>> awaitingPeers = Map.of();
     private final Set<Peers.Trait> newPeers = new HashSet<>();
     private final Map<Blame, Recalled> recalled = new HashMap<>();
-    
+
     /** The wide ones among those, the narrowest first. */
     private List<Blame> recalledOutages = List.of();
 
     private Instant judgedAt = Times.UNKNOWN;
-    private Instant recalledAt = Instant.MIN;
+    
+    /** The other replica cannot have known a failure that began later. */
+    private Instant recalledUntil = Instant.MIN;
+
     private boolean stale;
 
     CauseIncidents(String family, NodeGroups groups, Audiences audiences, Origins origins) {
@@ -76,18 +77,18 @@ final class CauseIncidents {
     }
 
     /** The other replica's word replaces what this one remembers. What this one judges afresh stands. */
-    void recall(List<Recalled> theirs, Instant now) {
+    void recall(List<Recalled> theirs, Instant knownUntil) {
         recalled.clear();
         theirs.forEach(one -> recalled.put(one.incident().blame(), one));
-        recalledAt = now;
+        recalledUntil = knownUntil;
         recalledOutages = recalled.keySet().stream()
                 .filter(blame -> blame.kind().isWide())
                 .sorted(Comparator.comparing(Blame::kind).thenComparing(Blame::name))
                 .toList();
         recalled.forEach((blame, one) -> {
             OpenIncident own = incidents.get(blame);
-            if (own != null) {
-                own.adopt(one);
+            if (own != null && mayHaveBeenKnown(own.incident().findings().get(0))) {
+ own.adopt(one);
             }
             one.sample().forEach(key -> moveTo(blame, key));
         });
@@ -107,7 +108,8 @@ final class CauseIncidents {
 
     void rejudgeOutagesIfDue(Instant now) {
         stale |= Times.hasElapsed(REJUDGE_OUTAGES, judgedAt, now)
-                && incidents.values().stream().anyMatch(one -> one.isOpen() && one.blame.kind().isWide());
+                && incidents.values().stream()
+                        .anyMatch(one -> one.isOpen() && one.blame.kind().isWide());
     }
 
     /** Those that alternate have another cause for the moment, and stay where they are. */
@@ -267,12 +269,16 @@ final class CauseIncidents {
         OpenIncident incident = new OpenIncident(family, ruling, origin, own, audiences, now);
         incident.update(ruling, own, now);
         Recalled earlier = recalled.get(ruling.blame());
-        if (earlier != null) {
+        if (earlier != null && mayHaveBeenKnown(own.get(0))) {
             incident.adopt(earlier);
             // It may be an outage only on the other's word, and whether that still holds has yet to be judged.
             stale |= ruling.blame().kind().isWide();
         }
         return incident;
+    }
+
+    private boolean mayHaveBeenKnown(Finding finding) {
+        return !finding.since().isAfter(recalledUntil);
     }
 
     private boolean isKnown(@Nullable Blame blame) {
@@ -282,7 +288,9 @@ final class CauseIncidents {
     /** A failure that another replica knew goes to the narrowest of its incidents that can have held it. */
     private void recallBlame(Failure failure) {
         Finding finding = failure.finding();
-        if (recalled.isEmpty() || finding.since().isAfter(recalledAt) || recalled.containsKey(blames.get(finding.key()))) {
+        if (recalled.isEmpty()
+                || !mayHaveBeenKnown(finding)
+                || recalled.containsKey(blames.get(finding.key()))) {
             return;
         }
         Failure.narrowCulprits(finding).stream()
@@ -315,7 +323,9 @@ final class CauseIncidents {
                 Blame was = blames.get(finding.key());
                 // The peers that pointed to the node have still started, though they may have gone since.
                 boolean staysWithNode = oneNode
-                        && was != null && was.kind() == Blame.Kind.NODE && isKnown(was)
+                        && was != null
+                        && was.kind() == Blame.Kind.NODE
+                        && isKnown(was)
                         && narrow.blame().kind().isOfATeam()
                         && finding.suspects().peersTell();
                 assign.accept(
@@ -330,7 +340,7 @@ final class CauseIncidents {
 
     /** Returns whether any incident changed. */
     boolean refresh(Instant now, Predicate<Finding> lostAReadyPod, Predicate<Finding.Key> isOpen) {
-        
+
         boolean changed = false;
         for (OpenIncident incident : incidents.values()) {
             changed |= incident.refresh(now, lostAReadyPod, isOpen);

@@ -1,8 +1,5 @@
 package io.podstall.blame;
 
-import java.util.List;
-import java.util.ArrayList;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.detect.AboutVolume;
@@ -12,6 +9,8 @@ import io.podstall.model.HeldBy;
 import io.podstall.model.Pod;
 import io.podstall.model.Sharing;
 import io.podstall.model.Workload;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -96,7 +95,8 @@ record Failure(Finding finding, Sharing sharing, @Nullable Blame service) {
             culprits.add(new Blame(Blame.Kind.IMAGE, finding.suspects().image()));
         }
         Workload workload = finding.suspects().workload();
-        String name = workload == null ? finding.subject().qualifiedName() : workload.namespace() + "/" + workload.name();
+        String name =
+                workload == null ? finding.subject().qualifiedName() : workload.namespace() + "/" + workload.name();
         culprits.add(new Blame(Blame.Kind.WORKLOAD, name));
         if (workload != null && workload.imageCache() != null) {
             culprits.add(new Blame(Blame.Kind.CACHE, workload.namespace() + "/" + workload.imageCache()));

@@ -1,16 +1,12 @@
 package io.podstall.blame;
 
-import io.podstall.model.Remembered;
-import io.podstall.model.Recollection;
-import io.podstall.model.Alert;
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import io.podstall.detect.Cause;
 import io.podstall.detect.Incidents;
 import io.podstall.detect.Peers;
+import io.podstall.model.Alert;
 import io.podstall.model.Blame;
 import io.podstall.model.Event;
 import io.podstall.model.Finding;
@@ -19,8 +15,9 @@ import io.podstall.model.Incident;
 import io.podstall.model.Kind;
 import io.podstall.model.Labelled;
 import io.podstall.model.Node;
-import io.podstall.model.PastIncident;
 import io.podstall.model.Pod;
+import io.podstall.model.Recollection;
+import io.podstall.model.Remembered;
 import io.podstall.model.Sharing;
 import io.podstall.model.Steps;
 import io.podstall.model.Times;
@@ -37,6 +34,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the open findings grouped into incidents, so that one fault makes one alert from its start to its end. */
@@ -79,7 +77,7 @@ public final class IncidentTracker {
     private List<Finding> findings = List.of();
     private List<Incident> open = List.of();
     private List<Incident> lingering = List.of();
-    
+
     /** Incidents of another replica that the cluster no longer shows. */
     private final List<Incident> carried = new ArrayList<>();
 
@@ -123,9 +121,11 @@ public final class IncidentTracker {
     public void recall(Recollection earlier, Instant now) {
         List<Recalled> all = Recalled.in(earlier);
         Map<Family, List<Recalled>> byFamily = all.stream()
-                .collect(Collectors.groupingBy(one -> new Family(one.incident().type(), one.incident().family())));
+                .collect(Collectors.groupingBy(
+                        one -> new Family(one.incident().type(), one.incident().family())));
+        Instant knownUntil = Times.orElse(earlier.seenAt(), now).plus(RECALL);
         byFamily.keySet().forEach(this::incidentsOf);
-        families.forEach((family, incidents) -> incidents.recall(byFamily.getOrDefault(family, List.of()), now));
+        families.forEach((family, incidents) -> incidents.recall(byFamily.getOrDefault(family, List.of()), knownUntil));
         earlier.incidents().stream()
                 .filter(incident -> !incident.isOpen() && incident.partOf().isEmpty())
                 .forEach(incident -> origins.retire(incident.id()));
@@ -139,10 +139,12 @@ public final class IncidentTracker {
     public void clockWasSetBack() {
         refreshAt = Instant.MIN;
         alternationEndsAt = Instant.MIN;
+        alerts.clockWasSetBack();
     }
 
     private CauseIncidents incidentsOf(Family family) {
-        return families.computeIfAbsent(family, absent -> new CauseIncidents(family.cause(), groups, audiences, origins));
+        return families.computeIfAbsent(
+                family, absent -> new CauseIncidents(family.cause(), groups, audiences, origins));
     }
 
     public void nodeChanged(@Nullable Node before, @Nullable Node after) {
@@ -244,7 +246,12 @@ public final class IncidentTracker {
     }
 
     private static boolean hasExpired(Incident carriedOne, Instant now) {
-        return !now.isBefore(carriedOne.findings().get(0).fact(Remembered.class).orElseThrow().until());
+        return !now.isBefore(carriedOne
+                .findings()
+                .get(0)
+                .fact(Remembered.class)
+                .orElseThrow()
+                .until());
     }
 
     /** What this replica has come to see for itself is carried no longer. */
@@ -252,7 +259,8 @@ public final class IncidentTracker {
         if (carried.isEmpty()) {
             return own;
         }
-        Set<String> ids = Stream.concat(open.stream(), own.stream()).map(Incident::id).collect(Collectors.toSet());
+        Set<String> ids =
+                Stream.concat(open.stream(), own.stream()).map(Incident::id).collect(Collectors.toSet());
         carried.removeIf(incident -> ids.contains(incident.id())
                 || incident.audiences().stream()
                         .flatMap(audience -> audience.sample().stream())

@@ -1,8 +1,5 @@
 package io.podstall.blame;
 
-import io.podstall.model.Quiet;
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
 import io.podstall.model.Audience;
@@ -12,6 +9,7 @@ import io.podstall.model.Impact;
 import io.podstall.model.Incident;
 import io.podstall.model.PastIncident;
 import io.podstall.model.Pod;
+import io.podstall.model.Quiet;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Sharing;
 import io.podstall.model.Step;
@@ -22,10 +20,10 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** One incident from its start to its end. Its alert's labels must not change back and forth, so it remembers them. */
 final class OpenIncident {
@@ -56,7 +54,13 @@ final class OpenIncident {
     private List<Finding> awaited = List.of();
 
     /** It has no audience until its first {@link #update}. */
-    OpenIncident(String family, Ruling ruling, Origins.Origin origin, List<Finding> findings, Audiences whoHears, Instant now) {
+    OpenIncident(
+            String family,
+            Ruling ruling,
+            Origins.Origin origin,
+            List<Finding> findings,
+            Audiences whoHears,
+            Instant now) {
         this.blame = ruling.blame();
         this.fleet = whoHears.fleet();
         this.whoHears = whoHears;
@@ -71,7 +75,8 @@ final class OpenIncident {
                 List.of(),
                 family,
                 origin.since(),
-                quietSince(findings), Times.UNKNOWN);
+                quietSince(findings),
+                Times.UNKNOWN);
     }
 
     /** Takes on the id and the labels that another replica has given it. */
@@ -88,7 +93,9 @@ final class OpenIncident {
                 incident.findings(),
                 isOpen() ? audiencesOf(incident.findings(), before) : incident.audiences(),
                 incident.family(),
-                theirs.since(), incident.quietSince(), Times.UNKNOWN);
+                theirs.since(),
+                incident.quietSince(),
+                Times.UNKNOWN);
         aftermath.adopt(theirs);
     }
 
@@ -116,7 +123,8 @@ final class OpenIncident {
     /** The findings are oldest first. */
     void update(Ruling ruling, List<Finding> findings, Instant now) {
         total = ruling.total();
-        // Only as it grows, since an outage that stands still would seem total once the last successes are too old to count.
+        // Only as it grows, since an outage that stands still would seem total once the last successes are too old to
+        // count.
         wasEverTotal |= total && findings.size() > mostFindings;
         mostFindings = Math.max(mostFindings, findings.size());
         if (isOpen()
@@ -160,9 +168,20 @@ final class OpenIncident {
         return findings.stream().anyMatch(finding -> finding.cause().equals(incident.cause()));
     }
 
-    private void revise(String cause, String rationale, List<Finding> findings, List<Audience> audiences, Instant quietSince) {
+    private void revise(
+            String cause, String rationale, List<Finding> findings, List<Audience> audiences, Instant quietSince) {
         incident = new Incident(
-                incident.id(), incident.type(), cause, blame, rationale, findings, audiences, incident.family(), incident.since(), quietSince, Times.UNKNOWN);
+                incident.id(),
+                incident.type(),
+                cause,
+                blame,
+                rationale,
+                findings,
+                audiences,
+                incident.family(),
+                incident.since(),
+                quietSince,
+                Times.UNKNOWN);
     }
 
     /** Its last findings have ended. If that is only because their pods were deleted, the fault may well go on. */
@@ -186,7 +205,8 @@ final class OpenIncident {
             // A program that crashes is Ready for a moment too, so only time ends its wait.
             awaited = awaited.stream()
                     .filter(finding -> now.isBefore(emptySince.plus(LINGER))
-                            || (now.isBefore(emptySince.plus(MAX_LINGER)) && awaitsVerdictOnSuccessors(finding, isOpen)))
+                            || (now.isBefore(emptySince.plus(MAX_LINGER))
+                                    && awaitsVerdictOnSuccessors(finding, isOpen)))
                     .filter(finding -> !Sharing.of(finding).step().precedesRunning() || !hasSuccessor(finding))
                     .toList();
             return lingered != lingers();
@@ -201,7 +221,12 @@ final class OpenIncident {
         if (!outdated && audiences.equals(before)) {
             return false;
         }
-        revise(outdated ? commonestCause(findings) : incident.cause(), incident.rationale(), findings, audiences, incident.quietSince());
+        revise(
+                outdated ? commonestCause(findings) : incident.cause(),
+                incident.rationale(),
+                findings,
+                audiences,
+                incident.quietSince());
         return true;
     }
 
@@ -228,14 +253,16 @@ final class OpenIncident {
         if (!step.precedesRunning()) {
             return false;
         }
-        List<Pod> waiting = fleet.podsOfRevision(requireNonNull(finding.suspects().workload()))
+        List<Pod> waiting = fleet.podsOfRevision(
+                        requireNonNull(finding.suspects().workload()))
                 .filter(pod -> pod.deletion() == null
                         && !pod.phase().isTerminal()
                         && pod.createdAt().isAfter(finding.since())
                         && pod.isScheduled() != (step == Step.SCHEDULING)
                         && !hasPassed(step, pod))
                 .toList();
-        return !waiting.isEmpty() && waiting.stream().noneMatch(pod -> isOpen.test(new Finding.Key(finding.type(), pod.uid(), "")));
+        return !waiting.isEmpty()
+                && waiting.stream().noneMatch(pod -> isOpen.test(new Finding.Key(finding.type(), pod.uid(), "")));
     }
 
     /** A pod that crashes has started, though it waits again. */

@@ -1,14 +1,14 @@
 package io.podstall.blame;
 
-import java.time.Instant;
-import io.podstall.model.Incident;
-import java.time.Duration;
-import java.util.Set;
-import java.util.LinkedHashSet;
-import io.podstall.model.Kind;
-import java.util.List;
-import io.podstall.model.Finding;
 import io.podstall.model.Blame;
+import io.podstall.model.Finding;
+import io.podstall.model.Incident;
+import io.podstall.model.Kind;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 
 /** Gives each new incident its start and its id, so that no two incidents share a link. */
 final class Origins {
@@ -24,7 +24,8 @@ final class Origins {
     /** The findings are oldest first. */
     Origin of(String family, Blame blame, List<Finding> findings, Instant now) {
         Kind kind = findings.get(0).type();
-        Instant since = blame.kind().isWide() ? onsetOf(findings) : findings.get(0).since();
+        Instant since =
+                blame.kind().isWide() ? onsetOf(findings) : findings.get(0).since();
         String id = Incident.idOf(kind, family, blame, since);
         // An Event that is repeated keeps its first time, so a fault that comes back can seem as old as the last one.
         return ended.contains(id) ? new Origin(Incident.idOf(kind, family, blame, now), now) : new Origin(id, since);
@@ -39,7 +40,11 @@ final class Origins {
 
     private static Instant onsetOf(List<Finding> findings) {
         int first = (findings.size() - 1) / 2;
-        while (first > 0 && findings.get(first - 1).since().plus(RUN_UP).isAfter(findings.get(first).since())) {
+        while (first > 0
+                && findings.get(first - 1)
+                        .since()
+                        .plus(RUN_UP)
+                        .isAfter(findings.get(first).since())) {
             first--;
         }
         return findings.get(first).since();

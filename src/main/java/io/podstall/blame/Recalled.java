@@ -1,21 +1,22 @@
 package io.podstall.blame;
 
-import java.util.stream.Collectors;
-import java.util.Map;
-import io.podstall.model.Times;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.podstall.model.Alert;
+import io.podstall.model.Audience;
+import io.podstall.model.Finding;
 import io.podstall.model.Incident;
-import io.podstall.model.Suspects;
-import java.time.Instant;
+import io.podstall.model.PastIncident;
 import io.podstall.model.Recollection;
 import io.podstall.model.Remembered;
-import io.podstall.model.Alert;
-import io.podstall.model.PastIncident;
+import io.podstall.model.Suspects;
+import io.podstall.model.Times;
+import java.time.Instant;
 import java.util.List;
-import io.podstall.model.Finding;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import io.podstall.model.Audience;
-import static java.util.stream.Collectors.groupingBy;
 
 /**
  * An incident that the leader, or an earlier run, had open.
@@ -40,7 +41,9 @@ record Recalled(PastIncident incident, List<Audience> audiences) {
 
     /** What its alerts said. Where they were not stored, the incident's impact is that of its only audience. */
     List<Audience> audiencesOr(List<Audience> own) {
-        if (!audiences.isEmpty() || own.size() != 1 || (incident.blame().kind().isOfATeam() && incident.namespaces().size() > 1)) {
+        if (!audiences.isEmpty()
+                || own.size() != 1
+                || (incident.blame().kind().isOfATeam() && incident.namespaces().size() > 1)) {
             return audiences;
         }
         return List.of(own.get(0).with(incident.impact()));
@@ -49,7 +52,8 @@ record Recalled(PastIncident incident, List<Audience> audiences) {
     /** As an incident of this replica, which has no finding of its own for it. Empty unless the cluster cannot show one. */
     Optional<Incident> carried(Fleet fleet, Instant now) {
         PastIncident.Latest latest = incident.latest();
-        boolean mayLast = Times.isKnown(latest.quietSince()) || latest.subjects().stream().anyMatch(uid -> fleet.pod(uid) != null);
+        boolean mayLast = Times.isKnown(latest.quietSince())
+                || latest.subjects().stream().anyMatch(uid -> fleet.pod(uid) != null);
         if (audiences.isEmpty() || !mayLast || !now.isBefore(latest.rememberedUntil())) {
             return Optional.empty();
         }
@@ -75,6 +79,7 @@ record Recalled(PastIncident incident, List<Audience> audiences) {
                 audiences,
                 incident.family(),
                 incident.since(),
-                latest.quietSince(), Times.UNKNOWN));
+                latest.quietSince(),
+                Times.UNKNOWN));
     }
 }

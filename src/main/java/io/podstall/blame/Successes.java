@@ -34,7 +34,9 @@ record Successes(RecentStarts starts, Fleet fleet, Instant now) {
 
     /** Those that began since then, and have got past what the suspect's failures stop at. */
     Stream<Pod> since(Suspect suspect, Instant since) {
-        return starts.passed(suspect.step(), since, now).stream().filter(needsTheSame(suspect)).map(start -> start.pod);
+        return starts.passed(suspect.step(), since, now).stream()
+                .filter(needsTheSame(suspect))
+                .map(start -> start.pod);
     }
 
     long pullsSince(Instant since) {

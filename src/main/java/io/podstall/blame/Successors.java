@@ -1,17 +1,17 @@
 package io.podstall.blame;
 
-import java.util.Map;
 import io.podstall.detect.Cause;
-import io.podstall.model.Incident;
 import io.podstall.model.Alert;
-import java.util.Set;
-import io.podstall.model.Finding;
-import java.util.HashMap;
-import java.util.List;
-import java.util.HashSet;
-import java.util.Optional;
-import java.util.stream.Stream;
 import io.podstall.model.Blame;
+import io.podstall.model.Finding;
+import io.podstall.model.Incident;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds, among the present incidents, the one in which the fault of an earlier alert goes on. */
 final class Successors {
@@ -33,7 +33,8 @@ final class Successors {
 
     Successors(List<Incident> incidents) {
         this.incidents = incidents;
-        this.outages = incidents.stream().filter(one -> one.blame().kind().isWide()).toList();
+        this.outages =
+                incidents.stream().filter(one -> one.blame().kind().isWide()).toList();
         for (Incident incident : incidents) {
             byId.put(incident.id(), incident);
             byFault.put(List.of(incident.type(), incident.family(), incident.blame()), incident);
@@ -44,17 +45,21 @@ final class Successors {
         return Optional.ofNullable(byFault.get(List.of(alert.kind(), alert.family(), alert.blame())))
                 .filter(same -> same.audiences().stream().anyMatch(alert.audience()::isSameTeamAs))
                 .or(() -> Optional.ofNullable(byId.get(alert.successor())).filter(known -> failsAsIn(alert, known)))
-                .or(() -> holdingSampleOf(alert).filter(other -> continues(alert, other)).findFirst())
+                .or(() -> holdingSampleOf(alert)
+                        .filter(other -> continues(alert, other))
+                        .findFirst())
                 // Its pods may have been replaced since.
                 .or(() -> outages.stream()
-                        .filter(outage -> !alert.blame().kind().isWide() && continues(alert, outage) && failsAsIn(alert, outage))
+                        .filter(outage ->
+                                !alert.blame().kind().isWide() && continues(alert, outage) && failsAsIn(alert, outage))
                         .findFirst());
     }
 
     /** The incidents that have any of the alert's sample of findings. */
     Stream<Incident> holdingSampleOf(Alert alert) {
         if (byFinding.isEmpty()) {
-            incidents.forEach(incident -> incident.findings().forEach(finding -> byFinding.put(finding.key(), incident)));
+            incidents.forEach(
+                    incident -> incident.findings().forEach(finding -> byFinding.put(finding.key(), incident)));
         }
         return alert.audience().sample().stream().flatMap(key -> Stream.ofNullable(byFinding.get(key)));
     }
@@ -63,7 +68,8 @@ final class Successors {
     private static boolean continues(Alert alert, Incident other) {
         boolean sameFault = other.type().equals(alert.kind())
                 && (other.family().equals(alert.family()) || alert.cause().equals(Cause.UNKNOWN.name()));
-        boolean handedToATeam = other.blame().kind().isOfATeam() && !alert.blame().kind().isOfATeam();
+        boolean handedToATeam =
+                other.blame().kind().isOfATeam() && !alert.blame().kind().isOfATeam();
         return sameFault && !handedToATeam && !other.blame().isNarrowerThan(alert.blame());
     }
 
@@ -77,7 +83,9 @@ final class Successors {
     private static Set<Place> placesOf(Incident incident) {
         Set<Place> all = new HashSet<>();
         for (Finding finding : incident.findings()) {
-            Failure.narrowCulprits(finding).forEach(culprit -> all.add(Place.of(culprit, finding.subject().namespace())));
+            Failure.narrowCulprits(finding)
+                    .forEach(culprit ->
+                            all.add(Place.of(culprit, finding.subject().namespace())));
         }
         return all;
     }

@@ -1,11 +1,10 @@
 package io.podstall.cli;
 
-import io.podstall.model.Redaction;
-
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.LayoutBase;
 import io.podstall.codec.Json;
+import io.podstall.model.Redaction;
 import io.podstall.model.Text;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
@@ -45,8 +44,7 @@ final class LogLayout extends LayoutBase<ILoggingEvent> {
             line.putAll(fields);
             return Json.compact(line) + "\n";
         }
-        StringBuilder line =
-                new StringBuilder(String.format("%-24s %-5s %s", time, entry.getLevel(), message));
+        StringBuilder line = new StringBuilder(String.format("%-24s %-5s %s", time, entry.getLevel(), message));
         fields.forEach((key, value) -> line.append(' ').append(key).append('=').append(quoted(value)));
         return Text.printable(line.toString()) + "\n";
     }

@@ -1,9 +1,8 @@
 package io.podstall.codec;
 
-import io.podstall.model.Redaction;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.podstall.model.Redaction;
 import io.podstall.model.Text;
 import java.time.Duration;
 

@@ -1,13 +1,12 @@
 package io.podstall.codec;
 
-import io.podstall.model.Redaction;
-
 import io.podstall.model.Container;
 import io.podstall.model.Container.Restart;
 import io.podstall.model.ContainerDetail;
 import io.podstall.model.ContainerState;
 import io.podstall.model.ContainerState.Terminated;
 import io.podstall.model.ContainerState.Waiting;
+import io.podstall.model.Redaction;
 import io.podstall.model.Text;
 import io.podstall.model.Times;
 import java.time.Duration;

@@ -1,12 +1,11 @@
 package io.podstall.codec;
 
-import io.podstall.model.Times;
-import java.util.List;
-
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import io.podstall.model.Times;
 import java.lang.reflect.RecordComponent;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apiguardian.api.API;

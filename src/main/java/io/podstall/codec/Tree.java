@@ -1,9 +1,8 @@
 package io.podstall.codec;
 
-import io.podstall.model.Redaction;
-
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import io.podstall.model.Redaction;
 import io.podstall.model.Times;
 import java.time.Instant;
 import java.util.List;

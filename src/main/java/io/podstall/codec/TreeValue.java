@@ -1,7 +1,6 @@
 package io.podstall.codec;
 
 import io.podstall.model.Redaction;
-
 import io.podstall.model.Text;
 import io.podstall.model.Times;
 import java.time.Instant;

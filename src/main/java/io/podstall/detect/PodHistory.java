@@ -34,7 +34,8 @@ public record PodHistory(
         Instant finishedAt,
         boolean everSucceeded,
         Instant releasedAt,
-        Instant firstTriedAt, Instant graceEndedAt,
+        Instant firstTriedAt,
+        Instant graceEndedAt,
         Map<String, Streak> crashes) {
     /** The kubelet forgets a container's crashes once it has run this long. */
     @API(status = INTERNAL)
@@ -53,7 +54,15 @@ public record PodHistory(
     }
 
     public PodHistory(Instant earliestDeadline, Instant failingSince, Instant finishedAt, boolean everSucceeded) {
-        this(earliestDeadline, failingSince, finishedAt, everSucceeded, Times.UNKNOWN, Times.UNKNOWN, Times.UNKNOWN, Map.of());
+        this(
+                earliestDeadline,
+                failingSince,
+                finishedAt,
+                everSucceeded,
+                Times.UNKNOWN,
+                Times.UNKNOWN,
+                Times.UNKNOWN,
+                Map.of());
     }
 
     public PodHistory after(Pod before, Pod pod, Instant now) {
@@ -71,7 +80,8 @@ public record PodHistory(
                 everSucceeded || (before.phase() == Phase.SUCCEEDED && pod.phase() != Phase.SUCCEEDED),
                 was == null || is == null ? Times.UNKNOWN : isHeld(was) && !isHeld(is) ? now : releasedAt,
                 was == null || is == null ? Times.UNKNOWN : Times.orElse(firstTriedAt, was.writtenAt()),
-                hasNoGrace(pod) && !hasNoGrace(before) ? now : graceEndedAt, crashes(before, pod));
+                hasNoGrace(pod) && !hasNoGrace(before) ? now : graceEndedAt,
+                crashes(before, pod));
         return next.equals(this) ? this : next.equals(NONE) ? NONE : next;
     }
 

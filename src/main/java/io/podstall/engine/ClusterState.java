@@ -81,8 +81,8 @@ public final class ClusterState {
         absences.forEach((kind, why) -> Optional.ofNullable(specs.get(kind))
                 .map(spec -> spec.gap().describe(this, why))
                 .ifPresent(gaps::add));
-        stale.forEach((kind, why) ->
-                gaps.add(kind.kind() + "s cannot be read now, so findings that rest on them may be missing or out of date: " + why + "."));
+        stale.forEach((kind, why) -> gaps.add(kind.kind()
+                + "s cannot be read now, so findings that rest on them may be missing or out of date: " + why + "."));
         return gaps;
     }
 

@@ -1,12 +1,11 @@
 package io.podstall.engine;
 
-import java.util.Set;
-
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeSet;
 
 /** What must be looked at again, and when. A key has at most one entry, so this is no larger than the state. */

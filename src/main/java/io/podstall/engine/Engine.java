@@ -245,7 +245,8 @@ public final class Engine {
                         cluster.nodes.all().size(),
                         disks,
                         cluster.gaps(),
-                        incidents.lingering(), incidents.alerts(),
+                        incidents.lingering(),
+                        incidents.alerts(),
                         context.exclusions.ignoredPods())
                 .noting(context.exclusions.notes());
     }

@@ -1,13 +1,12 @@
 package io.podstall.engine;
 
-import io.podstall.blame.IncidentTracker;
-import io.podstall.model.Alert;
-import io.podstall.model.Recollection;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
+import io.podstall.blame.IncidentTracker;
+import io.podstall.model.Alert;
 import io.podstall.model.Finding;
+import io.podstall.model.Recollection;
 import io.podstall.model.Times;
 import java.time.Duration;
 import java.time.Instant;

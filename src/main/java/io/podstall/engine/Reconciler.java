@@ -1,16 +1,15 @@
 package io.podstall.engine;
 
-import java.time.Duration;
-import io.podstall.model.Quiet;
-
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.detect.Suspicion;
 import io.podstall.model.Finding;
+import io.podstall.model.Quiet;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.StaysOpen;
 import io.podstall.model.Times;
 import io.podstall.remedy.Remedy;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
@@ -18,7 +17,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -176,7 +174,8 @@ public abstract class Reconciler<K> {
             pending.remove(finding.key());
             return true;
         }
-        Duration wait = Collections.max(List.of(steadiness(held).newCauseAfter(), steadiness(finding).newCauseAfter()));
+        Duration wait = Collections.max(
+                List.of(steadiness(held).newCauseAfter(), steadiness(finding).newCauseAfter()));
         return hasLasted(subject, finding.key(), finding.cause(), wait);
     }
 
@@ -194,7 +193,9 @@ public abstract class Reconciler<K> {
     /** Whether the finding has had this other cause, or if that is empty none, for long enough. If not, the subject is due then. */
     private boolean hasLasted(K subject, Finding.Key key, String cause, Duration wait) {
         Pending change = pending.merge(
-                key, new Pending(cause, time.now()), (earlier, next) -> earlier.cause().equals(cause) ? earlier : next);
+                key,
+                new Pending(cause, time.now()),
+                (earlier, next) -> earlier.cause().equals(cause) ? earlier : next);
         Instant due = change.since().plus(wait);
         if (time.now().isBefore(due)) {
             enqueueBy(subject, due);

@@ -1,7 +1,5 @@
 package io.podstall.explain;
 
-import io.podstall.model.Redaction;
-
 import static java.util.stream.Collectors.joining;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -11,6 +9,7 @@ import io.podstall.model.Explanation;
 import io.podstall.model.Finding;
 import io.podstall.model.Harmless;
 import io.podstall.model.Kind;
+import io.podstall.model.Redaction;
 import io.podstall.model.Subject;
 import io.podstall.model.Text;
 import java.time.Duration;
@@ -68,8 +67,7 @@ public final class Clues {
             Explanation.Clue clue = new Explanation.Clue(kind, cause, known, old.count() + 1, old.evidence(), advice);
             entries.put(key, new Entry(key, clue, weight.compareTo(held.weight()) > 0 ? weight : held.weight()));
         } else if (entries.size() < MAX_CLUES) {
-            List<String> lines =
-                    evidence.stream().map(Clues::shown).toList();
+            List<String> lines = evidence.stream().map(Clues::shown).toList();
             entries.put(key, new Entry(key, new Explanation.Clue(kind, cause, subject, 1, lines, advice), weight));
         } else {
             note("only the first " + MAX_CLUES + " findings are shown.");

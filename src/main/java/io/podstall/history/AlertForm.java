@@ -1,12 +1,12 @@
 package io.podstall.history;
 
-import io.podstall.model.Alert;
-import io.podstall.codec.Tree;
-import io.podstall.model.Kind;
 import io.podstall.codec.Json;
 import io.podstall.codec.JsonMap;
-import io.podstall.model.Finding;
+import io.podstall.codec.Tree;
+import io.podstall.model.Alert;
 import io.podstall.model.Audience;
+import io.podstall.model.Finding;
+import io.podstall.model.Kind;
 
 /** An alert as the history stores it. */
 final class AlertForm {
@@ -28,8 +28,16 @@ final class AlertForm {
                 .with("subjects", audience.subjects())
                 .with("workloads", audience.workloads())
                 .with("example", JsonMap.of(audience.example()))
-                .with("sample", Json.array(audience.sample(), key -> Json.object("uid", key.uid(), "scope", key.scope())))
-                .with("hold", hold == null ? null : new JsonMap().withIfAny("successor", hold.successor()).withIfAny("until", hold.until()));
+                .with(
+                        "sample",
+                        Json.array(audience.sample(), key -> Json.object("uid", key.uid(), "scope", key.scope())))
+                .with(
+                        "hold",
+                        hold == null
+                                ? null
+                                : new JsonMap()
+                                        .withIfAny("successor", hold.successor())
+                                        .withIfAny("until", hold.until()));
     }
 
     static Alert read(Tree tree) {
@@ -42,7 +50,9 @@ final class AlertForm {
                 (int) tree.number("subjects"),
                 (int) tree.number("workloads"),
                 HistoryCodec.subject(tree.get("example")),
-                tree.list("sample").stream().map(key -> new Finding.Key(kind, key.text("uid"), key.text("scope"))).toList());
+                tree.list("sample").stream()
+                        .map(key -> new Finding.Key(kind, key.text("uid"), key.text("scope")))
+                        .toList());
         return new Alert(
                 tree.text("incident"),
                 kind,

@@ -1,17 +1,17 @@
 package io.podstall.history;
 
-import java.util.stream.Collectors;
-import io.podstall.model.Times;
 import io.podstall.model.Assessment;
-import java.time.Instant;
+import io.podstall.model.Event;
 import io.podstall.model.Incident;
-import java.time.Duration;
 import io.podstall.model.PastIncident;
-import java.util.Set;
+import io.podstall.model.Times;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
-import io.podstall.model.Event;
+import java.util.stream.Collectors;
 
 /** Chooses the Events to store: enough for every open incident to keep its cause through a restart. */
 final class EventSelection {
@@ -43,9 +43,7 @@ final class EventSelection {
 
     private static boolean hasNewIncident(Assessment assessment, History history) {
         Set<String> open = history.open().map(PastIncident::id).collect(Collectors.toSet());
-        return assessment.incidents().stream()
-                .limit(MAX_PODS)
-                .anyMatch(incident -> !open.contains(incident.id()));
+        return assessment.incidents().stream().limit(MAX_PODS).anyMatch(incident -> !open.contains(incident.id()));
     }
 
     /** One of each incident, then a second, and so on, so that every incident keeps its cause. */
@@ -63,5 +61,4 @@ final class EventSelection {
         }
         return uids.stream().limit(MAX_PODS).toList();
     }
-
 }

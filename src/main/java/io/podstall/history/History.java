@@ -1,15 +1,12 @@
 package io.podstall.history;
 
-import static java.util.stream.Collectors.toSet;
-
-import org.jspecify.annotations.Nullable;
-import io.podstall.model.Times;
-import io.podstall.model.Alert;
-import java.util.Set;
-import static java.util.stream.Collectors.toMap;
+import java.util.function.Predicate;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
+import io.podstall.model.Alert;
 import io.podstall.model.Assessment;
 import io.podstall.model.Attempt;
 import io.podstall.model.Event;
@@ -17,6 +14,7 @@ import io.podstall.model.Finding;
 import io.podstall.model.Incident;
 import io.podstall.model.PastIncident;
 import io.podstall.model.Reason;
+import io.podstall.model.Times;
 import io.podstall.model.Verdict;
 import io.podstall.remedy.Remedy;
 import java.time.Duration;
@@ -29,10 +27,12 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that is kept. Each list has what matters most first, so that it can be cut anywhere.
@@ -40,11 +40,16 @@ import java.util.stream.Stream;
  * @param verdicts the leader's on the repairs that are proposed now, by {@link #keyOf}
  * @param events those that open findings rest on, since the cluster drops them after an hour
  * @param alerts the leader's, which every replica keeps to
+ * @param seenAt about when its open incidents were last seen; unknown if an earlier release stored it
  */
 record History(
-        List<PastIncident> incidents, List<Attempt> attempts, Map<String, Verdict> verdicts, List<Event> events, List<Alert> alerts) {
+        List<PastIncident> incidents,
+        List<Attempt> attempts,
+        Map<String, Verdict> verdicts,
+        List<Event> events,
+        List<Alert> alerts, Instant seenAt) {
 
-    static final History EMPTY = new History(List.of(), List.of(), Map.of(), List.of(), List.of());
+    static final History EMPTY = new History(List.of(), List.of(), Map.of(), List.of(), List.of(), Times.UNKNOWN);
     static final Duration RETENTION = Duration.ofHours(24);
     static final int MAX_INCIDENTS = 1000;
 
@@ -54,6 +59,9 @@ record History(
     private static final int MAX_VERDICTS = 2000;
     private static final int MAX_EVENTS = 4000;
     private static final int MAX_ALERTS = 2000;
+
+    /** While anything is open it changes this often, so that others can tell a quiet history from one that is not written. */
+    private static final Duration HEARTBEAT = Duration.ofMinutes(2);
 
     /** A night of small faults must not push out the one outage. */
     private static final Comparator<PastIncident> WORST_FIRST = Comparator.comparing(PastIncident::impact)
@@ -76,7 +84,8 @@ record History(
         Map<List<Object>, PastIncident> known = new LinkedHashMap<>();
         incidents.forEach(incident -> known.put(occurrence(incident.id(), incident.since()), incident));
         List<PastIncident> all = new ArrayList<>();
-        for (Incident incident : Stream.concat(assessment.incidents().stream(), assessment.lingering().stream()).toList()) {
+        for (Incident incident : Stream.concat(assessment.incidents().stream(), assessment.lingering().stream())
+                .toList()) {
             // One that was taken into an outage, and has outlasted it, goes on where it left off.
             PastIncident earlier = known.remove(occurrence(incident.id(), incident.since()));
             if (earlier != null || all.size() < MAX_INCIDENTS) {
@@ -87,13 +96,23 @@ record History(
         Instant now = assessment.at().truncatedTo(ChronoUnit.SECONDS);
         Map<String, String> successors = successorsIn(assessment);
         for (PastIncident incident : known.values()) {
-            PastIncident ended = incident.isOpen() ? ended(incident, successors.get(incident.id()), now) : incident;
-            if (requireNonNull(ended.endedAt()).plus(RETENTION).isAfter(now)) {
-                all.add(ended);
-            }
+            all.add(incident.isOpen() ? ended(incident, successors.get(incident.id()), now) : incident);
         }
-        List<Alert> worstAlerts = assessment.alerts().stream().sorted(Alert.WORST_FIRST).limit(MAX_ALERTS).toList();
-        return new History(worst(all.stream()), attempts, verdicts, events, worstAlerts);
+        boolean isHeartbeatDue = !assessment.alerts().isEmpty() && Times.hasElapsed(HEARTBEAT, seenAt, now);
+        List<Alert> worstAlerts = assessment.alerts().stream()
+                .sorted(Alert.WORST_FIRST)
+                .limit(MAX_ALERTS)
+                .toList();
+        return new History(worst(all.stream()), attempts, verdicts, events, worstAlerts, isHeartbeatDue ? now : seenAt);
+    }
+
+    /** Without what ended a day or more before. */
+    History expiredAt(Instant now) {
+        Predicate<Instant> isRecent = time -> time.plus(RETENTION).isAfter(now);
+        return new History(
+                incidents.stream().filter(one -> one.isOpen() || isRecent.test(requireNonNull(one.endedAt()))).toList(),
+                attempts.stream().filter(attempt -> isRecent.test(attempt.at())).toList(),
+                verdicts, events, alerts, seenAt);
     }
 
     /** An earlier release gave the same id to a fault each time that it came back. */
@@ -117,12 +136,13 @@ record History(
 
     /** With the incidents that only the other has. Where both have a fault open, each under its own id, this one's stands. */
     History withIncidentsOf(History other) {
-        Set<List<Object>> known = incidents.stream().map(one -> occurrence(one.id(), one.since())).collect(toSet());
+        Set<List<Object>> known =
+                incidents.stream().map(one -> occurrence(one.id(), one.since())).collect(toSet());
         Set<List<Object>> openFaults = open().map(History::faultOf).collect(toSet());
         Stream<PastIncident> more = other.incidents.stream()
                 .filter(one -> !known.contains(occurrence(one.id(), one.since())))
                 .filter(one -> !one.isOpen() || !openFaults.contains(faultOf(one)));
-        return new History(worst(Stream.concat(incidents.stream(), more)), attempts, verdicts, events, alerts);
+        return new History(worst(Stream.concat(incidents.stream(), more)), attempts, verdicts, events, alerts, seenAt);
     }
 
     private static List<Object> faultOf(PastIncident incident) {
@@ -145,17 +165,17 @@ record History(
 
     /** With all that only the older one holds. */
     History over(History older) {
-        Instant newest = attempts.stream().map(Attempt::at).reduce(Times.UNKNOWN, Times::latest);
-        List<Attempt> all = older.withAttempts(older.lacking(attempts), newest).attempts;
-        return new History(withIncidentsOf(older).incidents, all, verdicts, events, older.alerts);
+        
+        List<Attempt> all = older.withAttempts(older.lacking(attempts)).attempts;
+        return new History(withIncidentsOf(older).incidents, all, verdicts, events, older.alerts, seenAt);
     }
 
     History withAttemptsOf(History other) {
-        return new History(incidents, other.attempts, verdicts, events, alerts);
+        return new History(incidents, other.attempts, verdicts, events, alerts, seenAt);
     }
 
     /** The attempts are oldest first, and are numbered on from those that are kept. */
-    History withAttempts(List<Attempt> more, Instant now) {
+    History withAttempts(List<Attempt> more) {
         long number = attempts.stream().mapToLong(Attempt::number).max().orElse(0);
         List<Attempt> all = new ArrayList<>(attempts);
         for (Attempt attempt : more) {
@@ -167,7 +187,7 @@ record History(
                     attempt.verdict()));
         }
         Collection<List<Attempt>> bySort = all.stream()
-                .filter(attempt -> attempt.at().plus(RETENTION).isAfter(now))
+                
                 .sorted(Comparator.comparingLong(Attempt::number).reversed())
                 .collect(Collectors.groupingBy(Attempt::sort, LinkedHashMap::new, Collectors.toList()))
                 .values();
@@ -177,7 +197,7 @@ record History(
                 .flatMap(turn ->
                         bySort.stream().filter(sort -> sort.size() > turn).map(sort -> sort.get(turn)))
                 .toList();
-        return new History(incidents, kept, verdicts, events, alerts);
+        return new History(incidents, kept, verdicts, events, alerts, seenAt);
     }
 
     History withVerdicts(Map<Remedy.Case.Key, Verdict> ofLeader) {
@@ -187,22 +207,26 @@ record History(
                 all.put(keyOf(key), verdict);
             }
         });
-        return new History(incidents, attempts, first(all, MAX_VERDICTS), events, alerts);
+        return new History(incidents, attempts, first(all, MAX_VERDICTS), events, alerts, seenAt);
     }
 
     History withEvents(List<Event> all) {
         return new History(
-                incidents, attempts, verdicts, all.stream().limit(MAX_EVENTS).toList(), alerts);
+                incidents, attempts, verdicts, all.stream().limit(MAX_EVENTS).toList(), alerts, seenAt);
     }
 
     /** Without the last third of whichever list is the longest. */
     History smaller() {
-        int limit = Collections.max(List.of(incidents.size(), attempts.size(), verdicts.size(), events.size(), alerts.size())) * 2 / 3;
+        int limit = Collections.max(
+                        List.of(incidents.size(), attempts.size(), verdicts.size(), events.size(), alerts.size()))
+                * 2
+                / 3;
         return new History(
                 incidents.stream().limit(limit).toList(),
                 attempts.stream().limit(limit).toList(),
                 first(verdicts, limit),
-                events.stream().limit(limit).toList(), alerts.stream().limit(limit).toList());
+                events.stream().limit(limit).toList(),
+                alerts.stream().limit(limit).toList(), seenAt);
     }
 
     private static Map<String, Verdict> first(Map<String, Verdict> all, int limit) {

@@ -1,7 +1,5 @@
 package io.podstall.history;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.podstall.codec.Json;
@@ -33,6 +31,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /** The history as it is stored: JSON, gzipped. Fields may be added, but one that changes its meaning needs a new version. */
 record HistoryCodec(List<Repair> repairs) {
@@ -90,11 +89,14 @@ record HistoryCodec(List<Repair> repairs) {
                                 .stream())
                         .toList(),
                 verdicts,
-                root.list("events").stream().map(HistoryCodec::event).toList(), root.list("alerts").stream().map(AlertForm::read).toList());
+                root.list("events").stream().map(HistoryCodec::event).toList(),
+                root.list("alerts").stream().map(AlertForm::read).toList(), root.time("seenAt"));
     }
 
     private static Object write(History history) {
-        Map<String, @Nullable Object> all = Json.object( "version", VERSION,
+        Map<String, @Nullable Object> all = Json.object(
+                "version",
+                VERSION,
                 "incidents",
                 Json.array(history.incidents(), HistoryCodec::write),
                 "attempts",
@@ -111,7 +113,7 @@ record HistoryCodec(List<Repair> repairs) {
                         entry -> write(entry.getValue()).with("key", entry.getKey())),
                 "events",
                 Json.array(history.events(), event -> JsonMap.of(event).with("about", JsonMap.of(event.about()))));
-        return JsonMap.of(all).withIfAny("alerts", Json.array(history.alerts(), AlertForm::write));
+        return JsonMap.of(all).withIfAny("alerts", Json.array(history.alerts(), AlertForm::write)).withIfAny("seenAt", history.seenAt());
     }
 
     private static Object write(PastIncident incident) {
@@ -136,7 +138,7 @@ record HistoryCodec(List<Repair> repairs) {
                 .withIfAny("latestSubjects", latest.subjects())
                 .withIfAny("quietSince", latest.quietSince())
                 .withIfAny("fadingSince", latest.fadingSince())
-.withIfAny("rememberedUntil", latest.rememberedUntil());
+                .withIfAny("rememberedUntil", latest.rememberedUntil());
     }
 
     private static JsonMap write(Verdict verdict) {
@@ -165,7 +167,11 @@ record HistoryCodec(List<Repair> repairs) {
                 tree.list("evidence").stream().map(Tree::message).toList(),
                 tree.text("advice"),
                 tree.text("partOf"),
-                new PastIncident.Latest(texts(tree, "latestSubjects"), tree.time("quietSince"), tree.time("fadingSince"), tree.time("rememberedUntil")));
+                new PastIncident.Latest(
+                        texts(tree, "latestSubjects"),
+                        tree.time("quietSince"),
+                        tree.time("fadingSince"),
+                        tree.time("rememberedUntil")));
     }
 
     /** Empty for a repair or an outcome that a later podstall has added. */
@@ -195,7 +201,8 @@ record HistoryCodec(List<Repair> repairs) {
     }
 
     static Blame blame(Tree tree) {
-        return new Blame(Text.named(Blame.Kind.class, tree.text("kind")).orElse(Blame.Kind.WORKLOAD), tree.message("name"));
+        return new Blame(
+                Text.named(Blame.Kind.class, tree.text("kind")).orElse(Blame.Kind.WORKLOAD), tree.message("name"));
     }
 
     static Impact impact(Tree tree) {

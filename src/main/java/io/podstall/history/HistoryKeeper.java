@@ -1,6 +1,6 @@
 package io.podstall.history;
 
-import io.podstall.model.Times;
+import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.codec.MalformedException;
 import io.podstall.kube.Api;
@@ -8,24 +8,20 @@ import io.podstall.kube.KubeException;
 import io.podstall.model.Assessment;
 import io.podstall.model.Attempt;
 import io.podstall.model.Event;
-import io.podstall.model.Incident;
 import io.podstall.model.PastIncident;
 import io.podstall.model.Recollection;
 import io.podstall.model.Repair;
+import io.podstall.model.Times;
 import io.podstall.model.Verdict;
 import io.podstall.remedy.Remedy;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,6 +38,9 @@ public final class HistoryKeeper {
 
     /** How soon a leader notices a history that was deleted, or that a replica of an earlier release has written. */
     private static final Duration REREAD = Duration.ofMinutes(1);
+
+    /** So that a clock which jumps far ahead for a moment does not empty the history. */
+    private static final Duration MAX_EXPIRY_PER_STEP = Duration.ofSeconds(30);
 
     /** What it asks of its replica, from its own thread. */
     public interface Replica {
@@ -75,20 +74,16 @@ public final class HistoryKeeper {
     /** What this replica has been through that the store has yet to take. */
     private final List<Attempt> unsaved = new ArrayList<>();
 
-    private enum Role {
-        UNKNOWN,
-        STANDBY,
-        /** It leads, or nobody does. */
-        ON_ITS_OWN
-    }
+    /** The stored history, as it was last read or written. Null until that is known, or given up. */
+    private @Nullable History theirs;
 
-    /** As what this replica last recalled the stored history. */
-    private Role recalledAs = Role.UNKNOWN;
+    private @Nullable Recollection recalled;
 
     /** It leads, and has read all that others have written. */
     private boolean inStep;
 
     private @Nullable History lastSaved;
+    private Instant expiredUpTo = Times.UNKNOWN;
     private Instant readAt = Times.UNKNOWN;
     private Instant wroteAt = Times.UNKNOWN;
     private Duration restAfterWrite = Duration.ZERO;
@@ -100,7 +95,8 @@ public final class HistoryKeeper {
         return keeper;
     }
 
-    public static HistoryKeeper stored(Replica replica, Api api, String namespace, List<Repair> repairs, InstantSource clock) {
+    public static HistoryKeeper stored(
+            Replica replica, Api api, String namespace, List<Repair> repairs, InstantSource clock) {
         return new HistoryKeeper(replica, new HistorySecret(api, namespace, repairs), clock);
     }
 
@@ -142,7 +138,7 @@ public final class HistoryKeeper {
             unsaved.remove(alike.get(0));
         }
         unsaved.add(attempt);
-        history = history.withAttempts(List.of(attempt), attempt.at());
+        history = history.withAttempts(List.of(attempt));
     }
 
     /** Blocks, and returns how long to rest. */
@@ -158,8 +154,8 @@ public final class HistoryKeeper {
                 standBy(store);
             }
         } catch (KubeException e) {
-            if (!e.leavesDoubt()) {
-                stopWaitingToRecall();
+            if (theirs == null && !e.leavesDoubt() && e.code() != 429) {
+                theirs = History.EMPTY;
             }
             if (e.code() == 409 || e.code() == 404) {
                 // Another has written or deleted it, which the next read takes up.
@@ -168,7 +164,7 @@ public final class HistoryKeeper {
             }
             failed(e.code() == 409 ? problem : e.getMessage());
         } catch (MalformedException e) {
-            stopWaitingToRecall();
+            theirs = requireNonNullElse(theirs, History.EMPTY);
             inStep = false;
             failed(store + " is left as it is, since " + e.getMessage() + "; empty it to start anew");
         }
@@ -177,19 +173,18 @@ public final class HistoryKeeper {
 
     private void standBy(HistoryStore from) throws KubeException {
         inStep = false;
-        HistoryStore.Stored stored = from.read();
-        adopt(stored.history());
-        recall(stored, replica.anotherLeads() ? Role.STANDBY : Role.ON_ITS_OWN);
+        adopt(read(from).history());
+        
         report(from.problem());
     }
 
     private void lead(HistoryStore to) throws KubeException {
         if (!inStep || Times.hasElapsed(REREAD, readAt, clock.instant())) {
-            HistoryStore.Stored stored = to.read();
+            HistoryStore.Stored stored = read(to);
             readAt = clock.instant();
             if (!inStep || stored.isNews()) {
                 adopt(stored.history().withIncidentsOf(history));
-                recall(stored, Role.ON_ITS_OWN);
+                
             }
             inStep = true;
             lastSaved = null;
@@ -202,19 +197,19 @@ public final class HistoryKeeper {
         }
     }
 
-    private void recall(HistoryStore.Stored stored, Role role) {
-        if (stored.isNews() || role != recalledAs) {
-            History theirs = stored.history();
-            replica.recall(new Recollection(theirs.incidents(), theirs.alerts(), theirs.events(), role == Role.STANDBY));
-            recalledAs = role;
-        }
+    private HistoryStore.Stored read(HistoryStore from) throws KubeException {
+        HistoryStore.Stored stored = from.read();
+        theirs = stored.history();
+        recallIfChanged(stored.isNews());
+        return stored;
     }
 
-    /** Also ends a standby's deference to a leader's alerts that it can no longer read. */
-    private void stopWaitingToRecall() {
-        if (recalledAs != Role.ON_ITS_OWN) {
-            replica.recall(Recollection.NONE);
-            recalledAs = Role.ON_ITS_OWN;
+    /** The replica is told when the stored history has changed, and when it becomes a standby or stops being one. */
+    private void recallIfChanged(boolean isNews) {
+        boolean standby = !replica.leads() && replica.anotherLeads();
+        if (theirs != null && (isNews || recalled == null || recalled.standby() != standby)) {
+            recalled = new Recollection(theirs.incidents(), theirs.alerts(), theirs.events(), theirs.seenAt(), standby);
+            replica.recall(recalled);
         }
     }
 
@@ -233,7 +228,7 @@ public final class HistoryKeeper {
     /** The attempts that this replica has not stored stay, unless the leader has stored the same or a lost write did arrive. */
     private synchronized void adopt(History stored) {
         unsaved.retainAll(Set.copyOf(stored.lacking(unsaved)));
-        history = stored.withAttempts(unsaved, clock.instant());
+        history = stored.withAttempts(unsaved);
     }
 
     /** Returns whether the replica was fit to say what is open. */
@@ -242,13 +237,13 @@ public final class HistoryKeeper {
         if (assessment == null) {
             return false;
         }
+        expiredUpTo = Times.earliest(assessment.at(), Times.orElse(expiredUpTo, assessment.at()).plus(MAX_EXPIRY_PER_STEP));
         History followed = history.withIncidentsOf(assessment);
         if (store != null) {
             followed = followed.withEvents(events.choose(assessment, history)).withVerdicts(replica.verdicts());
         }
         synchronized (this) {
-            history = followed.withAttemptsOf(history)
-                    .withAttempts(List.of(), assessment.at());
+            history = followed.withAttemptsOf(history).expiredAt(expiredUpTo);
         }
         return true;
     }
@@ -262,6 +257,7 @@ public final class HistoryKeeper {
         }
         restAfterWrite = Duration.ofSeconds(saving.equals(lastSaved) ? 0 : to.write(saving) / BYTES_PER_SECOND);
         lastSaved = saving;
+        theirs = saving;
         synchronized (this) {
             unsaved.removeAll(Set.copyOf(included));
         }
@@ -270,6 +266,7 @@ public final class HistoryKeeper {
     /** Meanwhile it goes on in memory. */
     private void failed(@Nullable String why) {
         report(why);
+        recallIfChanged(false);
         follow();
     }
 

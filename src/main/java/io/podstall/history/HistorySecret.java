@@ -1,15 +1,15 @@
 package io.podstall.history;
 
-import io.podstall.model.Repair;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import io.podstall.kube.KubeException;
-import io.podstall.codec.Tree;
 import io.podstall.codec.JsonMap;
-import io.podstall.kube.Api;
-import java.util.List;
-import io.podstall.kube.Target;
 import io.podstall.codec.MalformedException;
+import io.podstall.codec.Tree;
+import io.podstall.kube.Api;
+import io.podstall.kube.KubeException;
+import io.podstall.kube.Target;
+import io.podstall.model.Repair;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The Secret that holds the history. It has messages from every namespace, which the role view must not read. */
 final class HistorySecret implements HistoryStore {

@@ -1,7 +1,7 @@
 package io.podstall.history;
 
-import org.jspecify.annotations.Nullable;
 import io.podstall.kube.KubeException;
+import org.jspecify.annotations.Nullable;
 
 /** Where the history is kept. Every call blocks. */
 interface HistoryStore {

@@ -1,12 +1,12 @@
 package io.podstall.history;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import io.podstall.kube.KubeException;
 import io.podstall.codec.MalformedException;
 import io.podstall.codec.Tree;
-import io.podstall.kube.Target;
 import io.podstall.kube.Api;
+import io.podstall.kube.KubeException;
+import io.podstall.kube.Target;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The ConfigMap in which release 0.1.0 kept the history. Its replicas go on writing it during a rolling upgrade. */
 final class OldConfigMap {
@@ -33,7 +33,8 @@ final class OldConfigMap {
         return history;
     }
 
-    @Nullable String problem() {
+    @Nullable
+    String problem() {
         return unreadable != null || version.isEmpty() ? unreadable : undeletable;
     }
 

@@ -1,10 +1,10 @@
 package io.podstall.model;
 
-import org.jspecify.annotations.Nullable;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.Map;
-import java.time.Instant;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One incident as one audience hears of it.
@@ -12,10 +12,17 @@ import java.util.stream.Stream;
  * @param hold null while it is current
  */
 public record Alert(
-        String incident, Kind kind, String cause, String family, Blame blame, Audience audience, @Nullable Hold hold) {
+        String incident,
+        Kind kind,
+        String cause,
+        String family,
+        Blame blame,
+        Audience audience,
+        @Nullable Hold hold) {
 
     /** What many share, then the platform's other faults, then the teams'; within each by impact and size. */
-    public static final Comparator<Alert> WORST_FIRST = Comparator.comparing((Alert alert) -> !alert.blame.kind().isOfATeam())
+    public static final Comparator<Alert> WORST_FIRST = Comparator.comparing(
+                    (Alert alert) -> !alert.blame.kind().isOfATeam())
             .thenComparing(alert -> alert.audience.impact())
             .thenComparingInt(alert -> alert.audience.subjects())
             .reversed();
@@ -49,7 +56,13 @@ public record Alert(
     public static Stream<Alert> of(Incident incident) {
         return incident.audiences().stream()
                 .map(audience -> new Alert(
-                        incident.id(), incident.type(), incident.cause(), incident.family(), incident.blame(), audience, null));
+                        incident.id(),
+                        incident.type(),
+                        incident.cause(),
+                        incident.family(),
+                        incident.blame(),
+                        audience,
+                        null));
     }
 
     public Labels labels() {

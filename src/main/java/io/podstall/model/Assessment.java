@@ -26,7 +26,8 @@ public record Assessment(
         int nodes,
         Disks disks,
         List<String> notExamined,
-        List<Incident> lingering, List<Alert> alerts,
+        List<Incident> lingering,
+        List<Alert> alerts,
         int ignoredPods) {
     public Assessment(
             Instant at, List<Incident> incidents, int pods, int nodes, Disks disks, List<String> notExamined) {
@@ -76,7 +77,9 @@ public record Assessment(
                 nodes,
                 disks,
                 Stream.concat(gaps.stream(), notExamined.stream()).toList(),
-                lingering, alerts, ignoredPods);
+                lingering,
+                alerts,
+                ignoredPods);
     }
 
     @API(status = INTERNAL)
@@ -88,6 +91,8 @@ public record Assessment(
                 nodes,
                 examined,
                 Stream.concat(notExamined.stream(), gaps.stream()).toList(),
-                lingering, alerts, ignoredPods);
+                lingering,
+                alerts,
+                ignoredPods);
     }
 }

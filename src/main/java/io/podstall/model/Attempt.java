@@ -19,9 +19,9 @@ public record Attempt(
 
     @API(status = INTERNAL)
     public Sort sort() {
-        return new Sort(verdict.repair(), verdict.outcome() == Verdict.Outcome.DONE, verdict.reason() == Reason.NOT_SYNCED);
+        return new Sort(
+                verdict.repair(), verdict.outcome() == Verdict.Outcome.DONE, verdict.reason() == Reason.NOT_SYNCED);
     }
-
 
     /** One repair of one object. */
     public record Case(Repair repair, String uid) {}

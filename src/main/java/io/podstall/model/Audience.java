@@ -1,9 +1,8 @@
 package io.podstall.model;
 
-import java.util.List;
-
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import java.util.List;
 import java.util.Map;
 import org.apiguardian.api.API;
 
@@ -23,12 +22,12 @@ public record Audience(
         Impact impact,
         int subjects,
         int workloads,
-        Subject example, List<Finding.Key> sample) {
+        Subject example,
+        List<Finding.Key> sample) {
 
     public boolean isSameTeamAs(Audience other) {
         return namespace.equals(other.namespace) && owners.equals(other.owners);
     }
-
 
     public Audience with(Impact other) {
         return new Audience(namespace, workload, owners, other, subjects, workloads, example, sample);

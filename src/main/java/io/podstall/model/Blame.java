@@ -40,7 +40,6 @@ public record Blame(Kind kind, String name) {
         }
     }
 
-
     /** The cluster is widest. What many share comes next, and then a single node, cache, image or workload. */
     public boolean isNarrowerThan(Blame other) {
         return other.kind == Kind.CLUSTER ? kind != Kind.CLUSTER : other.kind.isWide() && !kind.isWide();

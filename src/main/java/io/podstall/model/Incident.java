@@ -24,13 +24,15 @@ public record Incident(
         List<Audience> audiences,
         String family,
         Instant since,
-        Instant quietSince, Instant fadingSince) {
+        Instant quietSince,
+        Instant fadingSince) {
 
     /** One that nobody has heard of yet. */
     public static Incident of(Kind type, String cause, Blame blame, String rationale, List<Finding> findings) {
         Instant since = findings.get(0).since();
         String id = idOf(type, cause, blame, since);
-        return new Incident(id, type, cause, blame, rationale, findings, List.of(), cause, since, Times.UNKNOWN, Times.UNKNOWN);
+        return new Incident(
+                id, type, cause, blame, rationale, findings, List.of(), cause, since, Times.UNKNOWN, Times.UNKNOWN);
     }
 
     /** Replicas that see the same fault begin give it the same id. */
@@ -44,7 +46,8 @@ public record Incident(
     }
 
     public Incident with(List<Finding> other) {
-        return new Incident(id, type, cause, blame, rationale, other, audiences, family, since, quietSince, fadingSince);
+        return new Incident(
+                id, type, cause, blame, rationale, other, audiences, family, since, quietSince, fadingSince);
     }
 
     public Incident fadingSince(Instant time) {

@@ -84,7 +84,9 @@ public record PastIncident(
                         .limit(MAX_EVIDENCE)
                         .map(line -> Text.clip(line, MAX_LINE))
                         .toList(),
-                oldest.advice(), "", Latest.of(incident));
+                oldest.advice(),
+                "",
+                Latest.of(incident));
     }
 
     /** It is kept as it was at its worst, so that it does not change with every retry. */
@@ -110,7 +112,9 @@ public record PastIncident(
                 few(Stream.concat(nodes.stream(), now.nodes.stream())),
                 now.example,
                 now.evidence,
-                now.advice, "", now.latest);
+                now.advice,
+                "",
+                now.latest);
     }
 
     /** The wait to be sure is no part of it, so it may end before the given moment. */
@@ -127,7 +131,24 @@ public record PastIncident(
     }
 
     private PastIncident with(@Nullable Instant end, String successor, Latest last) {
-        return new PastIncident(id, type, cause, family, blame, rationale, impact, since, end, subjects, namespaces, nodes, example, evidence, advice, successor, last);
+        return new PastIncident(
+                id,
+                type,
+                cause,
+                family,
+                blame,
+                rationale,
+                impact,
+                since,
+                end,
+                subjects,
+                namespaces,
+                nodes,
+                example,
+                evidence,
+                advice,
+                successor,
+                last);
     }
 
     private static List<String> few(Stream<String> names) {

@@ -1,10 +1,10 @@
 package io.podstall.model;
 
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.regex.Matcher;
-import java.util.Locale;
-import java.util.List;
 
 /**
  * Masks the credentials that programs print. Text is masked as it is read and before it is shortened, since half a
@@ -13,62 +13,107 @@ import java.util.List;
 public final class Redaction {
     private static final String MASK = "***";
 
-    /** The end of a name whose value is secret, as in DB_PASSWORD or X-Amz-Signature. */
-    private static final String NAME = "(?:pass(?:word|wd|phrase)|(?<![a-z])(?:pass|pwd|sig)|token|credentials?|signature"
-            + "|[_-]secret|(?:client|chap|app)secret|(?:api|access|secret|private|account)[_-]?key)";
+    /** The ends of names whose value is a secret, as in DB_PASSWORD or secretAccessKey. */
+    private static final String SECRET_NAME = "(?i:pass(?:word|wd|phrase)|(?<![a-z])pwd|_pass|_secret|key_base"
+            + "|(?:api|access|secret|private|account|encryption|signing|master)[_-]?key)|[a-z]Secret|_TOKEN";
 
-    private static final List<String> NAME_HINTS =
-            List.of("pass", "pwd", "sig", "token", "credential", "secret", "key", "auth");
+    /** With those that errors also use as plain words, as in "failed to fetch token: EOF". */
+    private static final String ANY_NAME =
+            "(?:" + SECRET_NAME + "|(?i:token|credentials?|signature|-secret|(?:client|chap|app)secret|(?<![a-z])(?:pass|sig)))";
+
+    private static final List<String> NAME_HINTS = List.of("pass", "pwd", "sig", "token", "credential", "secret", "key");
+
+    /** A logger may have coloured the name. */
+    private static final String COLOUR = "(?:\\e\\[[\\d;]{0,12}m)?";
+
+    private static final String BLANKS = "[ \\t]{0,40}+";
 
     /** A log may have escaped the quotes, and may have been cut before the closing one. */
     private static final String QUOTED = "\\\\\"(?:(?!\\\\\").)++|\"(?:[^\"\\\\\\n]|\\\\.)++|'[^'\\n]++";
 
-    /** Up to a space, a quote, or the next option of a list. A colon and a space begin the next error of a chain. */
-    private static final String BARE = "(?!\\*{3}[,}])(?:(?![,;&][\\w.-]{1,40}=|:\\s|\\\\\")[^\\s\"'])++";
+    /** Up to a space, a quote, a last brace or the next option of a list. A colon and a space begin the next error. */
+    private static final String BARE = "(?:(?![,;&][\\w.-]{1,40}=|:\\s|\\\\\"|[,}](?:\\s|$))[^\\s\"'])++";
 
-    /** Each pattern has a group named secret. All are bounded or possessive, so their time is linear. */
+    private static final String VALUE = "(?<secret>" + QUOTED + "|" + BARE + ")";
+
+    /** What follows a name and a colon when it is the next error of a chain, and no value. */
+    private static final String NEXT_ERROR = "(?!\\S{1,80}:\\s|(?i:yes|not?|open|invalid|unauthorized|denied|required|failed"
+            + "|error|missing|cannot|unable|secrets?|EOF)(?:[\\s).,]|$))";
+
+    // Every pattern has a group named secret. All are bounded or possessive, so their time is linear.
+
+    private static final Rule PRIVATE_KEY = new Rule(
+            "-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?<secret>(?s:(?!-----END ).)++)", "private key");
+
+    /** The tail of a log can begin inside a key. */
+    private static final Rule END_OF_A_KEY = new Rule(
+            "\\A(?<secret>(?:[A-Za-z0-9+/=]++(?:\\s|\\\\n)++)++)-----END [A-Z ]{0,20}PRIVATE KEY", "private key");
+
+    /** A password may hold @ and /, so it runs to the last @. Digits and a slash are a port and a path. */
+    private static final Rule PASSWORD_IN_URL =
+            new Rule("://[^\\s:/\"\\[]{0,128}+:(?!\\d{1,5}/)(?<secret>[^\\s\"]{1,2048})@", "@");
+
+    private static final Rule TOKEN_IN_URL = new Rule("://(?<secret>[\\w.~%-]{20,2048}+)@", "@");
+
+    /** As in app:hunter2@tcp(db), but not an image with a tag and a digest. */
+    private static final Rule LOGIN_BEFORE_HOST =
+            new Rule("\\w:(?<secret>[^\\s:/\"]{1,128})@(?!sha\\d{3})[\\w-]{1,63}+[.:(/]", "@");
+
+    /** Its value has a known scheme, or is too long to be a word. */
+    private static final Rule AUTHORIZATION_HEADER = new Rule(
+            "(?i)authorization[\\\\\"']{0,2} ?[:=] ?[\\[\\\\\"']{0,3}(?:(?:basic|bearer|token|apikey|negotiate) |(?=[\\w+/.=-]{20}))"
+                    + "(?<secret>" + BARE + ")",
+            "authorization");
+
+    /** Not the prose of "invalid bearer token", nor the challenge Bearer realm="...". */
+    private static final Rule BEARER_TOKEN = new Rule(
+            "(?i:\\bbearer )(?![A-Za-z][a-z]{0,14}+(?![\\w+/~-]|\\.\\w))(?<secret>[\\w.~+/-]{6,}+=*+)", "bearer ");
+
+    private static final Rule WEB_TOKEN =
+            new Rule("(?<![\\w-])(?<secret>eyJ[\\w-]{8,}+\\.[\\w-]{8,}+\\.[\\w-]*+)", "eyj");
+
+    private static final Rule VENDORS_TOKEN = new Rule(
+            "\\b(?<secret>(?:gh[posu]_|github_pat_|glpat-|xox[abprs]-|sk_live_)[\\w-]{16,}+|AKIA[A-Z0-9]{16}\\b)",
+            "ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "glpat-", "xox", "sk_live_", "akia");
+
+    /** The kubelet's log names a Secret as secret="shop/db", so that name counts only without quotes. */
+    private static final Rule ASSIGNMENT = new Rule(
+            "(?:" + ANY_NAME + "|--key|(?i:secret)(?==[^\"\\\\]))" + COLOUR + "(?:=|[ \\t]{1,40}+=" + BLANKS + ")" + VALUE, NAME_HINTS);
+
+    private static final Rule JSON_FIELD = new Rule(
+            "(?:" + ANY_NAME + "|secret|\"auth)\\\\?[\"'] ?(?::|=>) ?(?<secret>" + QUOTED + ")", "\":", "':", "\" :", "=>");
+
+    private static final Rule FLAG = new Rule(
+            "--[\\w-]{0,40}?(?:password|passwd|token|api-key) (?!-|(?:is|flag|must|and|or)\\b)" + VALUE, "--");
+
+    private static final Rule SHORT_FLAG =
+            new Rule("(?:\\bcurl\\b.{0,300}? (?:-u|--user) ['\"]?[^\\s:]{1,128}+:|\\bmysql\\w{0,10}\\b.{0,300}? -p)" + VALUE, "curl", "mysql");
+
+    /** As in YAML and in prose, but not "invalid username/password: unauthorized". */
+    private static final Rule YAML_FIELD =
+            new Rule("(?<!/)(?:" + SECRET_NAME + ")" + COLOUR + ":[ \\t]" + BLANKS + NEXT_ERROR + VALUE, NAME_HINTS);
+
+    /** As Go prints a struct. An image's name is in lower case, so reset-password:1.2 stays. */
+    private static final Rule STRUCT_FIELD = new Rule(
+            "(?:Password|PASSWORD|[{ ,]password|Token|TOKEN|SECRET|ClientSecret|A[Pp][Ii]Key):(?!\\s)" + VALUE, NAME_HINTS);
+
+    /** After a name that is also a word, only a value that looks generated counts. */
+    private static final Rule GENERATED_VALUE = new Rule(
+            "(?:" + ANY_NAME + "|(?i:secret)): " + NEXT_ERROR + "(?=[\\w+=-]{0,40}\\d)(?=[\\w+=-]{0,40}[A-Z]|\\w{20})(?=[\\w+=-]{8})" + VALUE,
+            NAME_HINTS);
+
     private static final List<Rule> RULES = List.of(
-            new Rule(
-                    List.of("private key"),
-                    "-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?<secret>(?s:(?!-----END ).)++)"),
-            // The tail of a log can begin inside a key.
-            new Rule(
-                    List.of("private key"),
-                    "\\A(?<secret>(?:[A-Za-z0-9+/=]++\\s++)++)-----END [A-Z ]{0,20}PRIVATE KEY"),
-            // A password may hold @ and /, so it runs to the last @. Digits and a slash are a port and a path.
-            new Rule(List.of("@"), "://[^\\s:/\"\\[]{0,128}+:(?!\\d{1,5}/)(?<secret>[^\\s\"]{1,2048})@"),
-            new Rule(List.of("@"), "://(?<secret>[\\w.~%-]{20,2048}+)@"),
-            // As in app:hunter2@tcp(db), but not an image with a tag and a digest.
-            new Rule(List.of("@"), "\\w:(?<secret>[^\\s:/\"]{1,128})@(?!sha\\d{3})[\\w-]{1,63}+[.:(/]"),
-            new Rule(
-                    List.of("authorization"),
-                    "(?i)authorization[\\\\\"']{0,2}\\s?[:=]\\s?[\\[\\\\\"']{0,3}(?:basic|bearer|token) (?<secret>" + BARE + ")"),
-            // Not the prose of "invalid bearer token", nor the challenge Bearer realm="...".
-            new Rule(
-                    List.of("bearer "),
-                    "(?i:\\bbearer )(?![A-Za-z][a-z]{0,14}+(?![\\w+/~-]|\\.\\w))(?<secret>[\\w.~+/-]{6,}+=*+)"),
-            new Rule(List.of("eyj"), "(?<![\\w-])(?<secret>eyJ[\\w-]{8,}+\\.[\\w-]{8,}+\\.[\\w-]*+)"),
-            new Rule(
-                    List.of("ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "glpat-", "xox", "sk_live_", "akia"),
-                    "\\b(?<secret>(?:gh[posu]_|github_pat_|glpat-|xox[abprs]-|sk_live_)[\\w-]{16,}+|AKIA[A-Z0-9]{16}\\b)"),
-            // The kubelet's log names a Secret as secret="shop/db", which is why that name is masked only when bare.
-            new Rule(NAME_HINTS, "(?i)(?:" + NAME + "|secret(?==[^\"\\\\]))=(?<secret>" + QUOTED + "|" + BARE + ")"),
-            new Rule(NAME_HINTS, "(?i)" + NAME + " = (?<secret>" + QUOTED + "|" + BARE + ")"),
-            new Rule(NAME_HINTS, "(?i)(?:" + NAME + "|secret|\"auth)\\\\?[\"']\\s?(?::|=>)\\s?(?<secret>" + QUOTED + ")"),
-            new Rule(NAME_HINTS, "(?i)--[\\w-]{0,40}?(?:password|passwd|token|api-key) (?!-|(?:is|flag|must|and|or)\\b)(?<secret>" + QUOTED + "|" + BARE + ")"),
-            // After a colon, plain words are mostly the next error of a chain: "failed to fetch token: unexpected status".
-            new Rule(
-                    NAME_HINTS,
-                    "(?i:" + NAME + "): ?(?![A-Za-z][a-z]{0,20}+(?:[\\s:,.}\"\\\\]|$)|\\d{3}\\b|EOF|http|x509:|open)(?<secret>" + QUOTED + "|" + BARE + ")"),
-            // A password that is a plain word shows by being all that follows its key.
-            new Rule(
-                    List.of("passw"),
-                    "(?im)(?:^|[{,_.]|[,:]\\s|\\s\\s)passw(?:or)?d: ?(?<secret>[a-z]{1,21}+)(?=\\s*+$|[,}])"));
+            PRIVATE_KEY, END_OF_A_KEY, PASSWORD_IN_URL, TOKEN_IN_URL, LOGIN_BEFORE_HOST, AUTHORIZATION_HEADER, BEARER_TOKEN, WEB_TOKEN,
+            VENDORS_TOKEN, ASSIGNMENT, JSON_FIELD, FLAG, SHORT_FLAG, YAML_FIELD, STRUCT_FIELD, GENERATED_VALUE);
 
     /** @param hints in lower case; the pattern runs only on text that holds one of them */
     private record Rule(List<String> hints, Pattern pattern) {
-        Rule(List<String> hints, String pattern) {
+        Rule(String pattern, List<String> hints) {
             this(hints, Pattern.compile(pattern));
+        }
+
+        Rule(String pattern, String... hints) {
+            this(pattern, List.of(hints));
         }
 
         boolean mayMatch(String lowerCase) {
@@ -88,7 +133,9 @@ public final class Redaction {
                         .append(openingQuote(found.group("secret")))
                         .append(MASK);
             }
-            return copied == 0 ? text : masked.append(text, copied, text.length()).toString();
+            return copied == 0
+                    ? text
+                    : masked.append(text, copied, text.length()).toString();
         }
     }
 
@@ -107,6 +154,9 @@ public final class Redaction {
     }
 
     private static String openingQuote(String secret) {
-        return Stream.of("\\\"", "\"", "'").filter(secret::startsWith).findFirst().orElse("");
+        return Stream.of("\\\"", "\"", "'")
+                .filter(secret::startsWith)
+                .findFirst()
+                .orElse("");
     }
 }

@@ -57,7 +57,6 @@ public final class Times {
         return large + largeUnit + (small == 0 ? "" : small + smallUnit);
     }
 
-
     /** True too if the clock has been set back past the start, so that a wrong clock freezes nothing. */
     public static boolean hasElapsed(Duration wait, Instant start, Instant now) {
         return now.isBefore(start) || Duration.between(start, now).compareTo(wait) >= 0;

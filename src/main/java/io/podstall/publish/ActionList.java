@@ -1,20 +1,20 @@
 package io.podstall.publish;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Comparator;
-import java.util.Map;
-import java.util.function.Supplier;
-import io.vertx.core.http.HttpServerRequest;
-import java.util.List;
-import io.podstall.model.Attempt;
-import io.podstall.codec.JsonMap;
-import io.podstall.model.Verdict;
-import java.util.Optional;
-import java.util.stream.Stream;
-import io.podstall.report.JsonReport;
 import static java.util.stream.Collectors.groupingBy;
 
+import io.podstall.codec.JsonMap;
+import io.podstall.model.Attempt;
+import io.podstall.model.Verdict;
 import io.podstall.publish.Listing.Filter;
+import io.podstall.report.JsonReport;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One request for the outcomes of repairs: all of them, newest first, or a digest for people. */
 final class ActionList {
@@ -54,12 +54,16 @@ final class ActionList {
 
     Map<String, @Nullable Object> page() {
         return digest
-                ? listing.page("actions", digest().filter(entry -> isWanted(entry.attempt())), Entry::digestKey, Entry::json)
-                : listing.page("actions", attempts.stream().filter(this::isWanted), ActionList::newestFirst, JsonReport::of);
+                ? listing.page(
+                        "actions", digest().filter(entry -> isWanted(entry.attempt())), Entry::digestKey, Entry::json)
+                : listing.page(
+                        "actions", attempts.stream().filter(this::isWanted), ActionList::newestFirst, JsonReport::of);
     }
 
     private boolean isWanted(Attempt attempt) {
-        return listing.admits(attempt) && search.matches(attempt) && !listing.names("exceptAction", attempt.verdict().repair());
+        return listing.admits(attempt)
+                && search.matches(attempt)
+                && !listing.names("exceptAction", attempt.verdict().repair());
     }
 
     private static String newestFirst(Attempt attempt) {
@@ -69,7 +73,8 @@ final class ActionList {
     /** Every repair that was made, and one entry for each that was not. */
     private Stream<Entry> digest() {
         Map<Attempt.Case, Verdict> present = verdicts.get();
-        Stream<Entry> made = attempts.stream().filter(attempt -> attempt.sort().done()).map(attempt -> new Entry(attempt, false));
+        Stream<Entry> made =
+                attempts.stream().filter(attempt -> attempt.sort().done()).map(attempt -> new Entry(attempt, false));
         Stream<Entry> notMade = attempts.stream()
                 .sorted(Comparator.comparingLong(Attempt::number).reversed())
                 .collect(groupingBy(Attempt::about))
@@ -81,15 +86,21 @@ final class ActionList {
 
     /** Takes one case's attempts, newest first. Empty if its last word is a repair that was made. */
     private static Optional<Entry> stateOf(List<Attempt> all, @Nullable Verdict present) {
-        List<Attempt> sinceMade = all.stream().takeWhile(attempt -> !attempt.sort().done()).toList();
+        List<Attempt> sinceMade =
+                all.stream().takeWhile(attempt -> !attempt.sort().done()).toList();
         if (present == null || present.outcome() == Verdict.Outcome.DONE) {
-            return sinceMade.stream().filter(attempt -> !attempt.sort().blind()).findFirst().map(last -> new Entry(last, false));
+            return sinceMade.stream()
+                    .filter(attempt -> !attempt.sort().blind())
+                    .findFirst()
+                    .map(last -> new Entry(last, false));
         }
         Optional<Attempt> firstAlike = sinceMade.stream()
-                .filter(attempt -> attempt.verdict().outcome() == present.outcome() && attempt.verdict().reason() == present.reason())
+                .filter(attempt -> attempt.verdict().outcome() == present.outcome()
+                        && attempt.verdict().reason() == present.reason())
                 .reduce((newer, older) -> older);
         return firstAlike
                 .or(() -> sinceMade.stream().findFirst())
-                .map(dated -> new Entry(new Attempt(dated.number(), dated.at(), dated.subject(), dated.node(), present), true));
+                .map(dated -> new Entry(
+                        new Attempt(dated.number(), dated.at(), dated.subject(), dated.node(), present), true));
     }
 }

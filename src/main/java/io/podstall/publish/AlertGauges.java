@@ -1,21 +1,20 @@
 package io.podstall.publish;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
-import java.util.Map;
-import java.util.function.Consumer;
-import io.podstall.model.Assessment;
-import io.podstall.model.Subject;
-import java.util.Collection;
 import io.podstall.model.Alert;
-import java.util.Set;
-import java.util.List;
-import java.util.ArrayList;
+import io.podstall.model.Assessment;
 import io.podstall.model.Audience;
-import static java.util.stream.Collectors.groupingBy;
-
-import java.util.function.ObjIntConsumer;
+import io.podstall.model.Subject;
 import io.podstall.publish.Meters.Row;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 
 /** The series that alerts rest on. Where a kind has more than fit, the worst always have room. */
 final class AlertGauges {
@@ -32,7 +31,10 @@ final class AlertGauges {
     /** An alert keeps its place when it worsens, so it is known here by its incident and its team. */
     private record Place(String incident, String namespace, Map<String, String> owners) {
         static Place of(Alert alert) {
-            return new Place(alert.incident(), alert.audience().namespace(), alert.audience().owners());
+            return new Place(
+                    alert.incident(),
+                    alert.audience().namespace(),
+                    alert.audience().owners());
         }
     }
 
@@ -40,13 +42,20 @@ final class AlertGauges {
 
     AlertGauges(Meters meters) {
         subjects = meters.partialGauge("incident_subjects", "Findings in an open incident.");
-        workloads = meters.partialGauge("incident_workloads", "Workloads in an open incident, with its id and an example.");
-        held = meters.cappedGauge("incident_held", "Findings that an alert had when its labels changed. It must not resolve yet.");
+        workloads =
+                meters.partialGauge("incident_workloads", "Workloads in an open incident, with its id and an example.");
+        held = meters.cappedGauge(
+                "incident_held", "Findings that an alert had when its labels changed. It must not resolve yet.");
     }
 
     void set(Assessment assessment) {
-        List<Alert> current = assessment.alerts().stream().filter(Alert::isCurrent).toList();
-        List<Alert> kept = current.stream().sorted(Alert.WORST_FIRST.thenComparing(alert -> !isShown(alert))).collect(groupingBy(Alert::kind)).values().stream()
+        List<Alert> current =
+                assessment.alerts().stream().filter(Alert::isCurrent).toList();
+        List<Alert> kept = current.stream()
+                .sorted(Alert.WORST_FIRST.thenComparing(alert -> !isShown(alert)))
+                .collect(groupingBy(Alert::kind))
+                .values()
+                .stream()
                 .flatMap(ofOneKind -> capped(ofOneKind).stream())
                 .toList();
         shown = kept.stream().map(Place::of).collect(toSet());
@@ -54,7 +63,10 @@ final class AlertGauges {
         int leftOut = current.size() - kept.size();
         subjects.accept(kept.stream().map(AlertGauges::subjectsRow).toList(), leftOut);
         workloads.accept(kept.stream().map(AlertGauges::workloadsRow).toList(), leftOut);
-        held.accept(assessment.alerts().stream().filter(alert -> !alert.isCurrent()).map(AlertGauges::heldRow).toList());
+        held.accept(assessment.alerts().stream()
+                .filter(alert -> !alert.isCurrent())
+                .map(AlertGauges::heldRow)
+                .toList());
     }
 
     /** The worst, then those that are shown already, whose alerts would otherwise resolve, and then others while there is room. */
@@ -76,12 +88,22 @@ final class AlertGauges {
     }
 
     private static Row heldRow(Alert alert) {
-        return new Row(labels(alert, "incident", alert.incident()), alert.audience().subjects());
+        return new Row(
+                labels(alert, "incident", alert.incident()), alert.audience().subjects());
     }
 
     private static Row workloadsRow(Alert alert) {
         Subject example = alert.audience().example();
-        List<String> labels = labels(alert, "incident", alert.incident(), "example_kind", example.kind(), "example_namespace", example.namespace(), "example", example.name());
+        List<String> labels = labels(
+                alert,
+                "incident",
+                alert.incident(),
+                "example_kind",
+                example.kind(),
+                "example_namespace",
+                example.namespace(),
+                "example",
+                example.name());
         return new Row(labels, alert.audience().workloads());
     }
 

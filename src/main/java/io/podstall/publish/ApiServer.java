@@ -1,15 +1,11 @@
 package io.podstall.publish;
 
-import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.codec.Json;
 import io.podstall.codec.JsonMap;
 import io.podstall.model.Assessment;
-import io.podstall.model.Attempt;
-import io.podstall.model.Blame;
 import io.podstall.model.Finding;
-import io.podstall.model.PastIncident;
 import io.podstall.model.Signal;
 import io.podstall.publish.Listing.Filter;
 import io.podstall.report.JsonReport;

@@ -1,12 +1,11 @@
 package io.podstall.publish;
 
-import org.slf4j.LoggerFactory;
 import io.vertx.core.Vertx;
-import java.time.Duration;
 import io.vertx.core.http.HttpServer;
-
 import io.vertx.core.net.ServerSSLOptions;
+import java.time.Duration;
 import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Has a server follow its certificate's files. A pair that cannot be used leaves the earlier one in place. */
 final class CertificateRenewal {

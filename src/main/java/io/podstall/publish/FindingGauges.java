@@ -1,19 +1,12 @@
 package io.podstall.publish;
 
 import io.podstall.model.Assessment;
-import io.podstall.model.Audience;
 import io.podstall.model.Finding;
-import io.podstall.model.Impact;
-import io.podstall.model.Incident;
 import io.podstall.model.Names;
-import io.podstall.model.Subject;
 import io.podstall.publish.Meters.Row;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;

@@ -1,25 +1,25 @@
 package io.podstall.publish;
 
-import org.jspecify.annotations.Nullable;
-import io.vertx.core.http.HttpServerRequest;
-import io.podstall.report.JsonReport;
-import java.util.Comparator;
-import java.util.Map;
-import java.time.Instant;
-import java.time.Duration;
-import java.util.List;
-import io.podstall.model.Attempt;
-import java.util.Optional;
-import io.podstall.model.Times;
-import io.podstall.model.PastIncident;
-import io.podstall.codec.Json;
-import io.podstall.model.Blame;
-import java.util.stream.Stream;
-import io.podstall.codec.JsonMap;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
+import io.podstall.codec.Json;
+import io.podstall.codec.JsonMap;
+import io.podstall.model.Attempt;
+import io.podstall.model.Blame;
+import io.podstall.model.PastIncident;
+import io.podstall.model.Times;
 import io.podstall.publish.Listing.Filter;
+import io.podstall.report.JsonReport;
+import io.vertx.core.http.HttpServerRequest;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One request for incidents that have ended, the latest first. */
 final class HistoryList {
@@ -27,7 +27,11 @@ final class HistoryList {
             new Filter<>("id", PastIncident::id),
             new Filter<>("kind", PastIncident::type),
             new Filter<>("cause", PastIncident::cause),
-            new Filter<>("cache", incident -> incident.blame().kind() == Blame.Kind.CACHE ? incident.blame().name() : null));
+            new Filter<>(
+                    "cache",
+                    incident -> incident.blame().kind() == Blame.Kind.CACHE
+                            ? incident.blame().name()
+                            : null));
 
     /** A retry of a cache takes minutes to show. */
     private static final Duration TO_TAKE_EFFECT = Duration.ofMinutes(10);
@@ -51,8 +55,10 @@ final class HistoryList {
         Map<String, List<Attempt>> made = attempts.stream()
                 .filter(attempt -> attempt.sort().done())
                 .collect(groupingBy(attempt -> attempt.subject().uid()));
-        Stream<PastIncident> ended = past.incidents().stream().filter(incident -> !incident.isOpen() && isWanted(incident));
-        Map<String, @Nullable Object> body = listing.page("incidents", ended, HistoryList::latestFirst, incident -> json(incident, made));
+        Stream<PastIncident> ended =
+                past.incidents().stream().filter(incident -> !incident.isOpen() && isWanted(incident));
+        Map<String, @Nullable Object> body =
+                listing.page("incidents", ended, HistoryList::latestFirst, incident -> json(incident, made));
         body.putAll(Json.object("stored", past.stored(), "problem", past.problem()));
         return body;
     }
@@ -83,7 +89,8 @@ final class HistoryList {
         List<String> last = incident.latest().subjects();
         return (last.isEmpty() ? Stream.of(incident.example().uid()) : last.stream())
                 .flatMap(uid -> made.getOrDefault(uid, List.of()).stream())
-                .filter(attempt -> !attempt.at().isBefore(earliest) && attempt.at().isBefore(end.plus(TO_BE_RECORDED)))
+                .filter(attempt ->
+                        !attempt.at().isBefore(earliest) && attempt.at().isBefore(end.plus(TO_BE_RECORDED)))
                 .max(Comparator.comparing(Attempt::at));
     }
 }

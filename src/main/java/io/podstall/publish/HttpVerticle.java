@@ -9,11 +9,9 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.HttpException;
-import java.time.Duration;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +25,6 @@ final class HttpVerticle extends VerticleBase {
             .setIdleTimeout(120)
             .setMaxHeaderSize(32 << 10)
             .setHttp2ClearTextEnabled(false);
-
-    
 
     interface Endpoint extends Function<HttpServerRequest, Future<Reply>> {}
 
@@ -85,7 +81,8 @@ final class HttpVerticle extends VerticleBase {
 
     private Future<HttpServer> listenSecurely(TlsFiles files) {
         return vertx.executeBlocking(() -> files.read(vertx)).compose(pair -> {
-            HttpServerOptions options = new HttpServerOptions(OPTIONS).setSsl(true).setKeyCertOptions(pair);
+            HttpServerOptions options =
+                    new HttpServerOptions(OPTIONS).setSsl(true).setKeyCertOptions(pair);
             return listen(options)
                     .onSuccess(server -> new CertificateRenewal(vertx, files, server, options.getSslOptions()).start());
         });

@@ -1,7 +1,5 @@
 package io.podstall.publish;
 
-import java.util.function.ObjIntConsumer;
-
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.micrometer.core.instrument.Counter;
@@ -24,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
@@ -92,7 +91,12 @@ public final class Meters {
     ObjIntConsumer<List<Row>> partialGauge(String name, String help) {
         MultiGauge gauge = MultiGauge.builder(PREFIX + name).description(help).register(registry);
         AtomicInteger dropped = new AtomicInteger();
-        gauge("series_dropped", "Series left out of a metric because it reached its cap.", dropped::get, "metric", PREFIX + name);
+        gauge(
+                "series_dropped",
+                "Series left out of a metric because it reached its cap.",
+                dropped::get,
+                "metric",
+                PREFIX + name);
         return (rows, leftOut) -> {
             dropped.set(leftOut);
             gauge.register(

@@ -1,8 +1,5 @@
 package io.podstall.publish;
 
-import io.podstall.model.Verdict;
-import java.util.Map;
-
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.model.Assessment;
@@ -10,7 +7,9 @@ import io.podstall.model.Attempt;
 import io.podstall.model.Finding;
 import io.podstall.model.PastIncident;
 import io.podstall.model.Signal;
+import io.podstall.model.Verdict;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;

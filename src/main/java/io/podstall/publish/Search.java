@@ -1,21 +1,20 @@
 package io.podstall.publish;
 
-import java.util.Set;
-import io.podstall.model.Kind;
-import java.util.ArrayList;
-
 import io.podstall.model.AboutPods;
 import io.podstall.model.Attempt;
 import io.podstall.model.BadInputException;
 import io.podstall.model.Blame;
 import io.podstall.model.Finding;
+import io.podstall.model.Kind;
 import io.podstall.model.PastIncident;
 import io.podstall.model.Subject;
 import io.podstall.model.Verdict;
 import io.podstall.model.Workload;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -53,7 +52,8 @@ final class Search {
                 .map(word -> RESOURCE_PREFIX.matcher(bare(word)).replaceFirst(""))
                 .distinct()
                 .toList();
-        List<String> names = all.stream().filter(word -> !FILLERS.contains(word)).toList();
+        List<String> names =
+                all.stream().filter(word -> !FILLERS.contains(word)).toList();
         words = names.isEmpty() ? all : names;
     }
 
@@ -84,8 +84,8 @@ final class Search {
     boolean matches(PastIncident incident) {
         return matches(names -> {
             names.add(incident.id(), incident.cause());
- names.addKind(incident.type());
- names.addBlame(incident.blame());
+            names.addKind(incident.type());
+            names.addBlame(incident.blame());
             names.addSubject(incident.example());
             incident.namespaces().forEach(names::add);
             incident.nodes().forEach(names::add);

@@ -1,19 +1,18 @@
 package io.podstall.publish;
 
-import java.io.IOException;
-import java.security.Signature;
 import io.podstall.model.BadInputException;
 import io.vertx.core.Vertx;
-import java.security.PrivateKey;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.net.PemKeyCertOptions;
+import io.vertx.core.net.impl.KeyStoreHelper;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-
-import io.vertx.core.buffer.Buffer;
+import java.security.PrivateKey;
+import java.security.Signature;
 import java.security.SignatureException;
-import io.vertx.core.net.impl.KeyStoreHelper;
-import io.vertx.core.net.PemKeyCertOptions;
 
 /** A server's certificate chain and key, in PEM. */
 public record TlsFiles(Path certificate, Path key) {

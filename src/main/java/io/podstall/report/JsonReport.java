@@ -122,7 +122,7 @@ public final class JsonReport {
                 .with("subjects", incident.subjects())
                 .with("since", incident.since())
                 .with("endedAt", incident.endedAt())
-.with("partOf", incident.partOf().isEmpty() ? null : incident.partOf())
+                .with("partOf", incident.partOf().isEmpty() ? null : incident.partOf())
                 .with("nodes", incident.nodes())
                 .with("impact", incident.impact())
                 .with("namespaces", incident.namespaces())

@@ -54,9 +54,6 @@ public final class Spans {
     }
 
     private static Instant endOf(List<Finding> findings) {
-        return findings.stream()
-                .map(Finding::endedAt)
-                .filter(Objects::nonNull)
-                .reduce(Times.UNKNOWN, Times::latest);
+        return findings.stream().map(Finding::endedAt).filter(Objects::nonNull).reduce(Times.UNKNOWN, Times::latest);
     }
 }

@@ -1,14 +1,13 @@
 package io.podstall.scan;
 
-import io.podstall.model.Assessment;
-import io.podstall.engine.Engine;
-import io.podstall.engine.Observer;
-import static java.util.stream.Collectors.joining;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.podstall.codec.SavedObjects;
+import io.podstall.engine.Engine;
+import io.podstall.engine.Observer;
+import io.podstall.model.Assessment;
 import io.podstall.model.Change;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Times;

@@ -1,23 +1,24 @@
 package io.podstall.service;
 
-import java.util.Comparator;
-import java.util.Map;
-import io.podstall.model.Times;
-import io.podstall.model.Assessment;
-import java.time.Instant;
-import java.time.InstantSource;
+import static java.util.stream.Collectors.toMap;
+
 import io.podstall.engine.Survey;
 import io.podstall.history.HistoryKeeper;
+import io.podstall.kube.Repeater;
+import io.podstall.model.Assessment;
+import io.podstall.model.Attempt;
+import io.podstall.model.Times;
+import io.podstall.model.Verdict;
+import io.podstall.publish.Meters;
 import io.podstall.publish.Published;
 import io.podstall.remedy.Remedy;
-import java.util.List;
-import io.podstall.model.Attempt;
-import io.podstall.publish.Meters;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import io.podstall.kube.Repeater;
-import io.podstall.model.Verdict;
-import static java.util.stream.Collectors.toMap;
 
 /** For a source that is no cluster. It keeps its history in memory, and gives each repair's verdict without making it. */
 final class DemoTasks implements Tasks, HistoryKeeper.Replica {
@@ -46,7 +47,8 @@ final class DemoTasks implements Tasks, HistoryKeeper.Replica {
     public Map<Remedy.Case.Key, Verdict> verdicts() {
         Survey survey = engine.published();
         return survey.remedies().stream()
-                .collect(toMap(remedy -> remedy.about().key(), remedy -> preview(remedy, survey), (first, same) -> first));
+                .collect(toMap(
+                        remedy -> remedy.about().key(), remedy -> preview(remedy, survey), (first, same) -> first));
     }
 
     /** Each is dated from the start of its fault. */
@@ -54,7 +56,9 @@ final class DemoTasks implements Tasks, HistoryKeeper.Replica {
     public List<Attempt> attempts() {
         Survey survey = engine.published();
         List<Attempt> attempts = new ArrayList<>();
-        for (Remedy remedy : survey.remedies().stream().sorted(Comparator.comparing(one -> one.about().since())).toList()) {
+        for (Remedy remedy : survey.remedies().stream()
+                .sorted(Comparator.comparing(one -> one.about().since()))
+                .toList()) {
             Remedy.Case about = remedy.about();
             Instant at = Times.orElse(about.since(), survey.assessment().at());
             attempts.add(new Attempt(attempts.size() + 1L, at, about.subject(), about.node(), preview(remedy, survey)));

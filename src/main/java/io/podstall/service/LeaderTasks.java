@@ -1,7 +1,5 @@
 package io.podstall.service;
 
-import io.podstall.model.Recollection;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.history.HistoryKeeper;
@@ -15,6 +13,7 @@ import io.podstall.model.Assessment;
 import io.podstall.model.Attempt;
 import io.podstall.model.Event;
 import io.podstall.model.Reason;
+import io.podstall.model.Recollection;
 import io.podstall.model.Verdict;
 import io.podstall.publish.EventLoopThread;
 import io.podstall.publish.Meters;
@@ -180,7 +179,9 @@ final class LeaderTasks implements Tasks, HistoryKeeper.Replica {
 
     @Override
     public Optional<Assessment> assessment() {
-        return engine.hasRecalled() && engine.isSynced() ? Optional.of(engine.published().assessment()) : Optional.empty();
+        return engine.hasRecalled() && engine.isSynced()
+                ? Optional.of(engine.published().assessment())
+                : Optional.empty();
     }
 
     @Override
@@ -220,7 +221,9 @@ final class LeaderTasks implements Tasks, HistoryKeeper.Replica {
             history.add(attempt);
         }
         // A standby keeps them too, since a repeated refusal is not reported again once it leads.
-        if (events != null && verdict.reason() != Reason.NOT_LEADER && !attempt.sort().blind()) {
+        if (events != null
+                && verdict.reason() != Reason.NOT_LEADER
+                && !attempt.sort().blind()) {
             events.offer(attempt);
         }
     }

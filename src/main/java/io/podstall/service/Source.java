@@ -1,10 +1,9 @@
 package io.podstall.service;
 
-import io.podstall.model.Assessment;
-import io.podstall.engine.Engine;
-
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import io.podstall.engine.Engine;
+import io.podstall.model.Assessment;
 import io.podstall.model.Change;
 import io.podstall.model.ResourceKind;
 import io.podstall.publish.Blindness;

@@ -1,12 +1,12 @@
 package io.podstall.service;
 
-import java.util.Map;
+import io.podstall.model.Attempt;
+import io.podstall.model.Verdict;
+import io.podstall.publish.Meters;
 import io.podstall.publish.Published;
 import io.podstall.remedy.Remedy;
-import io.podstall.publish.Meters;
 import java.util.List;
-import io.podstall.model.Verdict;
-import io.podstall.model.Attempt;
+import java.util.Map;
 
 /** What a service does beside watching: it keeps a history, and makes repairs or says what it would make. */
 interface Tasks extends AutoCloseable {

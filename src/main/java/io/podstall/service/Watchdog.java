@@ -1,7 +1,5 @@
 package io.podstall.service;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-
 import static java.util.stream.Collectors.toMap;
 
 import io.podstall.engine.Engine;
@@ -27,12 +25,12 @@ import io.podstall.publish.SignalGauges;
 import io.podstall.publish.SignalStream;
 import io.podstall.publish.TlsFiles;
 import io.podstall.publish.Webhooks;
-import io.podstall.remedy.Remedy;
 import io.vertx.core.Vertx;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -92,7 +90,9 @@ public final class Watchdog implements AutoCloseable {
                         new FindingLog(parts.settings().modules().kinds(), meters, clock)),
                 parts.source(),
                 meters);
-        this.tasks = cluster == null ? new DemoTasks(engine, parts.source().earlier(parts.settings()), clock) : new LeaderTasks(cluster, parts.publish(), engine, thread, meters);
+        this.tasks = cluster == null
+                ? new DemoTasks(engine, parts.source().earlier(parts.settings()), clock)
+                : new LeaderTasks(cluster, parts.publish(), engine, thread, meters);
         this.metricsAddress = parts.metricsAddress();
         this.apiAddress = parts.apiAddress();
     }
@@ -126,7 +126,10 @@ public final class Watchdog implements AutoCloseable {
                 signalGauges.set(survey.signals(), tasks.verdicts().values());
             };
         });
-        meters.gauge("ready", "1 while the view of the cluster is current, 0 while blind.", () -> scrapedReady.get() ? 1 : 0);
+        meters.gauge(
+                "ready",
+                "1 while the view of the cluster is current, 0 while blind.",
+                () -> scrapedReady.get() ? 1 : 0);
         ApiServer api = new ApiServer(vertx, view, authorizer(), stream).withCluster(parts.cluster() != null);
         metricsAddress = thread.await(() -> metrics.deploy(metricsAddress));
         apiAddress = thread.await(() -> api.deploy(apiAddress, parts.apiTls()));
@@ -161,7 +164,8 @@ public final class Watchdog implements AutoCloseable {
             return ApiAuthorizer.open();
         }
         if (parts.apiTls() == null) {
-            LOG.warn("callers send their tokens to the API in plain HTTP; unless a mesh encrypts that, give --api-tls-cert");
+            LOG.warn(
+                    "callers send their tokens to the API in plain HTTP; unless a mesh encrypts that, give --api-tls-cert");
         }
         return ApiAuthorizer.byToken(vertx, new AccessReviews(parts.cluster().api())::review);
     }
@@ -222,10 +226,13 @@ public final class Watchdog implements AutoCloseable {
         @Override
         public Supplier<Map<Attempt.Case, Verdict>> verdicts() {
             return () -> tasks.verdicts().entrySet().stream()
-                    .collect(toMap(one -> new Attempt.Case(one.getKey().repair(), one.getKey().uid()), Map.Entry::getValue, (first, same) -> first));
+                    .collect(toMap(
+                            one -> new Attempt.Case(
+                                    one.getKey().repair(), one.getKey().uid()),
+                            Map.Entry::getValue,
+                            (first, same) -> first));
         }
 
-        
         @Override
         public boolean leads() {
             return tasks.leads();

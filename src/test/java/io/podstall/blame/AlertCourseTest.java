@@ -1,19 +1,19 @@
 package io.podstall.blame;
 
-import org.junit.jupiter.api.Test;
-import io.podstall.model.Impact;
-import java.util.List;
-import io.podstall.model.Finding;
-import io.podstall.testing.Scene;
-import io.podstall.codec.Json;
-import io.podstall.testing.PodJson;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
-import io.podstall.model.Incident;
-import java.util.function.IntFunction;
+import static io.podstall.testing.Scene.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static io.podstall.testing.Scene.at;
+import io.podstall.codec.Json;
+import io.podstall.model.Finding;
+import io.podstall.model.Impact;
+import io.podstall.model.Incident;
+import io.podstall.testing.PodJson;
+import io.podstall.testing.Scene;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** What becomes of an incident and its alerts as a fault widens, worsens, ends and comes back. */
 class AlertCourseTest {
@@ -29,8 +29,17 @@ class AlertCourseTest {
                 .waiting("CrashLoopBackOff", "back-off 5m0s restarting failed container")
                 .phase("Running")
                 .with("status.containerStatuses.0.restartCount", 9)
-                .with("status.containerStatuses.0.lastState.terminated",
-                        Json.object("reason", "Error", "exitCode", 1, "startedAt", at(second - 1), "finishedAt", at(second)));
+                .with(
+                        "status.containerStatuses.0.lastState.terminated",
+                        Json.object(
+                                "reason",
+                                "Error",
+                                "exitCode",
+                                1,
+                                "startedAt",
+                                at(second - 1),
+                                "finishedAt",
+                                at(second)));
     }
 
     private static PodJson badTag(String name, long second) {
@@ -51,7 +60,8 @@ class AlertCourseTest {
 
     private List<String> alertsAt(long second) {
         return scene.assessAt(second).alerts().stream()
-                .map(alert -> (alert.isCurrent() ? "" : "held ") + alert.blame().name() + " " + alert.audience().impact())
+                .map(alert -> (alert.isCurrent() ? "" : "held ") + alert.blame().name() + " "
+                        + alert.audience().impact())
                 .toList();
     }
 
@@ -68,7 +78,8 @@ class AlertCourseTest {
         List<Incident> own = scene.assessAt(0).incidents();
 
         IntStream.range(2, 32).forEach(app -> scene.put(crashing(app, 10)));
-        assertThat(alertsAt(20)).containsExactly("cluster widespread", "held team-0/app0 down", "held team-1/app1 down");
+        assertThat(alertsAt(20))
+                .containsExactly("cluster widespread", "held team-0/app0 down", "held team-1/app1 down");
         assertThat(incidentAt(20).since()).isEqualTo(at(10));
 
         IntStream.range(2, 32).forEach(app -> scene.remove(crashing(app, 10)).put(serving(app, 100)));
@@ -80,7 +91,8 @@ class AlertCourseTest {
 
     @Test
     void anOutageThatFewPodsStillMeetLastsUntilOneGetsPastIt() {
-        IntFunction<PodJson> pull = app -> Fleets.replica("pull-" + app, app, app, 0).waiting("ErrImagePull", Fleets.REFUSED);
+        IntFunction<PodJson> pull =
+                app -> Fleets.replica("pull-" + app, app, app, 0).waiting("ErrImagePull", Fleets.REFUSED);
         IntStream.range(0, 10).forEach(app -> scene.put(pull.apply(app)));
         scene.assessAt(200);
         IntStream.range(1, 10).forEach(app -> scene.remove(pull.apply(app)));
@@ -128,7 +140,8 @@ class AlertCourseTest {
         assertThat(alertsAt(30)).containsExactly("registry.example/app1:1 degraded");
 
         scene.remove(serving(1, -9000));
-        assertThat(alertsAt(9000)).containsExactly("registry.example/app1:1 down", "held registry.example/app1:1 degraded");
+        assertThat(alertsAt(9000))
+                .containsExactly("registry.example/app1:1 down", "held registry.example/app1:1 degraded");
 
         scene.put(badTag("surge", 0).running());
         assertThat(alertsAt(9010)).isEmpty();
@@ -146,7 +159,10 @@ class AlertCourseTest {
 
     @Test
     void anIncidentKeepsItsIdAndItsStartAndTheNextOnTheSameNodeHasOthers() {
-        Incident first = scene.put(stuck("a", 0), stuck("b", 10)).assessAt(200).incidents().get(0);
+        Incident first = scene.put(stuck("a", 0), stuck("b", 10))
+                .assessAt(200)
+                .incidents()
+                .get(0);
         scene.remove(stuck("a", 0));
         assertThat(incidentAt(300)).extracting(Incident::id, Incident::since).containsExactly(first.id(), at(0));
         assertThat(scene.remove(stuck("b", 10)).assessAt(400).incidents()).isEmpty();
@@ -159,7 +175,8 @@ class AlertCourseTest {
     @Test
     void aFaultThatComesBackWithItsOldDateIsAnotherIncident() {
         String first = scene.put(crashing(1, 0)).assessAt(10).incidents().get(0).id();
-        assertThat(scene.put(crashing(1, 0).running()).assessAt(5000).incidents()).isEmpty();
+        assertThat(scene.put(crashing(1, 0).running()).assessAt(5000).incidents())
+                .isEmpty();
 
         scene.put(crashing(1, 0));
 
@@ -181,7 +198,8 @@ class AlertCourseTest {
     void aForcedPodWithinItsGracePeriodIsAFindingOnlyIfItStays() {
         scene.put(PodJson.pod("slow").running().dueToGoAt(3600, 3600)).advanceTo(700);
 
-        assertThat(scene.put(PodJson.pod("slow").running().dueToGoAt(0, 0)).causesAt(701)).isEmpty();
+        assertThat(scene.put(PodJson.pod("slow").running().dueToGoAt(0, 0)).causesAt(701))
+                .isEmpty();
         assertThat(scene.causesAt(710)).containsExactly("Unknown");
     }
 }

@@ -143,7 +143,9 @@ class OutagesTest {
         List<Incident> before = scene.assessAt(200).incidents();
 
         assertThat(scene.put(Fleets.replica("well", 1, 1, 200).running())
-                        .assessAt(250).incidents()).isSameAs(before);
+                        .assessAt(250)
+                        .incidents())
+                .isSameAs(before);
     }
 
     @Test

@@ -1,7 +1,5 @@
 package io.podstall.cli;
 
-import java.time.Duration;
-
 import static io.podstall.testing.Scene.T0;
 import static io.podstall.testing.Waiting.eventually;
 import static io.podstall.testing.Waiting.until;
@@ -25,6 +23,7 @@ import io.podstall.testing.Shipped;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -236,8 +235,11 @@ class StatusPageIT {
         page.awaitText("#timeline", "VolumeTeardown");
 
         source.accept(new Change.Put(pod.dueToGoAt(now - 630, 0).decoded()));
-        source.accept(new Change.Put(PodJson.pod("later").waiting("ErrImagePull", "manifest unknown").decoded()));
-        until(() -> Answer.get("http://" + watchdog.apiAddress() + "/api/v1/findings").body().contains("later"));
+        source.accept(new Change.Put(
+                PodJson.pod("later").waiting("ErrImagePull", "manifest unknown").decoded()));
+        until(() -> Answer.get("http://" + watchdog.apiAddress() + "/api/v1/findings")
+                .body()
+                .contains("later"));
         source.accept(new Change.Remove(pod.decoded()));
 
         page.awaitText("#timeline", "ImageNotFound");

@@ -160,14 +160,16 @@ class WhyCommandTest {
                 .contains("not reported as a finding");
     }
 
-
     @Test
     void noCommandShowsACredential() throws IOException {
         String said = "mount failed: mount -t cifs -o username=app,password=hunter2 //files/share";
         PodJson pod = PodJson.pod("web");
-        Path paste = Files.writeString(directory.resolve("paste"), "MountVolume.SetUp failed for volume \"data\" : " + said);
+        Path paste =
+                Files.writeString(directory.resolve("paste"), "MountVolume.SetUp failed for volume \"data\" : " + said);
 
-        assertThat(List.of(why("web", pod, pod.event("FailedMount", said, 1, 140)), Cli.run("explain", paste.toString())))
-                .allSatisfy(result -> assertThat(result.out()).contains("password=***").doesNotContain("hunter2"));
+        assertThat(List.of(
+                        why("web", pod, pod.event("FailedMount", said, 1, 140)), Cli.run("explain", paste.toString())))
+                .allSatisfy(result ->
+                        assertThat(result.out()).contains("password=***").doesNotContain("hunter2"));
     }
 }

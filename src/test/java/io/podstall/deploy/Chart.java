@@ -82,7 +82,8 @@ record Chart(List<Tree> objects) {
 
     List<Tree> alerts() {
         return first("PrometheusRule").list("spec", "groups").stream()
-                .flatMap(group -> group.list("rules").stream()).filter(rule -> rule.has("alert"))
+                .flatMap(group -> group.list("rules").stream())
+                .filter(rule -> rule.has("alert"))
                 .toList();
     }
 

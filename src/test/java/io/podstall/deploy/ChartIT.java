@@ -192,10 +192,12 @@ class ChartIT {
         Chart plain = Chart.render("{api: {expose: true, plainHttp: true}, config: null}");
 
         assertThat(chart.first("Secret").texts("data")).containsOnlyKeys("ca.crt", "tls.crt", "tls.key");
-        assertThat(chart.pod("Deployment").list("volumes")).contains(yaml("{name: tls, secret: {secretName: podstall-api-tls}}"));
+        assertThat(chart.pod("Deployment").list("volumes"))
+                .contains(yaml("{name: tls, secret: {secretName: podstall-api-tls}}"));
         assertThat(texts(chart.container("Deployment"), "args")).contains("--api-tls-cert=/etc/podstall-tls/tls.crt");
         assertThat(plain.objects().toString()).doesNotContain("tls");
-        assertThat(helm("template", "api.plainHttp=true,api.tlsSecret=cert").err()).contains("contradict");
+        assertThat(helm("template", "api.plainHttp=true,api.tlsSecret=cert").err())
+                .contains("contradict");
     }
 
     @Test

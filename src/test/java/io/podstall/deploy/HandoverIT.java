@@ -1,30 +1,31 @@
 package io.podstall.deploy;
 
-import io.podstall.testing.Prometheus;
-import org.junit.jupiter.api.BeforeEach;
-import io.podstall.testing.Podstall;
-import org.junit.jupiter.api.Test;
-import io.podstall.testing.InstalledChart;
-import java.util.List;
-import java.util.stream.IntStream;
-import io.podstall.testing.Shell;
-import io.podstall.testing.Needs;
-import io.podstall.testing.ControlPlane;
-import org.junit.jupiter.api.AfterEach;
-import io.podstall.testing.Alertmanager;
-import java.util.stream.Stream;
-import io.podstall.testing.PodJson;
-import java.util.ArrayList;
-import org.junit.jupiter.api.io.TempDir;
-import io.podstall.testing.Need;
-import java.nio.file.Path;
-import org.junit.jupiter.api.AutoClose;
-import io.podstall.testing.Manifest;
-import java.io.IOException;
-import static org.assertj.core.api.Assertions.assertThat;
+import static io.podstall.testing.Scene.T0;
 import static io.podstall.testing.Waiting.eventually;
 import static io.podstall.testing.Waiting.until;
-import static io.podstall.testing.Scene.T0;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.podstall.testing.Alertmanager;
+import io.podstall.testing.ControlPlane;
+import io.podstall.testing.InstalledChart;
+import io.podstall.testing.Manifest;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
+import io.podstall.testing.PodJson;
+import io.podstall.testing.Podstall;
+import io.podstall.testing.Prometheus;
+import io.podstall.testing.Shell;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** One fault through a widening, a rolling upgrade and the loss of both replicas, as its receivers hear of it. */
 @Needs({Need.CONTROL_PLANE, Need.PROMETHEUS, Need.ALERTMANAGER, Need.HELM})
@@ -86,17 +87,21 @@ class HandoverIT {
     private List<String> heard() {
         return alertmanager.notifications().stream()
                 .flatMap(sent -> sent.list("alerts").stream()
-                        .map(alert -> sent.text("receiver") + ": " + alert.text("status") + " " + alert.text("labels", "blame")))
+                        .map(alert -> sent.text("receiver") + ": " + alert.text("status") + " "
+                                + alert.text("labels", "blame")))
                 .toList();
     }
 
     private static String storedHistory() {
-        return CLUSTER.sh("kubectl -n watch get secret podstall-history -o jsonpath='{.data.history\\.json\\.gz}' | base64 -d | gunzip || true");
+        return CLUSTER.sh(
+                "kubectl -n watch get secret podstall-history -o jsonpath='{.data.history\\.json\\.gz}' | base64 -d | gunzip || true");
     }
 
     /** Waits until the rules have been evaluated several times with the condition true. */
     private void awaitSteady(String condition) {
-        until(() -> !prometheus.query("count_over_time((" + condition + ")[3s:250ms]) >= 10").isEmpty());
+        until(() -> !prometheus
+                .query("count_over_time((" + condition + ")[3s:250ms]) >= 10")
+                .isEmpty());
     }
 
     @Test
@@ -125,12 +130,14 @@ class HandoverIT {
         awaitSteady("absent(podstall_ready)");
         start();
         awaitSteady("podstall_ready == 1");
-        assertThat(prometheus.query("ALERTS{alertname='PodstallStartFailure', alertstate='firing'}")).hasSize(2);
+        assertThat(prometheus.query("ALERTS{alertname='PodstallStartFailure', alertstate='firing'}"))
+                .hasSize(2);
         assertThat(heard()).isEqualTo(firing);
 
         Stream.of(0, 1).forEach(app -> CLUSTER.report(pod(app).running()));
         eventually(() -> assertThat(heard().subList(2, heard().size()))
-                .containsExactlyInAnyOrder("shop: resolved registry.example/app0:1", "platform: resolved registry.example"));
+                .containsExactlyInAnyOrder(
+                        "shop: resolved registry.example/app0:1", "platform: resolved registry.example"));
         assertThat(alertmanager.notifications())
                 .filteredOn(sent -> sent.text("receiver").equals("shop"))
                 .extracting(sent -> sent.text("commonAnnotations", "incident_url"))

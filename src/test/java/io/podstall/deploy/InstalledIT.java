@@ -149,7 +149,8 @@ class InstalledIT {
 
     @Test
     void theChartsRoleLetsTheHistoryBeStored() {
-        until(() -> CLUSTER.get(new Manifest("v1", "Secret", "podstall-history").in("podstall")).has("data"));
+        until(() -> CLUSTER.get(new Manifest("v1", "Secret", "podstall-history").in("podstall"))
+                .has("data"));
 
         eventually(() -> assertThat(query("max_over_time(podstall_history_failing[10s]) == 0"))
                 .hasSize(2));

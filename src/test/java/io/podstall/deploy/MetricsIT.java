@@ -58,7 +58,8 @@ class MetricsIT {
                                 CLUSTER, "", "agent", "--node", "node-1", "--kubelet-root", root.toString())
                         .ready()) {
             for (String name : List.of("web", "second-workload")) {
-                CLUSTER.plant(PodJson.spec(name).in("default").on("node-1").waiting("ErrImagePull", "manifest unknown"));
+                CLUSTER.plant(
+                        PodJson.spec(name).in("default").on("node-1").waiting("ErrImagePull", "manifest unknown"));
                 until(() -> !watch.findings("name=" + name).isEmpty());
             }
             until(() -> watch.metric("podstall_actions_held") > 0 && watch.metric("podstall_node_health") > 0);

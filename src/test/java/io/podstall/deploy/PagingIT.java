@@ -1,16 +1,11 @@
 package io.podstall.deploy;
 
-import io.podstall.testing.Prometheus;
-
 import static io.podstall.testing.Waiting.eventually;
 import static io.podstall.testing.Waiting.until;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podstall.codec.Json;
 import io.podstall.codec.Tree;
 import io.podstall.testing.Alertmanager;
-import io.podstall.testing.Answer;
 import io.podstall.testing.Daemon;
 import io.podstall.testing.FakeApiServer;
 import io.podstall.testing.Manifest;
@@ -18,11 +13,9 @@ import io.podstall.testing.Need;
 import io.podstall.testing.Needs;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Podstall;
+import io.podstall.testing.Prometheus;
 import io.podstall.testing.Scene;
-import io.podstall.testing.Shipped;
-import io.podstall.testing.Tools;
 import java.io.IOException;
-import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,23 +1,23 @@
 package io.podstall.history;
 
-import java.util.Map;
-import io.podstall.testing.PodJson;
-import java.util.Set;
-import java.util.ArrayList;
-import java.util.Objects;
-import java.util.Random;
-import java.util.stream.Stream;
-import java.util.Optional;
-import io.podstall.model.Change;
-import java.util.HashSet;
-import io.podstall.testing.Manifest;
-import io.podstall.model.Resource;
-import java.util.stream.IntStream;
-import io.podstall.codec.Json;
-import java.util.HashMap;
-import java.util.List;
-
 import static io.podstall.testing.Scene.at;
+
+import io.podstall.codec.Json;
+import io.podstall.model.Change;
+import io.podstall.model.Resource;
+import io.podstall.testing.Manifest;
+import io.podstall.testing.PodJson;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A cluster whose pods are replaced all day, and in which faults begin, spread and end. It knows which fault stops each pod. */
 final class FaultyFleet {
@@ -87,7 +87,9 @@ final class FaultyFleet {
     FaultyFleet(Random random) {
         this.random = random;
         for (int n = 0; n < NODES; n++) {
-            nodes.add(Manifest.node("node-" + n, "True", at(now)).label("karpenter.sh/nodepool", "pool-" + n / 10).decoded());
+            nodes.add(Manifest.node("node-" + n, "True", at(now))
+                    .label("karpenter.sh/nodepool", "pool-" + n / 10)
+                    .decoded());
         }
         IntStream.range(0, APPS * REPLICAS).forEach(i -> create(i % APPS));
         news.clear();
@@ -109,7 +111,9 @@ final class FaultyFleet {
 
     /** What a list gives now. */
     Stream<Resource> objects() {
-        return Stream.concat(nodes.stream(), replicas.stream().flatMap(one -> Stream.of(one.pod, one.event)).filter(Objects::nonNull));
+        return Stream.concat(
+                nodes.stream(),
+                replicas.stream().flatMap(one -> Stream.of(one.pod, one.event)).filter(Objects::nonNull));
     }
 
     /** Moves on to the given second, and returns what a watch gives. */
@@ -131,7 +135,7 @@ final class FaultyFleet {
         if (active.stream().anyMatch(other -> other.sort == sort && sort != Sort.BUG)) {
             return;
         }
-        long length = 600 + random.nextInt(sort == Sort.BUG ? 40_000 : 7200);
+        long length = 600L + random.nextInt(sort == Sort.BUG ? 40_000 : 7200);
         Fault fault = new Fault(sort, now, now + length);
         fault.apps.add(random.nextInt(APPS));
         fault.nodes.add(random.nextInt(NODES));
@@ -158,9 +162,10 @@ final class FaultyFleet {
                     fault.nodes.add((any(List.copyOf(fault.nodes)) + 1) % NODES);
                 }
             }
-            case BUG, DNS -> replicas.stream()
-                    .filter(one -> one.fault == fault && (now - fault.from) % 300 == 0)
-                    .forEach(one -> fail(one, fault));
+            case BUG, DNS ->
+                replicas.stream()
+                        .filter(one -> one.fault == fault && (now - fault.from) % 300 == 0)
+                        .forEach(one -> fail(one, fault));
             case EVICTIONS -> evictIfDue(fault);
             case REGISTRY, BUSY_VOLUMES -> {}
         }
@@ -172,8 +177,17 @@ final class FaultyFleet {
             Resource pod = PodJson.pod("logs-" + ++serial)
                     .in("logging")
                     .ownedBy("DaemonSet", "logs")
-                    .with("status", Json.object("phase", "Failed", "reason", "Evicted", "startTime", at(now),
-                            "message", "Pod ephemeral local storage usage exceeds the total limit of containers 1Gi."))
+                    .with(
+                            "status",
+                            Json.object(
+                                    "phase",
+                                    "Failed",
+                                    "reason",
+                                    "Evicted",
+                                    "startTime",
+                                    at(now),
+                                    "message",
+                                    "Pod ephemeral local storage usage exceeds the total limit of containers 1Gi."))
                     .decoded();
             causes.put("logging/logs", fault);
             news.addAll(List.of(new Change.Put(pod), new Change.Remove(pod)));
@@ -198,7 +212,9 @@ final class FaultyFleet {
             return;
         }
         Optional<Fault> busy = active.stream()
-                .filter(fault -> fault.sort == Sort.BUSY_VOLUMES && old.fault == null && old.node / 10 == fault.nodes.iterator().next() / 10)
+                .filter(fault -> fault.sort == Sort.BUSY_VOLUMES
+                        && old.fault == null
+                        && old.node / 10 == fault.nodes.iterator().next() / 10)
                 .findFirst();
         busy.ifPresentOrElse(fault -> fail(old, fault), () -> remove(old));
         create(old.app);
@@ -248,31 +264,45 @@ final class FaultyFleet {
         causes.put("uid-" + one.name, fault);
         PodJson pod = pod(one);
         switch (fault.sort) {
-            case BAD_TAG -> put(one, pod.image("registry.example/shared:typo").waiting("ErrImagePull", "manifest unknown"));
-            case REGISTRY -> put(one, pod.waiting("ErrImagePull", "dial tcp 192.0.2.4:443: connect: connection refused"));
+            case BAD_TAG ->
+                put(one, pod.image("registry.example/shared:typo").waiting("ErrImagePull", "manifest unknown"));
+            case REGISTRY ->
+                put(one, pod.waiting("ErrImagePull", "dial tcp 192.0.2.4:443: connect: connection refused"));
             case NETWORK -> {
                 put(one, pod);
-                one.event = pod.event("FailedCreatePodSandBox", "plugin type=\"calico\" failed (add)", now, now).decoded();
+                one.event = pod.event("FailedCreatePodSandBox", "plugin type=\"calico\" failed (add)", now, now)
+                        .decoded();
                 news.add(new Change.Put(one.event));
             }
             case BUG, DNS -> {
                 one.restarts = Math.max(4, one.restarts + 1);
-                put(one, crashed(one, pod.waiting("CrashLoopBackOff", "back-off 5m0s restarting failed container")).ready(false, fault.from));
+                put(
+                        one,
+                        crashed(one, pod.waiting("CrashLoopBackOff", "back-off 5m0s restarting failed container"))
+                                .ready(false, fault.from));
             }
-            default -> put(one, pod.phase("Failed").state("terminated", "exitCode", 137, "reason", "Error", "finishedAt", at(now)).dueToGoAt(now, 30));
+            default ->
+                put(
+                        one,
+                        pod.phase("Failed")
+                                .state("terminated", "exitCode", 137, "reason", "Error", "finishedAt", at(now))
+                                .dueToGoAt(now, 30));
         }
     }
 
     private PodJson running(Replica one) {
-        PodJson pod = pod(one).phase("Running").state("running", "startedAt", at(now)).ready(true, now);
+        PodJson pod =
+                pod(one).phase("Running").state("running", "startedAt", at(now)).ready(true, now);
         return one.restarts == 0 ? pod : crashed(one, pod);
     }
 
     private PodJson crashed(Replica one, PodJson pod) {
         return pod.phase("Running")
                 .with("status.containerStatuses.0.restartCount", one.restarts)
-                .with("status.containerStatuses.0.lastState.terminated",
-                        Json.object("reason", "Error", "exitCode", 1, "startedAt", at(now - 2), "finishedAt", at(now - 1)));
+                .with(
+                        "status.containerStatuses.0.lastState.terminated",
+                        Json.object(
+                                "reason", "Error", "exitCode", 1, "startedAt", at(now - 2), "finishedAt", at(now - 1)));
     }
 
     private static PodJson pod(Replica one) {
@@ -295,7 +325,9 @@ final class FaultyFleet {
     boolean suffers(String uid, Fault fault) {
         return fault.sort == Sort.EVICTIONS
                 ? active.contains(fault) && !fault.wentUnseen
-                : replicas.stream().anyMatch(one -> one.fault == fault && one.pod.subject().uid().equals(uid));
+                : replicas.stream()
+                        .anyMatch(one ->
+                                one.fault == fault && one.pod.subject().uid().equals(uid));
     }
 
     private List<Replica> ofApps(Fault fault) {

@@ -103,7 +103,9 @@ class HistoryIT {
     @Test
     void whatItCannotReadIsLeftAloneAndSaid() {
         CLUSTER.createNamespace("other");
-        Manifest map = new Manifest("v1", "Secret", "podstall-history").in("other").with("data", Map.of("history.json.gz", "bm90IGd6aXA="));
+        Manifest map = new Manifest("v1", "Secret", "podstall-history")
+                .in("other")
+                .with("data", Map.of("history.json.gz", "bm90IGd6aXA="));
         String version = CLUSTER.create(map).text("metadata", "resourceVersion");
         CLUSTER.stick(PodJson.spec("stuck").in("other").on("node-1").exited(0, 1));
 
@@ -121,14 +123,15 @@ class HistoryIT {
     @Test
     void whileItCannotBeWrittenItGoesOnInMemoryAndSaysSo() {
         String reader = CLUSTER.kubeconfig(
-                        "reader", "token", CLUSTER.account("reader", "get,list,watch pods,events,nodes,configmaps,secrets"))
+                        "reader",
+                        "token",
+                        CLUSTER.account("reader", "get,list,watch pods,events,nodes,configmaps,secrets"))
                 .toString();
         try (Podstall replica = Podstall.start(CLUSTER, SETTINGS, "watch", "--kubeconfig", reader)
                 .ready()) {
             PodJson pod = CLUSTER.stick(
                     PodJson.spec("stuck").in("default").on("node-1").exited(0, 1));
-            eventually(
-                    () -> assertThat(history(replica).text("problem")).contains("no permission to create secrets"));
+            eventually(() -> assertThat(history(replica).text("problem")).contains("no permission to create secrets"));
 
             CLUSTER.delete(pod, 0);
 

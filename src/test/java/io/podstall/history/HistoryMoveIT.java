@@ -1,30 +1,31 @@
 package io.podstall.history;
 
-import java.time.Duration;
-import io.podstall.model.Times;
-import io.podstall.testing.Podstall;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import io.podstall.testing.InstalledChart;
-import java.util.List;
-import io.podstall.testing.Needs;
-import java.time.Instant;
-import io.podstall.testing.ControlPlane;
-import io.podstall.codec.JsonMap;
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import io.podstall.testing.Need;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import io.podstall.codec.Json;
-import org.junit.jupiter.api.AutoClose;
-import io.podstall.testing.Manifest;
-import java.io.IOException;
-import io.podstall.codec.Tree;
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.podstall.testing.Waiting.eventually;
 import static io.podstall.testing.Waiting.until;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.podstall.codec.Json;
+import io.podstall.codec.JsonMap;
+import io.podstall.codec.Tree;
+import io.podstall.model.Times;
+import io.podstall.testing.ControlPlane;
+import io.podstall.testing.InstalledChart;
+import io.podstall.testing.Manifest;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
+import io.podstall.testing.Podstall;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 
 /** From the ConfigMap of release 0.1.0 to the Secret, with the chart's RBAC. */
 @Needs({Need.CONTROL_PLANE, Need.HELM})
@@ -49,7 +50,18 @@ class HistoryMoveIT {
 
     private static List<String> shown(List<Tree> incidents) {
         return incidents.stream()
-                .map(incident -> Stream.of("id", "cause", "blame", "rationale", "impact", "since", "subjects", "nodes", "example", "evidence", "advice")
+                .map(incident -> Stream.of(
+                                "id",
+                                "cause",
+                                "blame",
+                                "rationale",
+                                "impact",
+                                "since",
+                                "subjects",
+                                "nodes",
+                                "example",
+                                "evidence",
+                                "advice")
                         .map(field -> incident.get(field).toString())
                         .collect(joining(" ")))
                 .toList();
@@ -81,7 +93,9 @@ class HistoryMoveIT {
 
         // A replica of the old release has led meanwhile, and knows of one incident and nothing else.
         Tree known = Json.parse(first);
-        Object another = JsonMap.of(known.list("incidents").get(0).value()).with("id", "0123456789ab").with("blame", Json.object("kind", "Node", "name", "node-9"));
+        Object another = JsonMap.of(known.list("incidents").get(0).value())
+                .with("id", "0123456789ab")
+                .with("blame", Json.object("kind", "Node", "name", "node-9"));
         CLUSTER.create(configMap("upgraded", Json.compact(Json.object("version", 1, "incidents", List.of(another)))));
         List<Object> all = new ArrayList<>(known.list("incidents"));
         all.add(another);

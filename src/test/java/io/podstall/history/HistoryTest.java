@@ -1,16 +1,5 @@
 package io.podstall.history;
 
-import io.podstall.testing.Manifest;
-
-import io.podstall.model.Finding;
-import java.time.Instant;
-import java.util.stream.Stream;
-import io.podstall.codec.Json;
-import java.util.concurrent.atomic.AtomicReference;
-import io.podstall.model.PastIncident;
-import io.podstall.model.Alert;
-import io.podstall.model.Change;
-
 import static io.podstall.testing.Scene.T0;
 import static io.podstall.testing.Scene.at;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -19,26 +8,35 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.podstall.codec.Json;
 import io.podstall.codec.MalformedException;
 import io.podstall.model.Action;
+import io.podstall.model.Alert;
 import io.podstall.model.Assessment;
 import io.podstall.model.Attempt;
 import io.podstall.model.Blame;
+import io.podstall.model.Change;
+import io.podstall.model.Finding;
 import io.podstall.model.Incident;
+import io.podstall.model.PastIncident;
 import io.podstall.model.Reason;
 import io.podstall.model.Recollection;
 import io.podstall.model.Subject;
 import io.podstall.model.Verdict;
+import io.podstall.testing.Manifest;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 
@@ -94,14 +92,14 @@ class HistoryTest {
 
         History ended = open.withIncidentsOf(scene.remove(pod).assessAt(100));
 
-        assertThat(ended.withIncidentsOf(scene.assessAt(86_499)).incidents())
+        assertThat(ended.expiredAt(at(86_499)).incidents())
                 .singleElement()
                 .satisfies(incident -> {
                     assertThat(incident.endedAt()).isEqualTo(at(100));
                     assertThat(incident.example().name()).isEqualTo("typo1");
                     assertThat(incident.evidence().toString()).contains("manifest unknown");
                 });
-        assertThat(ended.withIncidentsOf(scene.assessAt(86_500)).incidents()).isEmpty();
+        assertThat(ended.expiredAt(at(86_500)).incidents()).isEmpty();
     }
 
     @Test
@@ -135,9 +133,9 @@ class HistoryTest {
         Attempt label = new Attempt(1, T0, pod, null, Verdict.of(Action.LABEL_NODE, Verdict.Outcome.DONE, "labelled"));
 
         History history = History.EMPTY
-                .withAttempts(List.of(done), T0)
-                .withAttempts(Collections.nCopies(5000, refused), T0)
-                .withAttempts(Collections.nCopies(5000, label), T0);
+                .withAttempts(List.of(done))
+                .withAttempts(Collections.nCopies(5000, refused))
+                .withAttempts(Collections.nCopies(5000, label));
 
         assertThat(history.attempts()).hasSize(2 * History.MAX_ATTEMPTS + 1);
         assertThat(history.smaller().smaller().attempts()).contains(done);
@@ -152,7 +150,7 @@ class HistoryTest {
         Scene restarted = new Scene().advanceTo(400).put(pull("app", 0, "dial tcp: i/o timeout"));
 
         restarted.engine.recall(
-                new Recollection(History.EMPTY.withIncidentsOf(before).incidents(), List.of(), List.of(), false));
+                new Recollection(History.EMPTY.withIncidentsOf(before).incidents(), List.of(), List.of(), at(300), false));
 
         assertThat(restarted.assessAt(700).incidents())
                 .extracting(Incident::id, Incident::cause, Incident::blame)
@@ -162,12 +160,20 @@ class HistoryTest {
                         new Blame(Blame.Kind.REGISTRY, "r.example")));
     }
 
-
     private static PodJson evicted(String name, long second) {
         return PodJson.pod(name)
                 .ownedBy("DaemonSet", "logs")
-                .with("status", Json.object("phase", "Failed", "reason", "Evicted", "startTime", at(second),
-                        "message", "Pod ephemeral local storage usage exceeds the total limit of containers 1Gi."));
+                .with(
+                        "status",
+                        Json.object(
+                                "phase",
+                                "Failed",
+                                "reason",
+                                "Evicted",
+                                "startTime",
+                                at(second),
+                                "message",
+                                "Pod ephemeral local storage usage exceeds the total limit of containers 1Gi."));
     }
 
     private History afterThreeEvictions() {
@@ -179,7 +185,9 @@ class HistoryTest {
     void theWaitToBeSureIsNoPartOfAnIncident() {
         History ended = afterThreeEvictions().withIncidentsOf(scene.assessAt(1300));
 
-        assertThat(ended.incidents()).extracting(PastIncident::since, PastIncident::endedAt).containsExactly(tuple(at(0), at(2)));
+        assertThat(ended.incidents())
+                .extracting(PastIncident::since, PastIncident::endedAt)
+                .containsExactly(tuple(at(0), at(2)));
         assertThat(scene.engine.recentlyResolved()).extracting(Finding::endedAt).containsExactly(at(2));
     }
 
@@ -188,9 +196,11 @@ class HistoryTest {
         History stored = codec.decode(codec.encode(afterThreeEvictions()).base64());
         Scene later = new Scene().advanceTo(600);
 
-        later.engine.recall(new Recollection(stored.incidents(), stored.alerts(), List.of(), false));
+        later.engine.recall(new Recollection(stored.incidents(), stored.alerts(), List.of(), stored.seenAt(), false));
 
-        assertThat(later.assessAt(1201).alerts()).isEqualTo(scene.assessAt(1201).alerts()).hasSize(1);
+        assertThat(later.assessAt(1201).alerts())
+                .isEqualTo(scene.assessAt(1201).alerts())
+                .hasSize(1);
         assertThat(later.assessAt(1202).alerts()).isEmpty();
     }
 
@@ -200,7 +210,7 @@ class HistoryTest {
         History stored = afterThreeEvictions().withIncidentsOf(scene.assessAt(30));
         Scene later = new Scene().advanceTo(90_000);
 
-        later.engine.recall(new Recollection(stored.incidents(), stored.alerts(), List.of(), false));
+        later.engine.recall(new Recollection(stored.incidents(), stored.alerts(), List.of(), stored.seenAt(), false));
 
         assertThat(later.assessAt(90_000).alerts()).hasSize(2).noneMatch(Alert::isCurrent);
         assertThat(later.assessAt(90_300).alerts()).isEmpty();
@@ -208,30 +218,31 @@ class HistoryTest {
 
     @Test
     void anIncidentThatAnOutageTakesInNamesItAndAllOfThatIsStored() {
-        History narrow = History.EMPTY.withIncidentsOf(scene.put(pull("app", 0, "429 Too Many Requests")).assessAt(200));
+        History narrow = History.EMPTY.withIncidentsOf(
+                scene.put(pull("app", 0, "429 Too Many Requests")).assessAt(200));
         IntStream.range(1, 5).forEach(n -> scene.put(pull("app", n, "429 Too Many Requests")));
 
         History wide = narrow.withIncidentsOf(scene.assessAt(300));
 
         assertThat(wide.incidents())
                 .extracting(incident -> incident.blame().kind(), PastIncident::partOf)
-                .containsExactly(tuple(Blame.Kind.REGISTRY, ""), tuple(Blame.Kind.IMAGE, wide.incidents().get(0).id()));
+                .containsExactly(
+                        tuple(Blame.Kind.REGISTRY, ""),
+                        tuple(Blame.Kind.IMAGE, wide.incidents().get(0).id()));
         assertThat(wide.alerts()).hasSize(2);
         assertThat(codec.decode(codec.encode(wide).base64())).isEqualTo(wide);
     }
 
+
+
     @Test
-    void itIsWrittenAgainAtOnceAfterAClockThatWasAheadIsSetBack() {
-        SimulatedReplica.Secret secret = new SimulatedReplica.Secret();
-        AtomicReference<Instant> now = new AtomicReference<>(at(3600));
-        SimulatedReplica replica = new SimulatedReplica(Stream.of(Manifest.node("node-1", "True", T0), Manifest.node("node-2", "True", T0), pull("typo", 1, "manifest unknown")).map(Manifest::decoded), secret, now::get);
-        replica.leads = true;
-        IntStream.range(0, 3).forEach(step -> replica.step(List.of()));
-        assertThat(codec.decode(secret.text).incidents()).hasSize(1);
+    void aFaultThatBeganLongAfterTheHistoryWasLastWrittenIsAnotherIncident() {
+        PodJson first = PodJson.pod("first").exited(0, 1).dueToGoAt(0, 30);
+        History stored = History.EMPTY.withIncidentsOf(scene.put(first).assessAt(200));
+        Scene later = new Scene().advanceTo(9000).put(PodJson.pod("second").exited(0, 1).dueToGoAt(5000, 30));
 
-        now.set(at(60));
-        replica.step(List.of(new Change.Put(pull("typo", 2, "manifest unknown").decoded())));
+        later.engine.recall(new Recollection(stored.incidents(), stored.alerts(), List.of(), stored.seenAt(), false));
 
-        assertThat(codec.decode(secret.text).incidents()).hasSize(2);
+        assertThat(later.assessAt(9000).incidents()).extracting(Incident::since).containsExactly(at(5000));
     }
 }

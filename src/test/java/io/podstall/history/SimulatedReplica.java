@@ -1,23 +1,23 @@
 package io.podstall.history;
 
-import io.podstall.model.Verdict;
-import io.podstall.model.Assessment;
-import io.podstall.engine.Engine;
-import java.util.Map;
-import io.podstall.remedy.Remedy;
 import io.podstall.config.Configuration;
-import io.podstall.model.ResourceKind;
-import java.util.stream.Stream;
-import java.util.Optional;
-import io.podstall.model.Recollection;
+import io.podstall.engine.Engine;
+import io.podstall.engine.Observer;
+import io.podstall.kube.KubeException;
+import io.podstall.model.Assessment;
 import io.podstall.model.Change;
 import io.podstall.model.Event;
-import io.podstall.testing.World;
+import io.podstall.model.Recollection;
 import io.podstall.model.Resource;
-import io.podstall.kube.KubeException;
-import io.podstall.engine.Observer;
-import java.util.List;
+import io.podstall.model.ResourceKind;
+import io.podstall.model.Verdict;
+import io.podstall.remedy.Remedy;
+import io.podstall.testing.World;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A replica made of the real engine and the real keeper of the history, with a clock that the test moves. */
 final class SimulatedReplica implements HistoryKeeper.Replica {
@@ -27,6 +27,9 @@ final class SimulatedReplica implements HistoryKeeper.Replica {
     static final class Secret {
         String text = "";
         int version;
+
+        /** The status with which every request fails, or 0. */
+        int failure;
     }
 
     private final Engine engine = new Engine(SETTINGS, Observer.NONE);
@@ -88,7 +91,9 @@ final class SimulatedReplica implements HistoryKeeper.Replica {
 
     @Override
     public List<Event> eventsOf(List<String> podUids) {
-        return engine.eventsOf(podUids).stream().flatMap(held -> held.folded().all().stream()).toList();
+        return engine.eventsOf(podUids).stream()
+                .flatMap(held -> held.folded().all().stream())
+                .toList();
     }
 
     @Override
@@ -107,15 +112,23 @@ final class SimulatedReplica implements HistoryKeeper.Replica {
         }
 
         @Override
-        public Stored read() {
+        public Stored read() throws KubeException {
+            failIfBroken();
             boolean isNews = version != secret.version;
             seen = isNews ? codec.decode(secret.text) : seen;
             version = secret.version;
             return new Stored(seen, isNews);
         }
 
+        private void failIfBroken() throws KubeException {
+            if (secret.failure != 0) {
+                throw World.failure(secret.failure);
+            }
+        }
+
         @Override
         public int write(History history) throws KubeException {
+            failIfBroken();
             if (version != secret.version) {
                 throw World.failure(409);
             }

@@ -1,12 +1,13 @@
 package io.podstall.model;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import io.podstall.testing.PodJson;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.podstall.testing.PodJson;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RedactionTest {
     private static final String KEY = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\nBKcwggSjAgEAAoIBAQC7hunter2Zq==\n";
@@ -38,6 +39,16 @@ class RedactionTest {
                 login failed with password: hunter2 for app | login failed with password: *** for app
                 {user: app, password: hunter} | {user: app, password: ***}
                 {User:app Password:Hunter2 Host:db} | {User:app Password:*** Host:db}
+                {Host:db Password:sunshine Port:5432} | {Host:db Password:*** Port:5432}
+                DB_PASSWORD:  Sunshine, API_TOKEN: abc | DB_PASSWORD:  ***, API_TOKEN: ***
+                password: openSesame42! | password: ***
+                password\t= 123-Abc!x | password\t= ***
+                \033[36mpassword\033[0m=hunter2 | \033[36mpassword\033[0m=***
+                secret: s3cr3tV4lue, jwtSecret="x" SECRET_KEY_BASE=y ENCRYPTION_KEY=z | secret: ***, jwtSecret="***" SECRET_KEY_BASE=*** ENCRYPTION_KEY=***
+                Authorization: ApiKey abc, Authorization: 0123456789abcdef01234 | Authorization: ApiKey ***, Authorization: ***
+                MIIEvQ\\nBKcw==\\n-----END PRIVATE KEY----- | ***-----END PRIVATE KEY-----
+                curl -sf -u admin:hunter2 localhost; mysql -uroot -phunter2 | curl -sf -u admin:*** localhost; mysql -uroot -p***
+                rbd map --id admin --key=AQB0== | rbd map --id admin --key=***
                 cut short at password="hunter | cut short at password="***
                 """.lines().map(line -> line.split(" \\| "));
     }
@@ -73,7 +84,14 @@ class RedactionTest {
                 "Head \"https://registry.example:5000/v2/web@sha256:4f2a\": EOF",
                 "node(s) had untolerated taint {key: value}, key=value",
                 "password authentication failed for user \"app\"",
-                "the flag --password is required"
+                "the flag --password is required",
+                "Back-off pulling image \"registry.example/team/auth-token:1.2.3\" and reset-password:2 and pull-secret:3",
+                "failed to refresh cached credentials: NoCredentialProviders: no valid providers",
+                "error getting credentials: ExpiredToken",
+                "failed to get token: AADSTS7000215: invalid client",
+                "failed to fetch anonymous token: i/o timeout",
+                "failed to read password: open /run/secrets/db: no such file",
+                "Access denied for user 'app' (using password: YES)"
             })
     void whatNamesACauseStays(String text) {
         assertThat(Redaction.mask(text)).isEqualTo(text);

@@ -66,7 +66,10 @@ class ApiTlsIT {
                 "watch",
                 "--metrics-address=127.0.0.1:0",
                 "--api-address=127.0.0.1:0",
-                "--api-tls-cert", certificate, "--api-tls-key", key);
+                "--api-tls-cert",
+                certificate,
+                "--api-tls-key",
+                key);
 
         assertThat(result.exitCode()).isEqualTo(2);
         assertThat(result.err()).contains("cannot listen on", why);

@@ -1,32 +1,32 @@
 package io.podstall.publish;
 
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import java.util.stream.IntStream;
-import io.podstall.model.Attempt;
-import io.podstall.testing.Needs;
-import io.podstall.model.PastIncident;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.AfterEach;
-import io.podstall.testing.Scene;
-import io.podstall.testing.PodJson;
-import java.util.ArrayList;
-import io.podstall.model.Incident;
-import io.podstall.testing.Need;
-import io.podstall.testing.Page;
-import org.junit.jupiter.api.AutoClose;
-import io.podstall.model.Verdict;
-import io.podstall.model.Subject;
-import java.io.IOException;
-import io.podstall.model.Action;
-import io.podstall.model.Reason;
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.podstall.testing.Waiting.eventually;
-import static io.podstall.testing.Waiting.until;
-
 import static io.podstall.publish.StubService.incident;
 import static io.podstall.testing.Scene.at;
+import static io.podstall.testing.Waiting.eventually;
+import static io.podstall.testing.Waiting.until;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.podstall.model.Action;
+import io.podstall.model.Attempt;
+import io.podstall.model.Incident;
+import io.podstall.model.PastIncident;
+import io.podstall.model.Reason;
+import io.podstall.model.Subject;
+import io.podstall.model.Verdict;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
+import io.podstall.testing.Page;
+import io.podstall.testing.PodJson;
+import io.podstall.testing.Scene;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 /** The page as the person coming on shift reads it. It is 20:00 UTC, and 21:00 in the browser. */
 @Needs(Need.BROWSER)
@@ -75,7 +75,9 @@ class PageHistoryIT {
         Incident earlier = scene.put(first).assessAt(200).incidents().get(0);
         scene.remove(first).assessAt(300);
         remember(PastIncident.of(earlier).ended(at(300)));
-        service.incidents = scene.put(PodJson.pod("second").exited(0, 1).dueToGoAt(1000, 30)).assessAt(1200).incidents();
+        service.incidents = scene.put(PodJson.pod("second").exited(0, 1).dueToGoAt(1000, 30))
+                .assessAt(1200)
+                .incidents();
 
         open("#incident=" + earlier.id());
 
@@ -103,7 +105,8 @@ class PageHistoryIT {
     void anEndedIncidentShowsWhenItBeganAndEndedAndWhetherARepairCameFirst() throws IOException {
         Incident other = incident("ImageNotFound", "billing", "ledger", 1);
         remember(PastIncident.of(WEB).ended(at(6600)), PastIncident.of(other).ended(at(1)));
-        service.attempts = List.of(attempt(6598, POD, Verdict.of(Action.FORCE_DELETE_POD, Verdict.Outcome.DONE, "forced")));
+        service.attempts =
+                List.of(attempt(6598, POD, Verdict.of(Action.FORCE_DELETE_POD, Verdict.Outcome.DONE, "forced")));
 
         open("");
 
@@ -125,7 +128,9 @@ class PageHistoryIT {
                 attempt(150, WEB.findings().get(2).subject(), refused(Reason.PAUSED)),
                 standing,
                 attempt(300, bare, refused(Reason.NOT_SYNCED))));
-        IntStream.range(0, 30).forEach(n -> attempts.add(attempt(301 + n, new Subject("Node", "", "node-" + n, "n" + n), refused(Reason.NOT_SYNCED))));
+        IntStream.range(0, 30)
+                .forEach(n -> attempts.add(
+                        attempt(301 + n, new Subject("Node", "", "node-" + n, "n" + n), refused(Reason.NOT_SYNCED))));
         service.attempts = attempts;
         service.verdicts = Map.of(standing.about(), standing.verdict());
 
@@ -147,7 +152,9 @@ class PageHistoryIT {
 
         page.browser.navigate().back();
 
-        eventually(() -> assertThat(page.run("return document.activeElement.closest('.finding')?.innerText")).asString().contains("web-pod1"));
+        eventually(() -> assertThat(page.run("return document.activeElement.closest('.finding')?.innerText"))
+                .asString()
+                .contains("web-pod1"));
         assertThat(page.browser.switchTo().activeElement().getText()).isEqualTo("node-1");
     }
 }

@@ -1,7 +1,5 @@
 package io.podstall.publish;
 
-import io.podstall.model.Verdict;
-
 import static io.podstall.testing.Scene.T0;
 
 import io.podstall.lifecycle.start.StartModule;
@@ -13,6 +11,7 @@ import io.podstall.model.Incident;
 import io.podstall.model.Signal;
 import io.podstall.model.Subject;
 import io.podstall.model.Suspects;
+import io.podstall.model.Verdict;
 import io.podstall.model.Workload;
 import io.vertx.core.Vertx;
 import java.util.List;

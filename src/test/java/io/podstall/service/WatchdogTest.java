@@ -150,7 +150,9 @@ class WatchdogTest {
         deliverStuckPods(1, 1);
 
         eventually(() -> assertThat(probe("/metrics").body()).containsPattern("incident_subjects.*StuckTerminating"));
-        assertThat(Shipped.matches(series, probe("/metrics").body())).containsAll(shown).hasSize(1100);
+        assertThat(Shipped.matches(series, probe("/metrics").body()))
+                .containsAll(shown)
+                .hasSize(1100);
     }
 
     @Test

@@ -12,7 +12,15 @@ public record InstalledChart(ControlPlane cluster, String namespace) {
     public Podstall startReplica(String configuration) {
         String token = cluster.sh("kubectl -n %s create token %<s-podstall".formatted(namespace));
         String kubeconfig = cluster.kubeconfig(namespace, "token", token).toString();
-        return Podstall.start(cluster, configuration, "watch", "--kubeconfig", kubeconfig, "--state-namespace", namespace, "--leader-elect")
+        return Podstall.start(
+                        cluster,
+                        configuration,
+                        "watch",
+                        "--kubeconfig",
+                        kubeconfig,
+                        "--state-namespace",
+                        namespace,
+                        "--leader-elect")
                 .ready();
     }
 }

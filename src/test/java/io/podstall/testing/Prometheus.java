@@ -1,16 +1,17 @@
 package io.podstall.testing;
 
-import java.util.List;
-import java.net.URLEncoder;
-import java.nio.file.Path;
-import java.util.stream.Stream;
+import static io.podstall.testing.Waiting.until;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.podstall.codec.Json;
 import io.podstall.codec.Tree;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
-import static io.podstall.testing.Waiting.until;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Stream;
 
 /** A real Prometheus on loopback with the chart's rules, many times faster than a real one. */
 public final class Prometheus implements AutoCloseable {
@@ -23,7 +24,8 @@ public final class Prometheus implements AutoCloseable {
         Path rules = Files.writeString(
                 directory.resolve("alerts.yaml"),
                 Json.compact(Shipped.chartRules(values)).replace("\"for\":\"30s\"", "\"for\":\"500ms\""));
-        Path configuration = Files.writeString(directory.resolve("prometheus.yaml"), """
+        Path configuration = Files.writeString(
+                directory.resolve("prometheus.yaml"), """
                 global: {scrape_interval: 250ms, evaluation_interval: 250ms}
                 rule_files: ['%s']
                 alerting: {alertmanagers: [{static_configs: [{targets: ['%s']}]}]}
@@ -44,9 +46,14 @@ public final class Prometheus implements AutoCloseable {
 
     /** Returns once it has seen each of them ready. They have podstall's own namespace, as the operator's targets do. */
     public void scrape(Daemon... replicas) throws IOException {
-        List<String> addresses = Stream.of(replicas).map(replica -> replica.awaitLog("metrics=(\\S+:\\d+)\\s")).toList();
-        Files.writeString(targets, Json.compact(List.of(Json.object("targets", addresses, "labels", Map.of("namespace", "podstall")))));
-        addresses.forEach(address -> until(() -> !query("podstall_ready{instance='" + address + "'} == 1").isEmpty()));
+        List<String> addresses = Stream.of(replicas)
+                .map(replica -> replica.awaitLog("metrics=(\\S+:\\d+)\\s"))
+                .toList();
+        Files.writeString(
+                targets,
+                Json.compact(List.of(Json.object("targets", addresses, "labels", Map.of("namespace", "podstall")))));
+        addresses.forEach(address -> until(
+                () -> !query("podstall_ready{instance='" + address + "'} == 1").isEmpty()));
         until(() -> !api("alertmanagers").list("activeAlertmanagers").isEmpty());
     }
 
@@ -55,7 +62,9 @@ public final class Prometheus implements AutoCloseable {
     }
 
     private Tree api(String path) {
-        return Answer.get("http://" + daemon.awaitLog("Listening on\" address=(\\S+)\\s") + "/api/v1/" + path).ok().get("data");
+        return Answer.get("http://" + daemon.awaitLog("Listening on\" address=(\\S+)\\s") + "/api/v1/" + path)
+                .ok()
+                .get("data");
     }
 
     @Override

@@ -43,7 +43,8 @@ public final class Shipped {
 
     public static List<Tree> alerts() throws IOException {
         return documents(Files.readString(Path.of(RULES))).get(0).list("groups").stream()
-                .flatMap(group -> group.list("rules").stream()).filter(rule -> rule.has("alert"))
+                .flatMap(group -> group.list("rules").stream())
+                .filter(rule -> rule.has("alert"))
                 .toList();
     }
 

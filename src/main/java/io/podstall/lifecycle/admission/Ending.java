@@ -1,7 +1,5 @@
 package io.podstall.lifecycle.admission;
 
-import io.podstall.model.Quiet;
-
 import io.podstall.detect.Evidence;
 import io.podstall.model.Blame;
 import io.podstall.model.EarlyWarning;
@@ -11,6 +9,7 @@ import io.podstall.model.Labelled;
 import io.podstall.model.NextCommand;
 import io.podstall.model.Pod;
 import io.podstall.model.PodStatus;
+import io.podstall.model.Quiet;
 import io.podstall.model.Sharing;
 import io.podstall.model.Step;
 import io.podstall.model.Subject;
@@ -112,7 +111,8 @@ record Ending(
                 : "it has no controller that would replace it";
         return finding(pod, node, at, List.of(Evidence.seen(message), Evidence.inferred(outlook)), liesWithNode)
                 .with(
-                        new Quiet(at), new EarlyWarning(cause.kind().state()),
+                        new Quiet(at),
+                        new EarlyWarning(cause.kind().state()),
                         liesWithNode ? new NextCommand("kubectl describe node {node}") : NextCommand.DESCRIBE_POD);
     }
 

@@ -1,13 +1,12 @@
 package io.podstall.lifecycle.admission;
 
-import io.podstall.model.Remembered;
-import io.podstall.model.Quiet;
-
 import io.podstall.detect.Evidence;
 import io.podstall.detect.Suspicion;
 import io.podstall.model.AboutPods;
 import io.podstall.model.Finding;
 import io.podstall.model.Patience;
+import io.podstall.model.Quiet;
+import io.podstall.model.Remembered;
 import io.podstall.model.StaysOpen;
 import io.podstall.model.Subject;
 import io.podstall.model.Times;
@@ -107,14 +106,15 @@ final class Recurrence {
                 && (latest.cause().liesWithNode() || subject.namespace().isEmpty());
         Finding finding = latest.finding(subject, node, since, evidence, blamesNode)
                 .with(
-                        StaysOpen.WHILE_SUSPECTED, new Quiet(latest.at()), new Remembered(latest.at().plus(HOLD)),
+                        StaysOpen.WHILE_SUSPECTED,
+                        new Quiet(latest.at()),
+                        new Remembered(latest.at().plus(HOLD)),
                         new AboutPods(series.stream().map(Ending::pod).toList()));
         return new Suspicion(
                 latest.cause().mayLieWithNode() ? finding : finding.with(Patience.NONE),
                 due,
                 latest.at().plus(HOLD));
     }
-
 
     /** A finding that is never due is open only if another replica has seen the earlier endings. */
     private static String whyOneIsEnough(Ending ending, Instant due) {

@@ -1,7 +1,5 @@
 package io.podstall.lifecycle.creation;
 
-import io.podstall.model.Quiet;
-
 import static java.util.Objects.requireNonNull;
 
 import io.podstall.detect.Evidence;
@@ -11,6 +9,7 @@ import io.podstall.model.Event;
 import io.podstall.model.Finding;
 import io.podstall.model.Labelled;
 import io.podstall.model.Pod;
+import io.podstall.model.Quiet;
 import io.podstall.model.Sharing;
 import io.podstall.model.Step;
 import io.podstall.model.Subject;

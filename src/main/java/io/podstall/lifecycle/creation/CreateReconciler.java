@@ -87,7 +87,18 @@ final class CreateReconciler extends Reconciler<CreateReconciler.Owner> {
     private void keepFailureOf(PodOwner owner) {
         Event reported = owner.failure();
         if (reported != null) {
-            addFailure(new Event("", owner.subject(), "", "", reported.reason(), reported.message(), reported.firstSeen(), time.now(), 1), Owner.of(owner.subject()));
+            addFailure(
+                    new Event(
+                            "",
+                            owner.subject(),
+                            "",
+                            "",
+                            reported.reason(),
+                            reported.message(),
+                            reported.firstSeen(),
+                            time.now(),
+                            1),
+                    Owner.of(owner.subject()));
         }
     }
 

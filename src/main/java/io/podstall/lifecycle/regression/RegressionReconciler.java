@@ -1,9 +1,5 @@
 package io.podstall.lifecycle.regression;
 
-import java.time.Duration;
-import io.podstall.model.Quiet;
-import io.podstall.model.Remembered;
-
 import static java.util.Objects.requireNonNull;
 
 import io.podstall.detect.DetectSettings;
@@ -15,7 +11,10 @@ import io.podstall.engine.Reconciler;
 import io.podstall.model.Finding;
 import io.podstall.model.Phase;
 import io.podstall.model.Pod;
+import io.podstall.model.Quiet;
+import io.podstall.model.Remembered;
 import io.podstall.model.Times;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

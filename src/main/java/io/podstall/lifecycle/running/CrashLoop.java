@@ -1,7 +1,5 @@
 package io.podstall.lifecycle.running;
 
-import io.podstall.model.Quiet;
-
 import io.podstall.detect.Detector;
 import io.podstall.detect.KubeletEvents;
 import io.podstall.detect.PodHistory;
@@ -19,6 +17,7 @@ import io.podstall.model.Finding;
 import io.podstall.model.NextCommand;
 import io.podstall.model.Patience;
 import io.podstall.model.Pod;
+import io.podstall.model.Quiet;
 import io.podstall.model.Sharing;
 import io.podstall.model.StaysOpen;
 import io.podstall.model.Step;

@@ -1,7 +1,5 @@
 package io.podstall.lifecycle.start;
 
-import io.podstall.model.Quiet;
-
 import io.podstall.detect.AboutVolume;
 import io.podstall.detect.Cause;
 import io.podstall.detect.Classifier;
@@ -22,6 +20,7 @@ import io.podstall.model.NextCommand;
 import io.podstall.model.Patience;
 import io.podstall.model.Phase;
 import io.podstall.model.Pod;
+import io.podstall.model.Quiet;
 import io.podstall.model.StaysOpen;
 import io.podstall.model.Suspects;
 import io.podstall.model.Times;

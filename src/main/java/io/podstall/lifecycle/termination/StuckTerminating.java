@@ -73,7 +73,8 @@ public record StuckTerminating(Duration tolerance) implements Detector {
             due = Times.latest(due, view.nodeReadySince().plus(Collections.min(List.of(tolerance, NODE_RECOVERY))));
         }
 
-        boolean isBeingRemoved = deletion.graceSeconds() == 0 && deletion.finalizers().isEmpty();
+        boolean isBeingRemoved =
+                deletion.graceSeconds() == 0 && deletion.finalizers().isEmpty();
         if (isBeingRemoved) {
             due = Times.latest(due, view.history().graceEndedAt().plus(Collections.min(List.of(tolerance, REMOVAL))));
         }

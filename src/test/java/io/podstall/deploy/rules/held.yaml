@@ -46,6 +46,17 @@ tests:
               runbook_url: http://localhost:9811/runbooks/PodstallStartFailure.md#imagenotfound
       - {alertname: PodstallStartFailure, eval_time: 71m, exp_alerts: []}
 
+  - name: the platform's alert is held although the scrape has given its series a namespace
+    interval: 1m
+    input_series:
+      - {series: podstall_ready, values: 1x9}
+      - {series: 'podstall_incident_subjects{namespace="podstall",kind="Stalled",audience="platform",blame="node-1"}', values: 1x3 stale}
+      - {series: 'podstall_incident_held{namespace="podstall",kind="Stalled",audience="platform",blame="node-1"}', values: _x4 1x5}
+    promql_expr_test:
+      - expr: count by (namespace, blame) (ALERTS{alertstate="firing"})
+        eval_time: 8m
+        exp_samples: [{labels: '{blame="node-1"}', value: 1}]
+
   - name: an open breaker pages only where a repair that heeds it is enforced
     interval: 1m
     input_series:

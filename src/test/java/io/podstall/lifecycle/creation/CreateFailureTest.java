@@ -1,7 +1,5 @@
 package io.podstall.lifecycle.creation;
 
-import java.util.Map;
-
 import static io.podstall.testing.Scene.T0;
 import static io.podstall.testing.Scene.at;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +12,7 @@ import io.podstall.testing.Manifest;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -169,15 +168,25 @@ class CreateFailureTest {
                 .isEmpty();
     }
 
-
     private static Manifest refusedSet() {
-        return set(1, 0).with("status.conditions",
-                List.of(Map.of("type", "ReplicaFailure", "reason", "FailedCreate", "message", QUOTA, "lastTransitionTime", at(0))));
+        return set(1, 0)
+                .with(
+                        "status.conditions",
+                        List.of(Map.of(
+                                "type",
+                                "ReplicaFailure",
+                                "reason",
+                                "FailedCreate",
+                                "message",
+                                QUOTA,
+                                "lastTransitionTime",
+                                at(0))));
     }
 
     @Test
     void onceControllersCannotBeReadAFailureEndsWithAPodAndANewOneIsFoundByItsEvents() {
-        assertThat(scene.list(ResourceKind.REPLICA_SET, refusedSet()).causesAt(200)).containsExactly("QuotaExceeded");
+        assertThat(scene.list(ResourceKind.REPLICA_SET, refusedSet()).causesAt(200))
+                .containsExactly("QuotaExceeded");
         scene.engine.setStale(Map.of(ResourceKind.REPLICA_SET, "no permission"));
         assertThat(scene.causesAt(210)).containsExactly("QuotaExceeded");
 
