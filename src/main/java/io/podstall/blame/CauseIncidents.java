@@ -51,7 +51,7 @@ final class CauseIncidents {
     private List<Blame> recalledOutages = List.of();
 
     private Instant judgedAt = Times.UNKNOWN;
-    
+
     /** The other replica cannot have known a failure that began later. */
     private Instant recalledUntil = Instant.MIN;
 
@@ -88,7 +88,7 @@ final class CauseIncidents {
         recalled.forEach((blame, one) -> {
             OpenIncident own = incidents.get(blame);
             if (own != null && mayHaveBeenKnown(own.incident().findings().get(0))) {
- own.adopt(one);
+                own.adopt(one);
             }
             one.sample().forEach(key -> moveTo(blame, key));
         });
@@ -288,9 +288,7 @@ final class CauseIncidents {
     /** A failure that another replica knew goes to the narrowest of its incidents that can have held it. */
     private void recallBlame(Failure failure) {
         Finding finding = failure.finding();
-        if (recalled.isEmpty()
-                || !mayHaveBeenKnown(finding)
-                || recalled.containsKey(blames.get(finding.key()))) {
+        if (recalled.isEmpty() || !mayHaveBeenKnown(finding) || recalled.containsKey(blames.get(finding.key()))) {
             return;
         }
         Failure.narrowCulprits(finding).stream()

@@ -53,7 +53,9 @@ public interface Value {
 
     /** Free text, which may be shown. */
     default String message() {
-        return Text.clipCompactly(Redaction.mask(text()), MAX_MESSAGE_LENGTH);
+        // The first cut only bounds the work. It is far from the two ends that are kept.
+        String bounded = Text.clipCompactly(text(), 16 * MAX_MESSAGE_LENGTH);
+        return Text.clipCompactly(Redaction.mask(bounded), MAX_MESSAGE_LENGTH);
     }
 
     /** Adds a map of strings to the given one, each held once. */

@@ -1,7 +1,5 @@
 package io.podstall.history;
 
-import java.util.function.Predicate;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
@@ -29,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -47,7 +46,8 @@ record History(
         List<Attempt> attempts,
         Map<String, Verdict> verdicts,
         List<Event> events,
-        List<Alert> alerts, Instant seenAt) {
+        List<Alert> alerts,
+        Instant seenAt) {
 
     static final History EMPTY = new History(List.of(), List.of(), Map.of(), List.of(), List.of(), Times.UNKNOWN);
     static final Duration RETENTION = Duration.ofHours(24);
@@ -110,9 +110,14 @@ record History(
     History expiredAt(Instant now) {
         Predicate<Instant> isRecent = time -> time.plus(RETENTION).isAfter(now);
         return new History(
-                incidents.stream().filter(one -> one.isOpen() || isRecent.test(requireNonNull(one.endedAt()))).toList(),
+                incidents.stream()
+                        .filter(one -> one.isOpen() || isRecent.test(requireNonNull(one.endedAt())))
+                        .toList(),
                 attempts.stream().filter(attempt -> isRecent.test(attempt.at())).toList(),
-                verdicts, events, alerts, seenAt);
+                verdicts,
+                events,
+                alerts,
+                seenAt);
     }
 
     /** An earlier release gave the same id to a fault each time that it came back. */
@@ -165,7 +170,7 @@ record History(
 
     /** With all that only the older one holds. */
     History over(History older) {
-        
+
         List<Attempt> all = older.withAttempts(older.lacking(attempts)).attempts;
         return new History(withIncidentsOf(older).incidents, all, verdicts, events, older.alerts, seenAt);
     }
@@ -187,7 +192,6 @@ record History(
                     attempt.verdict()));
         }
         Collection<List<Attempt>> bySort = all.stream()
-                
                 .sorted(Comparator.comparingLong(Attempt::number).reversed())
                 .collect(Collectors.groupingBy(Attempt::sort, LinkedHashMap::new, Collectors.toList()))
                 .values();
@@ -226,7 +230,8 @@ record History(
                 attempts.stream().limit(limit).toList(),
                 first(verdicts, limit),
                 events.stream().limit(limit).toList(),
-                alerts.stream().limit(limit).toList(), seenAt);
+                alerts.stream().limit(limit).toList(),
+                seenAt);
     }
 
     private static Map<String, Verdict> first(Map<String, Verdict> all, int limit) {

@@ -90,7 +90,8 @@ record HistoryCodec(List<Repair> repairs) {
                         .toList(),
                 verdicts,
                 root.list("events").stream().map(HistoryCodec::event).toList(),
-                root.list("alerts").stream().map(AlertForm::read).toList(), root.time("seenAt"));
+                root.list("alerts").stream().map(AlertForm::read).toList(),
+                root.time("seenAt"));
     }
 
     private static Object write(History history) {
@@ -113,7 +114,9 @@ record HistoryCodec(List<Repair> repairs) {
                         entry -> write(entry.getValue()).with("key", entry.getKey())),
                 "events",
                 Json.array(history.events(), event -> JsonMap.of(event).with("about", JsonMap.of(event.about()))));
-        return JsonMap.of(all).withIfAny("alerts", Json.array(history.alerts(), AlertForm::write)).withIfAny("seenAt", history.seenAt());
+        return JsonMap.of(all)
+                .withIfAny("alerts", Json.array(history.alerts(), AlertForm::write))
+                .withIfAny("seenAt", history.seenAt());
     }
 
     private static Object write(PastIncident incident) {

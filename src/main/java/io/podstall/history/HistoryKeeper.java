@@ -174,7 +174,7 @@ public final class HistoryKeeper {
     private void standBy(HistoryStore from) throws KubeException {
         inStep = false;
         adopt(read(from).history());
-        
+
         report(from.problem());
     }
 
@@ -184,7 +184,6 @@ public final class HistoryKeeper {
             readAt = clock.instant();
             if (!inStep || stored.isNews()) {
                 adopt(stored.history().withIncidentsOf(history));
-                
             }
             inStep = true;
             lastSaved = null;
@@ -237,7 +236,8 @@ public final class HistoryKeeper {
         if (assessment == null) {
             return false;
         }
-        expiredUpTo = Times.earliest(assessment.at(), Times.orElse(expiredUpTo, assessment.at()).plus(MAX_EXPIRY_PER_STEP));
+        expiredUpTo = Times.earliest(
+                assessment.at(), Times.orElse(expiredUpTo, assessment.at()).plus(MAX_EXPIRY_PER_STEP));
         History followed = history.withIncidentsOf(assessment);
         if (store != null) {
             followed = followed.withEvents(events.choose(assessment, history)).withVerdicts(replica.verdicts());

@@ -1,7 +1,6 @@
 package io.podstall.model;
 
 import java.time.Instant;
-
 import java.util.List;
 
 /**
@@ -12,6 +11,7 @@ import java.util.List;
  * @param seenAt about when the open ones were last seen, if that is known
  * @param standby another replica leads, and decides which alerts are raised
  */
-public record Recollection(List<PastIncident> incidents, List<Alert> alerts, List<Event> events, Instant seenAt, boolean standby) {
+public record Recollection(
+        List<PastIncident> incidents, List<Alert> alerts, List<Event> events, Instant seenAt, boolean standby) {
     public static final Recollection NONE = new Recollection(List.of(), List.of(), List.of(), Times.UNKNOWN, false);
 }

@@ -18,10 +18,27 @@ public final class Redaction {
             + "|(?:api|access|secret|private|account|encryption|signing|master)[_-]?key)|[a-z]Secret|_TOKEN";
 
     /** With those that errors also use as plain words, as in "failed to fetch token: EOF". */
-    private static final String ANY_NAME =
-            "(?:" + SECRET_NAME + "|(?i:token|credentials?|signature|-secret|(?:client|chap|app)secret|(?<![a-z])(?:pass|sig)))";
+    private static final String ANY_NAME = "(?:" + SECRET_NAME
+            + "|(?i:token|credentials?|signature|-secret|(?:client|chap|app)secret|(?<![a-z])(?:pass|sig)))";
 
-    private static final List<String> NAME_HINTS = List.of("pass", "pwd", "sig", "token", "credential", "secret", "key");
+    private static final List<String> NAME_HINTS = List.of(
+            "pass",
+            "pwd",
+            "sig=",
+            "signature",
+            "token",
+            "credential",
+            "secret",
+            "_key",
+            "-key",
+            "key_base",
+            "apikey",
+            "accesskey",
+            "privatekey",
+            "accountkey",
+            "encryptionkey",
+            "signingkey",
+            "masterkey");
 
     /** A logger may have coloured the name. */
     private static final String COLOUR = "(?:\\e\\[[\\d;]{0,12}m)?";
@@ -37,8 +54,9 @@ public final class Redaction {
     private static final String VALUE = "(?<secret>" + QUOTED + "|" + BARE + ")";
 
     /** What follows a name and a colon when it is the next error of a chain, and no value. */
-    private static final String NEXT_ERROR = "(?!\\S{1,80}:\\s|(?i:yes|not?|open|invalid|unauthorized|denied|required|failed"
-            + "|error|missing|cannot|unable|secrets?|EOF)(?:[\\s).,]|$))";
+    private static final String NEXT_ERROR =
+            "(?!\\S{1,80}:\\s|(?i:yes|not?|open|invalid|unauthorized|denied|required|failed"
+                    + "|error|missing|cannot|unable|secrets?|EOF)(?:[\\s).,]|$))";
 
     // Every pattern has a group named secret. All are bounded or possessive, so their time is linear.
 
@@ -74,37 +92,70 @@ public final class Redaction {
 
     private static final Rule VENDORS_TOKEN = new Rule(
             "\\b(?<secret>(?:gh[posu]_|github_pat_|glpat-|xox[abprs]-|sk_live_)[\\w-]{16,}+|AKIA[A-Z0-9]{16}\\b)",
-            "ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "glpat-", "xox", "sk_live_", "akia");
+            "ghp_",
+            "gho_",
+            "ghs_",
+            "ghu_",
+            "github_pat_",
+            "glpat-",
+            "xox",
+            "sk_live_",
+            "akia");
 
     /** The kubelet's log names a Secret as secret="shop/db", so that name counts only without quotes. */
     private static final Rule ASSIGNMENT = new Rule(
-            "(?:" + ANY_NAME + "|--key|(?i:secret)(?==[^\"\\\\]))" + COLOUR + "(?:=|[ \\t]{1,40}+=" + BLANKS + ")" + VALUE, NAME_HINTS);
+            word(ANY_NAME + "|--key|(?i:secret)(?==[^\"\\\\])", "\\e|" + BLANKS + "=") + COLOUR + "(?:=|[ \\t]{1,40}+="
+                    + BLANKS + ")" + VALUE,
+            NAME_HINTS);
 
     private static final Rule JSON_FIELD = new Rule(
-            "(?:" + ANY_NAME + "|secret|\"auth)\\\\?[\"'] ?(?::|=>) ?(?<secret>" + QUOTED + ")", "\":", "':", "\" :", "=>");
+            word(ANY_NAME + "|secret|\"auth", "[\\\\\"']") + "\\\\?[\"'] ?(?::|=>) ?(?<secret>" + QUOTED + ")",
+            "\":",
+            "':",
+            "\" :",
+            "=>");
 
-    private static final Rule FLAG = new Rule(
-            "--[\\w-]{0,40}?(?:password|passwd|token|api-key) (?!-|(?:is|flag|must|and|or)\\b)" + VALUE, "--");
+    private static final Rule FLAG =
+            new Rule("--[\\w-]{0,40}?(?:password|passwd|token|api-key) (?!-|(?:is|flag|must|and|or)\\b)" + VALUE, "--");
 
-    private static final Rule SHORT_FLAG =
-            new Rule("(?:\\bcurl\\b.{0,300}? (?:-u|--user) ['\"]?[^\\s:]{1,128}+:|\\bmysql\\w{0,10}\\b.{0,300}? -p)" + VALUE, "curl", "mysql");
+    private static final Rule SHORT_FLAG = new Rule(
+            "(?:\\bcurl\\b.{0,300}? (?:-u|--user) ['\"]?[^\\s:]{1,128}+:|\\bmysql\\w{0,10}\\b.{0,300}? -p)" + VALUE,
+            "curl",
+            "mysql");
 
     /** As in YAML and in prose, but not "invalid username/password: unauthorized". */
-    private static final Rule YAML_FIELD =
-            new Rule("(?<!/)(?:" + SECRET_NAME + ")" + COLOUR + ":[ \\t]" + BLANKS + NEXT_ERROR + VALUE, NAME_HINTS);
+    private static final Rule YAML_FIELD = new Rule(
+            "(?<!/)" + word(SECRET_NAME, "[\\e:]") + COLOUR + ":[ \\t]" + BLANKS + NEXT_ERROR + VALUE, NAME_HINTS);
 
     /** As Go prints a struct. An image's name is in lower case, so reset-password:1.2 stays. */
     private static final Rule STRUCT_FIELD = new Rule(
-            "(?:Password|PASSWORD|[{ ,]password|Token|TOKEN|SECRET|ClientSecret|A[Pp][Ii]Key):(?!\\s)" + VALUE, NAME_HINTS);
+            word("Password|PASSWORD|[{ ,]password|Token|TOKEN|SECRET|ClientSecret|A[Pp][Ii]Key", ":") + ":(?!\\s)"
+                    + VALUE,
+            NAME_HINTS);
 
     /** After a name that is also a word, only a value that looks generated counts. */
     private static final Rule GENERATED_VALUE = new Rule(
-            "(?:" + ANY_NAME + "|(?i:secret)): " + NEXT_ERROR + "(?=[\\w+=-]{0,40}\\d)(?=[\\w+=-]{0,40}[A-Z]|\\w{20})(?=[\\w+=-]{8})" + VALUE,
+            word(ANY_NAME + "|(?i:secret)", ":") + ": " + NEXT_ERROR
+                    + "(?=[\\w+=-]{0,40}\\d)(?=[\\w+=-]{0,40}[A-Z]|\\w{20})(?=[\\w+=-]{8})" + VALUE,
             NAME_HINTS);
 
     private static final List<Rule> RULES = List.of(
-            PRIVATE_KEY, END_OF_A_KEY, PASSWORD_IN_URL, TOKEN_IN_URL, LOGIN_BEFORE_HOST, AUTHORIZATION_HEADER, BEARER_TOKEN, WEB_TOKEN,
-            VENDORS_TOKEN, ASSIGNMENT, JSON_FIELD, FLAG, SHORT_FLAG, YAML_FIELD, STRUCT_FIELD, GENERATED_VALUE);
+            PRIVATE_KEY,
+            END_OF_A_KEY,
+            PASSWORD_IN_URL,
+            TOKEN_IN_URL,
+            LOGIN_BEFORE_HOST,
+            AUTHORIZATION_HEADER,
+            BEARER_TOKEN,
+            WEB_TOKEN,
+            VENDORS_TOKEN,
+            ASSIGNMENT,
+            JSON_FIELD,
+            FLAG,
+            SHORT_FLAG,
+            YAML_FIELD,
+            STRUCT_FIELD,
+            GENERATED_VALUE);
 
     /** @param hints in lower case; the pattern runs only on text that holds one of them */
     private record Rule(List<String> hints, Pattern pattern) {
@@ -151,6 +202,11 @@ public final class Redaction {
             }
         }
         return masked;
+    }
+
+    /** A word with such an ending. Endings are many and slow to try, so what must come next is checked first. */
+    private static String word(String ending, String next) {
+        return "(?<![\\w-])[\\w-]++(?=" + next + ")(?<=" + ending + ")";
     }
 
     private static String openingQuote(String secret) {

@@ -1,37 +1,42 @@
 package io.podstall.history;
 
-import java.util.List;
-import io.podstall.testing.Manifest;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.podstall.model.Change;
-import io.podstall.model.PastIncident;
-import io.podstall.model.Alert;
-import io.podstall.testing.Scene;
-import org.junit.jupiter.api.Test;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.podstall.testing.PodJson;
-import io.podstall.model.Resource;
-import java.util.ArrayList;
+import static io.podstall.testing.Scene.at;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import static io.podstall.testing.Scene.at;
+import io.podstall.model.Alert;
+import io.podstall.model.Change;
+import io.podstall.model.PastIncident;
+import io.podstall.model.Resource;
+import io.podstall.testing.Manifest;
+import io.podstall.testing.PodJson;
+import io.podstall.testing.Scene;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two replicas and their Secret, under failing requests and wrong clocks. */
 class HistoryKeeperTest {
-    private static final Resource NODE = Manifest.node("node-1", "True", Scene.T0).decoded();
+    private static final Resource NODE =
+            Manifest.node("node-1", "True", Scene.T0).decoded();
 
     private final SimulatedReplica.Secret secret = new SimulatedReplica.Secret();
     private final List<SimulatedReplica> running = new ArrayList<>();
     private long now = 60;
 
     private static Resource badTag(int number) {
-        return PodJson.pod("web-" + number).image("web:" + number).waiting("ErrImagePull", "manifest unknown").decoded();
+        return PodJson.pod("web-" + number)
+                .image("web:" + number)
+                .waiting("ErrImagePull", "manifest unknown")
+                .decoded();
     }
 
     private SimulatedReplica start(boolean leads, Resource... objects) {
-        SimulatedReplica replica = new SimulatedReplica(Stream.concat(Stream.of(NODE), Stream.of(objects)), secret, () -> at(now));
+        SimulatedReplica replica =
+                new SimulatedReplica(Stream.concat(Stream.of(NODE), Stream.of(objects)), secret, () -> at(now));
         replica.leads = leads;
         running.add(replica);
         run(20);
@@ -90,7 +95,9 @@ class HistoryKeeperTest {
         now = right + 60;
         run(10, new Change.Put(badTag(3)));
 
-        assertThat(stored()).extracting(incident -> incident.blame().name()).containsExactlyInAnyOrder("web:1", "web:2", "web:3");
+        assertThat(stored())
+                .extracting(incident -> incident.blame().name())
+                .containsExactlyInAnyOrder("web:1", "web:2", "web:3");
     }
 
     @Test

@@ -15,7 +15,6 @@ import io.podstall.model.Alert;
 import io.podstall.model.Assessment;
 import io.podstall.model.Attempt;
 import io.podstall.model.Blame;
-import io.podstall.model.Change;
 import io.podstall.model.Finding;
 import io.podstall.model.Incident;
 import io.podstall.model.PastIncident;
@@ -23,20 +22,16 @@ import io.podstall.model.Reason;
 import io.podstall.model.Recollection;
 import io.podstall.model.Subject;
 import io.podstall.model.Verdict;
-import io.podstall.testing.Manifest;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.time.Instant;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 
@@ -92,13 +87,11 @@ class HistoryTest {
 
         History ended = open.withIncidentsOf(scene.remove(pod).assessAt(100));
 
-        assertThat(ended.expiredAt(at(86_499)).incidents())
-                .singleElement()
-                .satisfies(incident -> {
-                    assertThat(incident.endedAt()).isEqualTo(at(100));
-                    assertThat(incident.example().name()).isEqualTo("typo1");
-                    assertThat(incident.evidence().toString()).contains("manifest unknown");
-                });
+        assertThat(ended.expiredAt(at(86_499)).incidents()).singleElement().satisfies(incident -> {
+            assertThat(incident.endedAt()).isEqualTo(at(100));
+            assertThat(incident.example().name()).isEqualTo("typo1");
+            assertThat(incident.evidence().toString()).contains("manifest unknown");
+        });
         assertThat(ended.expiredAt(at(86_500)).incidents()).isEmpty();
     }
 
@@ -149,8 +142,8 @@ class HistoryTest {
         Assessment before = scene.assessAt(300);
         Scene restarted = new Scene().advanceTo(400).put(pull("app", 0, "dial tcp: i/o timeout"));
 
-        restarted.engine.recall(
-                new Recollection(History.EMPTY.withIncidentsOf(before).incidents(), List.of(), List.of(), at(300), false));
+        restarted.engine.recall(new Recollection(
+                History.EMPTY.withIncidentsOf(before).incidents(), List.of(), List.of(), at(300), false));
 
         assertThat(restarted.assessAt(700).incidents())
                 .extracting(Incident::id, Incident::cause, Incident::blame)
@@ -233,13 +226,13 @@ class HistoryTest {
         assertThat(codec.decode(codec.encode(wide).base64())).isEqualTo(wide);
     }
 
-
-
     @Test
     void aFaultThatBeganLongAfterTheHistoryWasLastWrittenIsAnotherIncident() {
         PodJson first = PodJson.pod("first").exited(0, 1).dueToGoAt(0, 30);
         History stored = History.EMPTY.withIncidentsOf(scene.put(first).assessAt(200));
-        Scene later = new Scene().advanceTo(9000).put(PodJson.pod("second").exited(0, 1).dueToGoAt(5000, 30));
+        Scene later = new Scene()
+                .advanceTo(9000)
+                .put(PodJson.pod("second").exited(0, 1).dueToGoAt(5000, 30));
 
         later.engine.recall(new Recollection(stored.incidents(), stored.alerts(), List.of(), stored.seenAt(), false));
 
