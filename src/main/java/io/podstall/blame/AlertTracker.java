@@ -1,5 +1,8 @@
 package io.podstall.blame;
 
+import java.util.LinkedHashSet;
+import java.util.function.Predicate;
+
 import static java.util.stream.Collectors.toSet;
 
 import io.podstall.model.Alert;
@@ -36,8 +39,8 @@ final class AlertTracker {
     /** Another replica's, until the next update has taken them in. */
     private List<Alert> recalled = List.of();
 
-    /** Those that are held only because another replica had them. */
-    private final Set<Alert.Labels> onTrust = new HashSet<>();
+    /** By their incidents, the latest alerts whose faults this replica has seen end. The stored history learns of that later. */
+    private final Set<List<Object>> seenToEnd = new LinkedHashSet<>();
 
     /** The leader's current ones, while another replica leads. */
     private @Nullable Set<Alert.Labels> leaders;
@@ -51,10 +54,8 @@ final class AlertTracker {
         leaders = earlier.standby()
                 ? recalled.stream().filter(Alert::isCurrent).map(Alert::labels).collect(toSet())
                 : null;
-        // What was held only on the leader's earlier word goes by its present one.
-        all = all.stream()
-                .filter(alert -> alert.isCurrent() || !onTrust.contains(alert.labels()))
-                .toList();
+        // What waits only for time goes by the other's present word.
+        all = all.stream().filter(alert -> !waitsForTime(alert)).toList();
         due = Instant.MIN;
     }
 
@@ -78,20 +79,16 @@ final class AlertTracker {
                     .forEach(alert -> next.put(
                             alert.labels(), mayRaise(alert) ? alert : alert.held(Alert.Hold.whileIn(incident))));
         }
-        onTrust.removeAll(next.keySet());
         int limit = next.size() + MAX_HELD;
+        Predicate<Alert> needsHold = alert -> next.size() < limit && !next.containsKey(alert.labels());
         for (Alert alert : heldFirst(all)) {
-            if (next.size() < limit && !next.containsKey(alert.labels())) {
-                hold(alert, successors, now).ifPresent(held -> next.put(alert.labels(), held));
+            if (needsHold.test(alert)) {
+                hold(alert, successors, now).ifPresentOrElse(held -> next.put(held.labels(), held), () -> noteEnd(alert));
             }
         }
-        onTrust.retainAll(next.keySet());
         for (Alert alert : recalled) {
-            if (next.size() < limit && !next.containsKey(alert.labels())) {
-                holdRecalled(alert, successors, now).ifPresent(held -> {
-                    next.put(alert.labels(), held);
-                    onTrust.add(alert.labels());
-                });
+            if (needsHold.test(alert)) {
+                holdRecalled(alert, successors, now).ifPresent(held -> next.put(held.labels(), held));
             }
         }
         recalled = List.of();
@@ -130,10 +127,24 @@ final class AlertTracker {
         return othersTakeOver ? Optional.of(alert.held(Alert.Hold.until(now.plus(OVERLAP)))) : Optional.empty();
     }
 
+    private static boolean waitsForTime(Alert alert) {
+        return !alert.isCurrent() && alert.successor().isEmpty();
+    }
+
+    private void noteEnd(Alert alert) {
+        if (!waitsForTime(alert) && seenToEnd.add(keyOf(alert)) && seenToEnd.size() > MAX_HELD) {
+            seenToEnd.remove(seenToEnd.iterator().next());
+        }
+    }
+
+    private static List<Object> keyOf(Alert alert) {
+        return List.of(alert.incident(), alert.labels());
+    }
+
     /** This replica may be yet to find the fault that the other one saw. */
-    private static Optional<Alert> holdRecalled(Alert alert, Successors successors, Instant now) {
-        boolean faultWentOn = alert.isCurrent() || !alert.successor().isEmpty();
+    private Optional<Alert> holdRecalled(Alert alert, Successors successors, Instant now) {
+        boolean mayGoOn = !waitsForTime(alert) && !seenToEnd.contains(keyOf(alert));
         Alert waiting = alert.held(Alert.Hold.until(now.plus(IncidentTracker.RECALL)));
-        return hold(alert, successors, now).or(() -> faultWentOn ? Optional.of(waiting) : Optional.empty());
+        return hold(alert, successors, now).or(() -> mayGoOn ? Optional.of(waiting) : Optional.empty());
     }
 }

@@ -174,15 +174,17 @@ public final class HistoryKeeper {
     private void standBy(HistoryStore from) throws KubeException {
         inStep = false;
         adopt(read(from).history());
-
         report(from.problem());
     }
 
     private void lead(HistoryStore to) throws KubeException {
         if (!inStep || Times.hasElapsed(REREAD, readAt, clock.instant())) {
+            boolean wasInStep = inStep;
+            // A read that fails halfway must not be followed by a write.
+            inStep = false;
             HistoryStore.Stored stored = read(to);
             readAt = clock.instant();
-            if (!inStep || stored.isNews()) {
+            if (!wasInStep || stored.isNews()) {
                 adopt(stored.history().withIncidentsOf(history));
             }
             inStep = true;
@@ -226,6 +228,7 @@ public final class HistoryKeeper {
 
     /** The attempts that this replica has not stored stay, unless the leader has stored the same or a lost write did arrive. */
     private synchronized void adopt(History stored) {
+        unsaved.removeIf(attempt -> attempt.at().plus(History.RETENTION).isBefore(clock.instant()));
         unsaved.retainAll(Set.copyOf(stored.lacking(unsaved)));
         history = stored.withAttempts(unsaved);
     }

@@ -271,8 +271,8 @@ class ChartIT {
 
     @Test
     void rulesAndDashboardsArriveWhole() throws IOException {
-        assertThat(render(EVERYTHING + ",agent.enabled=false", "PrometheusRule").get(0).list("spec", "groups").stream()
-                        .flatMap(group -> group.list("rules").stream()))
+        assertThat(render(EVERYTHING + ",agent.enabled=false,api.plainHttp=true", "PrometheusRule").get(0).list("spec", "groups").stream()
+                        .flatMap(ChartIT::alertsIn))
                 .containsExactlyElementsOf(Shipped.alerts());
         assertThat(render(EVERYTHING, "ConfigMap").stream()
                         .filter(map -> map.has("metadata", "labels", "grafana_dashboard"))
@@ -287,6 +287,10 @@ class ChartIT {
                 .list("spec", "groups");
     }
 
+    private static Stream<Tree> alertsIn(Tree group) {
+        return group.list("rules").stream().filter(rule -> rule.has("alert"));
+    }
+
     private static String disabling(Stream<Tree> alerts) {
         return alerts.map(alert -> "prometheusRule.disabled." + alert.text("alert") + "=true")
                 .collect(joining(","));
@@ -296,7 +300,7 @@ class ChartIT {
     void aDisabledAlertGoesAtEverySeverityAndTheOthersStay() throws IOException {
         String values = "prometheusRule.disabled.PodstallCrashLoop=true,prometheusRule.disabled.PodstallStalled=false";
 
-        assertThat(groups(values).stream().flatMap(group -> group.list("rules").stream()))
+        assertThat(groups(values).stream().flatMap(ChartIT::alertsIn))
                 .containsExactlyElementsOf(Shipped.alerts().stream()
                         .filter(alert -> !alert.text("alert").equals("PodstallCrashLoop"))
                         .toList());
@@ -327,7 +331,7 @@ class ChartIT {
         assertThat(groups(
                                 "prometheusRule.disabled=null,prometheusRule.statusPageBase=null,prometheusRule.severityByImpact=null,prometheusRule.runbookBase=https://wiki.example/")
                         .stream()
-                        .flatMap(group -> group.list("rules").stream())
+                        .flatMap(ChartIT::alertsIn)
                         .map(alert -> alert.text("annotations", "runbook_url")))
                 .hasSameSizeAs(Shipped.alerts())
                 .allMatch(url -> url.startsWith("https://wiki.example/Podstall"));

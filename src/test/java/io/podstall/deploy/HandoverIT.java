@@ -1,5 +1,7 @@
 package io.podstall.deploy;
 
+import java.time.Instant;
+
 import static io.podstall.testing.Scene.T0;
 import static io.podstall.testing.Waiting.eventually;
 import static io.podstall.testing.Waiting.until;
@@ -99,9 +101,8 @@ class HandoverIT {
 
     /** Waits until the rules have been evaluated several times with the condition true. */
     private void awaitSteady(String condition) {
-        until(() -> !prometheus
-                .query("count_over_time((" + condition + ")[3s:250ms]) >= 10")
-                .isEmpty());
+        String fromNow = "(%s) and on () vector(time()) > %d".formatted(condition, Instant.now().getEpochSecond());
+        until(() -> !prometheus.query("count_over_time((" + fromNow + ")[5s:250ms]) >= 12").isEmpty());
     }
 
     @Test
@@ -129,7 +130,7 @@ class HandoverIT {
         stop(upgraded);
         awaitSteady("absent(podstall_ready)");
         start();
-        awaitSteady("podstall_ready == 1");
+        awaitSteady("podstall_leader == 1");
         assertThat(prometheus.query("ALERTS{alertname='PodstallStartFailure', alertstate='firing'}"))
                 .hasSize(2);
         assertThat(heard()).isEqualTo(firing);

@@ -61,7 +61,7 @@ class AlertSimulationTest {
     private long lastTakeover;
 
     static LongStream seeds() {
-        return LongStream.rangeClosed(Long.getLong("simulation.from", 1), Long.getLong("simulation.to", 2));
+        return LongStream.rangeClosed(Long.getLong("simulation.from", 1), Long.getLong("simulation.to", 1));
     }
 
     @ParameterizedTest

@@ -110,4 +110,18 @@ class HistoryKeeperTest {
 
         assertThat(stored()).isEmpty();
     }
+
+
+    @Test
+    void aStandbyThatSawAFaultEndDoesNotHoldItsAlertWhenItTakesOver() {
+        SimulatedReplica leader = start(true, badTag(1));
+        SimulatedReplica standby = start(false, badTag(1));
+        running.remove(leader);
+        run(5, new Change.Remove(badTag(1)));
+
+        standby.leads = true;
+        run(10);
+
+        assertThat(standby.published().alerts()).isEmpty();
+    }
 }
