@@ -1,16 +1,17 @@
 package io.podstall.blame;
 
-import io.podstall.model.Incident;
-import io.podstall.model.PastIncident;
-import io.podstall.model.Pod;
+import java.util.Map;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.HashMap;
 import io.podstall.model.Step;
+import io.podstall.model.PastIncident;
+import io.podstall.model.Incident;
 import io.podstall.model.Times;
+import io.podstall.model.Fading;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
 
 /** Decides when a wide outage that is down to a few stragglers is over, so that those are judged on their own again. */
 final class Aftermath {
@@ -19,54 +20,68 @@ final class Aftermath {
     /** The pods whose start ends an outage began a little before it is seen to fade. */
     private static final Duration JUST_BEFORE = Duration.ofMinutes(2);
 
-    /** Where it has failed at some time. */
-    private final Set<String> nodes = new HashSet<>();
+    /** When the latest failure began on each node that has had one. */
+    private final Map<String, Instant> failedAt = new HashMap<>();
 
-    private Instant since = Instant.MAX;
-    private boolean sawRecovery;
+    /** Those on which another replica saw it fail, at a time that is not known. */
+    private List<String> adoptedNodes = List.of();
+
+    private Fading fading = Fading.NONE;
     private boolean overruled;
 
-    /** Unknown while the outage goes on. */
-    Instant since() {
-        return since.equals(Instant.MAX) ? Times.UNKNOWN : since;
+    Fading fading() {
+        return fading;
     }
 
-    /** Takes when it began for another replica, so that a restart does not begin it again. */
+    /** Takes what another replica has seen, so that a restart does not begin the aftermath again. */
     void adopt(PastIncident theirs) {
-        since = Times.orElse(theirs.latest().fadingSince(), since);
-        nodes.addAll(theirs.nodes());
+        Fading other = theirs.latest().fading();
+        fading = new Fading(Times.orElse(other.since(), fading.since()), other.recovering() || fading.recovering());
+        adoptedNodes = theirs.nodes();
         overruled = false;
     }
 
     /** These failures still make an outage, judged afresh. */
-    void postpone(Suspect failing) {
-        nodes.addAll(failing.nodes);
-        since = Instant.MAX;
-        sawRecovery = false;
+    void postpone(Suspect failing, Instant now) {
+        noteNodes(failing, now);
+        fading = Fading.NONE;
         overruled = false;
     }
 
     /** Too few fail to make an outage. The incident is as it was before they were counted. */
     void observe(Incident incident, Suspect stragglers, Successes successes) {
-        nodes.addAll(stragglers.nodes);
-        since = Times.earliest(since, successes.now());
-        sawRecovery = sawRecovery || stragglers.failures.isEmpty() || showsRecovery(incident, stragglers, successes);
+        Instant now = successes.now();
+        noteNodes(stragglers, now);
+        Instant since = Times.earliest(Times.orElse(fading.since(), now), now);
+        // Failures may be few only because no other pods have tried, as with a registry that is still down.
+        boolean recovering = fading.recovering()
+                || stragglers.failures.isEmpty()
+                || stragglers.step() == Step.NONE
+                || oneRecovered(incident, stragglers.step(), successes.fleet())
+                || oneSucceeded(stragglers, Times.latest(incident.since(), since.minus(JUST_BEFORE)), successes);
+        fading = new Fading(since, recovering);
     }
 
-    /** Pods may be few only because no others have tried, as with a registry that is still down. */
-    private boolean showsRecovery(Incident incident, Suspect stragglers, Successes successes) {
-        Step step = stragglers.step();
-        Predicate<Pod> gotPast = step == Step.READINESS ? Pod::isReady : step::isPassedBy;
-        boolean oneRecovered = incident.findings().stream()
-                .flatMap(finding -> Stream.ofNullable(
-                        successes.fleet().pod(finding.subject().uid())))
-                .anyMatch(gotPast);
-        return step == Step.NONE
-                || oneRecovered
-                || successes
-                        .since(stragglers, Times.latest(incident.since(), since.minus(JUST_BEFORE)))
-                        // A pod that starts on a node which was never at fault shows no recovery.
-                        .anyMatch(pod -> !stragglers.liesWithNodes() || nodes.contains(pod.node()));
+    private void noteNodes(Suspect failing, Instant now) {
+        adoptedNodes.forEach(node -> failedAt.putIfAbsent(node, now));
+        for (Failure failure : failing.failures) {
+            if (failure.liesWithNode()) {
+                failedAt.merge(requireNonNull(failure.node()), failure.finding().since(), Times::latest);
+            }
+        }
+    }
+
+    private static boolean oneRecovered(Incident incident, Step step, Fleet fleet) {
+        return incident.findings().stream()
+                .flatMap(finding -> Stream.ofNullable(fleet.pod(finding.subject().uid())))
+                .anyMatch(pod -> step == Step.READINESS ? pod.isReady() : step.isPassedBy(pod));
+    }
+
+    /** For a fault of nodes, only a pod that starts where one had failed shows a recovery. */
+    private boolean oneSucceeded(Suspect stragglers, Instant since, Successes successes) {
+        return successes
+                .since(stragglers, since)
+                .anyMatch(pod -> !stragglers.liesWithNodes() || pod.beganAt().isAfter(failedAt.getOrDefault(pod.node(), Instant.MAX)));
     }
 
     /** The leader has put its failures into other incidents. */
@@ -74,11 +89,7 @@ final class Aftermath {
         overruled = true;
     }
 
-    boolean admitsNewFailures(Instant now) {
-        return since.equals(Instant.MAX) || now.isBefore(since.plus(LENGTH));
-    }
-
     boolean isOver(Instant now) {
-        return overruled || (sawRecovery && !admitsNewFailures(now));
+        return overruled || (fading.recovering() && !now.isBefore(fading.since().plus(LENGTH)));
     }
 }

@@ -190,7 +190,7 @@ final class CauseIncidents {
                     continue;
                 }
                 Ruling ruling = fresh.getOrDefault(wide, earlierRuling(wide));
-                boolean admits = open != null && open.aftermath.admitsNewFailures(successes.now());
+                
                 for (Failure failure : explained) {
                     Blame judged =
                             rulings.containsKey(failure) ? rulings.get(failure).blame() : null;
@@ -199,7 +199,7 @@ final class CauseIncidents {
                     boolean outgrown = wideToo && sizes.getOrDefault(judged, 0L) > explained.size();
                     // Outages that were told apart stay apart.
                     boolean elsewhere = wideToo && Objects.equals(judged, was);
-                    if (!outgrown && !elsewhere && (admits || wide.equals(was))) {
+                    if (!outgrown && !elsewhere && (open != null || wide.equals(was))) {
                         rulings.put(failure, ruling);
                         kept.add(failure);
                     }
@@ -213,7 +213,7 @@ final class CauseIncidents {
                     .anyMatch(ruling -> ruling != null && !ruling.blame().isNarrowerThan(outage.blame));
             Suspect failing = new Suspect(outage.blame, explained);
             if (goesOn) {
-                outage.aftermath.postpone(failing);
+                outage.aftermath.postpone(failing, successes.now());
             } else {
                 outage.aftermath.observe(outage.incident(), failing, successes);
             }

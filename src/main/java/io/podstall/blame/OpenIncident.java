@@ -1,5 +1,7 @@
 package io.podstall.blame;
 
+import io.podstall.model.Fading;
+
 import static java.util.Objects.requireNonNull;
 
 import io.podstall.model.Audience;
@@ -76,7 +78,7 @@ final class OpenIncident {
                 family,
                 origin.since(),
                 quietSince(findings),
-                Times.UNKNOWN);
+                Fading.NONE);
     }
 
     /** Takes on the id and the labels that another replica has given it. */
@@ -95,12 +97,12 @@ final class OpenIncident {
                 incident.family(),
                 theirs.since(),
                 incident.quietSince(),
-                Times.UNKNOWN);
+                Fading.NONE);
         aftermath.adopt(theirs);
     }
 
     Incident incident() {
-        return Times.isKnown(aftermath.since()) ? incident.fadingSince(aftermath.since()) : incident;
+        return aftermath.fading().equals(Fading.NONE) ? incident : incident.with(aftermath.fading());
     }
 
     boolean isOpen() {
@@ -181,7 +183,7 @@ final class OpenIncident {
                 incident.family(),
                 incident.since(),
                 quietSince,
-                Times.UNKNOWN);
+                Fading.NONE);
     }
 
     /** Its last findings have ended. If that is only because their pods were deleted, the fault may well go on. */

@@ -1,5 +1,7 @@
 package io.podstall.blame;
 
+import io.podstall.model.Fading;
+
 import static java.util.stream.Collectors.groupingBy;
 
 import io.podstall.model.Alert;
@@ -79,7 +81,6 @@ record Recalled(PastIncident incident, List<Audience> audiences) {
                 audiences,
                 incident.family(),
                 incident.since(),
-                latest.quietSince(),
-                Times.UNKNOWN));
+                latest.quietSince(), Fading.NONE));
     }
 }

@@ -26,9 +26,9 @@ public final class JsonMap extends LinkedHashMap<String, @Nullable Object> {
         return this;
     }
 
-    /** Leaves out an empty text or list, and an unknown time, which a {@link Tree} reads back as just that. */
+    /** Leaves out an empty text or list, false and an unknown time, which a {@link Tree} reads back as just that. */
     public JsonMap withIfAny(String key, Object value) {
-        return List.of("", List.of(), Times.UNKNOWN).contains(value) ? this : with(key, value);
+        return List.of("", List.of(), false, Times.UNKNOWN).contains(value) ? this : with(key, value);
     }
 
     public JsonMap withAll(@Nullable Object source) {

@@ -1,5 +1,7 @@
 package io.podstall.history;
 
+import io.podstall.model.Fading;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.podstall.codec.Json;
@@ -140,7 +142,7 @@ record HistoryCodec(List<Repair> repairs) {
                 .withIfAny("partOf", incident.partOf())
                 .withIfAny("latestSubjects", latest.subjects())
                 .withIfAny("quietSince", latest.quietSince())
-                .withIfAny("fadingSince", latest.fadingSince())
+                .withIfAny("fadingSince", latest.fading().since()).withIfAny("recovering", latest.fading().recovering())
                 .withIfAny("rememberedUntil", latest.rememberedUntil());
     }
 
@@ -173,7 +175,7 @@ record HistoryCodec(List<Repair> repairs) {
                 new PastIncident.Latest(
                         texts(tree, "latestSubjects"),
                         tree.time("quietSince"),
-                        tree.time("fadingSince"),
+                        new Fading(tree.time("fadingSince"), tree.isTrue("recovering")),
                         tree.time("rememberedUntil")));
     }
 

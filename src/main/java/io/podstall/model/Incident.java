@@ -12,7 +12,6 @@ import java.util.List;
  * @param findings never empty, oldest first
  * @param family one name for all the causes that it can alternate between
  * @param quietSince when its fault last showed, if it is open only to be sure; otherwise unknown
- * @param fadingSince when it came down to too few failures for an outage, if it is one; otherwise unknown
  */
 public record Incident(
         String id,
@@ -25,14 +24,14 @@ public record Incident(
         String family,
         Instant since,
         Instant quietSince,
-        Instant fadingSince) {
+        Fading fading) {
 
     /** One that nobody has heard of yet. */
     public static Incident of(Kind type, String cause, Blame blame, String rationale, List<Finding> findings) {
         Instant since = findings.get(0).since();
         String id = idOf(type, cause, blame, since);
         return new Incident(
-                id, type, cause, blame, rationale, findings, List.of(), cause, since, Times.UNKNOWN, Times.UNKNOWN);
+                id, type, cause, blame, rationale, findings, List.of(), cause, since, Times.UNKNOWN, Fading.NONE);
     }
 
     /** Replicas that see the same fault begin give it the same id. */
@@ -47,11 +46,11 @@ public record Incident(
 
     public Incident with(List<Finding> other) {
         return new Incident(
-                id, type, cause, blame, rationale, other, audiences, family, since, quietSince, fadingSince);
+                id, type, cause, blame, rationale, other, audiences, family, since, quietSince, fading);
     }
 
-    public Incident fadingSince(Instant time) {
-        return new Incident(id, type, cause, blame, rationale, findings, audiences, family, since, quietSince, time);
+    public Incident with(Fading other) {
+        return new Incident(id, type, cause, blame, rationale, findings, audiences, family, since, quietSince, other);
     }
 
     public Impact impact() {

@@ -44,10 +44,10 @@ public record PastIncident(
      * The incident as it was last seen, where the rest shows it at its worst.
      *
      * @param subjects the UIDs of a few
-     * @param quietSince as in {@link Incident}, like fadingSince
+     * @param quietSince as in {@link Incident}
      * @param rememberedUntil how long it lasts although the cluster no longer shows it; mostly unknown
      */
-    public record Latest(List<String> subjects, Instant quietSince, Instant fadingSince, Instant rememberedUntil) {
+    public record Latest(List<String> subjects, Instant quietSince, Fading fading, Instant rememberedUntil) {
         private static final int MAX_SUBJECTS = 5;
 
         static Latest of(Incident incident) {
@@ -59,7 +59,7 @@ public record PastIncident(
                     .flatMap(finding -> finding.fact(Remembered.class).stream())
                     .map(Remembered::until)
                     .reduce(Times.UNKNOWN, Times::latest);
-            return new Latest(subjects, incident.quietSince(), incident.fadingSince(), rememberedUntil);
+            return new Latest(subjects, incident.quietSince(), incident.fading(), rememberedUntil);
         }
     }
 

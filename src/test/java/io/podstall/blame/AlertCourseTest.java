@@ -202,4 +202,17 @@ class AlertCourseTest {
                 .isEmpty();
         assertThat(scene.causesAt(710)).containsExactly("Unknown");
     }
+
+
+    @Test
+    void aPodThatStartedOnANodeBeforeTheFaultSpreadToItShowsNoRecovery() {
+        IntStream.range(0, 3).forEach(node -> loseNetwork(node, node, 0));
+        scene.assessAt(200);
+        IntStream.range(1, 3).forEach(node -> scene.remove(Fleets.replica("pod-" + node + "-" + node, node, node, 0)));
+        scene.put(serving(7, 300)).assessAt(300);
+
+        loseNetwork(8, 7, 400);
+
+        assertThat(scene.blameAt(2000)).containsExactly("Cluster cluster ×2");
+    }
 }

@@ -202,12 +202,12 @@ class OutagesTest {
     void theStragglerOfAnOutageDoesNotHideATeamsLaterFault() {
         put(10, app -> failedPull(app, app, "401 Unauthorized"));
         assertThat(scene.blameAt(200)).containsExactly("Registry registry.example ×10");
-        IntStream.range(0, 9).forEach(app -> scene.remove(failedPull(app, app, "")));
+        put(9, app -> failedPull(app, app, "").running());
         scene.assessAt(300);
 
         scene.put(failedPull(30, 30, "401 Unauthorized"));
 
-        assertThat(scene.blameAt(9000)).hasSize(2).contains("Registry registry.example ×1");
+        assertThat(scene.blameAt(9000)).hasSize(2).allMatch(blame -> blame.startsWith("Image"));
     }
 
     @Test

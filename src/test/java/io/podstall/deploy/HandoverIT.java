@@ -121,7 +121,7 @@ class HandoverIT {
 
         // What is left of the outage would be no outage to a replica that had not been told.
         IntStream.range(2, APPS).forEach(app -> CLUSTER.delete(pod(app), 0));
-        until(() -> storedHistory().contains("fadingSince"));
+        until(() -> storedHistory().contains("partOf") && old.findings("").size() == 2);
         Podstall upgraded = start();
         stop(old);
         until(() -> upgraded.metric("podstall_leader") == 1);

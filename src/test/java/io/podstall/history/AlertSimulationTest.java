@@ -59,6 +59,7 @@ class AlertSimulationTest {
     private long leaderlessUntil;
     private long downUntil;
     private long lastTakeover;
+    private long blackoutEnded;
 
     static LongStream seeds() {
         return LongStream.rangeClosed(Long.getLong("simulation.from", 1), Long.getLong("simulation.to", 1));
@@ -74,6 +75,7 @@ class AlertSimulationTest {
             replicas.forEach(replica -> replica.step(changes));
             if (replicas.isEmpty()) {
                 fleet.nobodyWatches();
+                blackoutEnded = now + TICK;
             }
             disturbReplicas();
             evaluateRules();
@@ -183,7 +185,7 @@ class AlertSimulationTest {
 
         long faultsEnded =
                 faultsOf(labels, active).mapToLong(fault -> fault.until).max().orElse(active.since);
-        if (now == Math.max(faultsEnded + LONGEST_HOLD, lastTakeover + RECALL + TICK) / TICK * TICK + TICK
+        if (now == Math.max(Math.max(faultsEnded, blackoutEnded) + LONGEST_HOLD, lastTakeover + RECALL + TICK) / TICK * TICK + TICK
                 && !replicas.isEmpty()) {
             violations.add(
                     now + ": still fires after " + faultsOf(labels, active).toList() + ": " + labels);
