@@ -1,17 +1,18 @@
 package io.podstall.blame;
 
-import java.util.Map;
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.HashMap;
-import io.podstall.model.Step;
-import io.podstall.model.PastIncident;
-import io.podstall.model.Incident;
-import io.podstall.model.Times;
+import static java.util.Objects.requireNonNull;
+
 import io.podstall.model.Fading;
+import io.podstall.model.Incident;
+import io.podstall.model.PastIncident;
+import io.podstall.model.Step;
+import io.podstall.model.Times;
 import java.time.Duration;
 import java.time.Instant;
-import static java.util.Objects.requireNonNull;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Decides when a wide outage that is down to a few stragglers is over, so that those are judged on their own again. */
 final class Aftermath {
@@ -73,7 +74,8 @@ final class Aftermath {
 
     private static boolean oneRecovered(Incident incident, Step step, Fleet fleet) {
         return incident.findings().stream()
-                .flatMap(finding -> Stream.ofNullable(fleet.pod(finding.subject().uid())))
+                .flatMap(
+                        finding -> Stream.ofNullable(fleet.pod(finding.subject().uid())))
                 .anyMatch(pod -> step == Step.READINESS ? pod.isReady() : step.isPassedBy(pod));
     }
 
@@ -81,7 +83,8 @@ final class Aftermath {
     private boolean oneSucceeded(Suspect stragglers, Instant since, Successes successes) {
         return successes
                 .since(stragglers, since)
-                .anyMatch(pod -> !stragglers.liesWithNodes() || pod.beganAt().isAfter(failedAt.getOrDefault(pod.node(), Instant.MAX)));
+                .anyMatch(pod -> !stragglers.liesWithNodes()
+                        || pod.beganAt().isAfter(failedAt.getOrDefault(pod.node(), Instant.MAX)));
     }
 
     /** The leader has put its failures into other incidents. */

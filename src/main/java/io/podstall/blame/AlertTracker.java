@@ -1,8 +1,5 @@
 package io.podstall.blame;
 
-import java.util.LinkedHashSet;
-import java.util.function.Predicate;
-
 import static java.util.stream.Collectors.toSet;
 
 import io.podstall.model.Alert;
@@ -12,12 +9,13 @@ import io.podstall.model.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +81,8 @@ final class AlertTracker {
         Predicate<Alert> needsHold = alert -> next.size() < limit && !next.containsKey(alert.labels());
         for (Alert alert : heldFirst(all)) {
             if (needsHold.test(alert)) {
-                hold(alert, successors, now).ifPresentOrElse(held -> next.put(held.labels(), held), () -> noteEnd(alert));
+                hold(alert, successors, now)
+                        .ifPresentOrElse(held -> next.put(held.labels(), held), () -> noteEnd(alert));
             }
         }
         for (Alert alert : recalled) {

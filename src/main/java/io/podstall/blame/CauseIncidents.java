@@ -190,7 +190,7 @@ final class CauseIncidents {
                     continue;
                 }
                 Ruling ruling = fresh.getOrDefault(wide, earlierRuling(wide));
-                
+
                 for (Failure failure : explained) {
                     Blame judged =
                             rulings.containsKey(failure) ? rulings.get(failure).blame() : null;

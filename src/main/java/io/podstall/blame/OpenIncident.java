@@ -1,11 +1,10 @@
 package io.podstall.blame;
 
-import io.podstall.model.Fading;
-
 import static java.util.Objects.requireNonNull;
 
 import io.podstall.model.Audience;
 import io.podstall.model.Blame;
+import io.podstall.model.Fading;
 import io.podstall.model.Finding;
 import io.podstall.model.Impact;
 import io.podstall.model.Incident;

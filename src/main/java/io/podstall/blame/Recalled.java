@@ -1,11 +1,10 @@
 package io.podstall.blame;
 
-import io.podstall.model.Fading;
-
 import static java.util.stream.Collectors.groupingBy;
 
 import io.podstall.model.Alert;
 import io.podstall.model.Audience;
+import io.podstall.model.Fading;
 import io.podstall.model.Finding;
 import io.podstall.model.Incident;
 import io.podstall.model.PastIncident;
@@ -81,6 +80,7 @@ record Recalled(PastIncident incident, List<Audience> audiences) {
                 audiences,
                 incident.family(),
                 incident.since(),
-                latest.quietSince(), Fading.NONE));
+                latest.quietSince(),
+                Fading.NONE));
     }
 }

@@ -1,7 +1,5 @@
 package io.podstall.history;
 
-import io.podstall.model.Fading;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.podstall.codec.Json;
@@ -11,6 +9,7 @@ import io.podstall.codec.Tree;
 import io.podstall.model.Attempt;
 import io.podstall.model.Blame;
 import io.podstall.model.Event;
+import io.podstall.model.Fading;
 import io.podstall.model.Impact;
 import io.podstall.model.Kind;
 import io.podstall.model.PastIncident;
@@ -142,7 +141,8 @@ record HistoryCodec(List<Repair> repairs) {
                 .withIfAny("partOf", incident.partOf())
                 .withIfAny("latestSubjects", latest.subjects())
                 .withIfAny("quietSince", latest.quietSince())
-                .withIfAny("fadingSince", latest.fading().since()).withIfAny("recovering", latest.fading().recovering())
+                .withIfAny("fadingSince", latest.fading().since())
+                .withIfAny("recovering", latest.fading().recovering())
                 .withIfAny("rememberedUntil", latest.rememberedUntil());
     }
 

@@ -45,8 +45,7 @@ public record Incident(
     }
 
     public Incident with(List<Finding> other) {
-        return new Incident(
-                id, type, cause, blame, rationale, other, audiences, family, since, quietSince, fading);
+        return new Incident(id, type, cause, blame, rationale, other, audiences, family, since, quietSince, fading);
     }
 
     public Incident with(Fading other) {

@@ -203,7 +203,6 @@ class AlertCourseTest {
         assertThat(scene.causesAt(710)).containsExactly("Unknown");
     }
 
-
     @Test
     void aPodThatStartedOnANodeBeforeTheFaultSpreadToItShowsNoRecovery() {
         IntStream.range(0, 3).forEach(node -> loseNetwork(node, node, 0));

@@ -271,7 +271,10 @@ class ChartIT {
 
     @Test
     void rulesAndDashboardsArriveWhole() throws IOException {
-        assertThat(render(EVERYTHING + ",agent.enabled=false,api.plainHttp=true", "PrometheusRule").get(0).list("spec", "groups").stream()
+        assertThat(render(EVERYTHING + ",agent.enabled=false,api.plainHttp=true", "PrometheusRule")
+                        .get(0)
+                        .list("spec", "groups")
+                        .stream()
                         .flatMap(ChartIT::alertsIn))
                 .containsExactlyElementsOf(Shipped.alerts());
         assertThat(render(EVERYTHING, "ConfigMap").stream()

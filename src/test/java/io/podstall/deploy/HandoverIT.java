@@ -1,7 +1,5 @@
 package io.podstall.deploy;
 
-import java.time.Instant;
-
 import static io.podstall.testing.Scene.T0;
 import static io.podstall.testing.Waiting.eventually;
 import static io.podstall.testing.Waiting.until;
@@ -19,6 +17,7 @@ import io.podstall.testing.Prometheus;
 import io.podstall.testing.Shell;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -101,8 +100,11 @@ class HandoverIT {
 
     /** Waits until the rules have been evaluated several times with the condition true. */
     private void awaitSteady(String condition) {
-        String fromNow = "(%s) and on () vector(time()) > %d".formatted(condition, Instant.now().getEpochSecond());
-        until(() -> !prometheus.query("count_over_time((" + fromNow + ")[5s:250ms]) >= 12").isEmpty());
+        String fromNow = "(%s) and on () vector(time()) > %d"
+                .formatted(condition, Instant.now().getEpochSecond());
+        until(() -> !prometheus
+                .query("count_over_time((" + fromNow + ")[5s:250ms]) >= 12")
+                .isEmpty());
     }
 
     @Test

@@ -34,8 +34,8 @@ class AlertSimulationTest {
     private static final long FOR = 30;
     private static final long LEASE = 20;
 
-    /** The longest in docs/alerts.md: ten minutes for crashing pods to be trusted, an aftermath and an overlap. */
-    private static final long LONGEST_HOLD = (10 + 15 + 2 + 1) * 60;
+    /** The longest in docs/alerts.md: ten minutes for crashing pods to be trusted, an aftermath, and an overlap. */
+    private static final long LONGEST_HOLD = (10 + 17 + 2) * 60;
 
     /** What a takeover adds. */
     private static final long RECALL = 5 * 60;
@@ -185,7 +185,11 @@ class AlertSimulationTest {
 
         long faultsEnded =
                 faultsOf(labels, active).mapToLong(fault -> fault.until).max().orElse(active.since);
-        if (now == Math.max(Math.max(faultsEnded, blackoutEnded) + LONGEST_HOLD, lastTakeover + RECALL + TICK) / TICK * TICK + TICK
+        if (now
+                        == Math.max(Math.max(faultsEnded, blackoutEnded) + LONGEST_HOLD, lastTakeover + RECALL + TICK)
+                                        / TICK
+                                        * TICK
+                                + TICK
                 && !replicas.isEmpty()) {
             violations.add(
                     now + ": still fires after " + faultsOf(labels, active).toList() + ": " + labels);

@@ -111,7 +111,6 @@ class HistoryKeeperTest {
         assertThat(stored()).isEmpty();
     }
 
-
     @Test
     void aStandbyThatSawAFaultEndDoesNotHoldItsAlertWhenItTakesOver() {
         SimulatedReplica leader = start(true, badTag(1));
