@@ -109,8 +109,7 @@ public final class Agent implements AutoCloseable {
             counts.failed();
             tracker.notReady(List.of(new Blindness(String.valueOf(e.getMessage()), true)));
         }
-        Duration soonest = Collections.min(
-                List.of(setup.detect().orphanAfter(), setup.detect().stuckTerminatingAfter()));
+        Duration soonest = Collections.min(List.of(setup.orphanAfter(), setup.stuckTerminatingAfter()));
         return Durations.clamp(soonest.dividedBy(4), SHORTEST_INTERVAL, LONGEST_INTERVAL);
     }
 

@@ -2,11 +2,11 @@ package io.podstall.agent;
 
 import static java.util.Objects.requireNonNull;
 
+import io.podstall.detect.Orphans;
 import io.podstall.kube.KubeException;
-import io.podstall.model.Action;
-import io.podstall.model.FindingKind;
 import io.podstall.model.Ignore;
 import io.podstall.model.Names;
+import io.podstall.model.NodeReport;
 import io.podstall.model.Reason;
 import io.podstall.model.Verdict;
 import io.podstall.remedy.RemedySettings;
@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The cluster's word on sweeping at one moment. Each question is asked at most once, and only when something could be removed. */
 final class Clearance {
-    private static final Action ACTION = Action.REMOVE_ORPHAN;
 
     private final NodeApi api;
     private final RemedySettings settings;
@@ -57,7 +56,8 @@ final class Clearance {
                     return Optional.empty();
                 })
                 .or(() -> requireNonNull(livePods).contains(uid)
-                        ? Optional.of(Verdict.because(ACTION, Reason.CHANGED, "a fresh list shows that its pod exists"))
+                        ? Optional.of(Verdict.because(
+                                NodeReport.REMOVE_ORPHAN, Reason.CHANGED, "a fresh list shows that its pod exists"))
                         : Optional.empty());
     }
 
@@ -66,19 +66,20 @@ final class Clearance {
             return optedOut("the node");
         }
         return api.isPaused()
-                ? Optional.of(Verdict.because(ACTION, Reason.PAUSED, "the ledger is annotated " + Names.PAUSED))
+                ? Optional.of(Verdict.because(
+                        NodeReport.REMOVE_ORPHAN, Reason.PAUSED, "the ledger is annotated " + Names.PAUSED))
                 : Optional.empty();
     }
 
     private Optional<Verdict> ofNamespace(String name) throws IOException {
         return api.namespace(name)
-                .filter(namespace ->
-                        namespace.optedOut() || Ignore.mayCover(namespace.ignore(), FindingKind.ORPHANED_VOLUME.type()))
+                .filter(namespace -> namespace.optedOut() || Ignore.mayCover(namespace.ignore(), Orphans.KIND))
                 .flatMap(namespace -> optedOut("namespace " + name));
     }
 
     private Optional<Verdict> optedOut(String what) {
-        return settings.objection(ACTION, "", what).map(decline -> decline.verdict(ACTION));
+        return settings.objection(NodeReport.REMOVE_ORPHAN, "", what)
+                .map(decline -> decline.verdict(NodeReport.REMOVE_ORPHAN));
     }
 
     private Optional<Verdict> once(String topic, Question question) {
@@ -88,7 +89,7 @@ final class Clearance {
             } catch (IOException e) {
                 Reason reason = e instanceof KubeException failure ? failure.reason() : Reason.API_ERROR;
                 failed |= reason != Reason.FORBIDDEN;
-                return Optional.of(Verdict.because(ACTION, reason, String.valueOf(e.getMessage())));
+                return Optional.of(Verdict.because(NodeReport.REMOVE_ORPHAN, reason, String.valueOf(e.getMessage())));
             }
         });
     }

@@ -1,6 +1,6 @@
 package io.podstall.agent;
 
-import io.podstall.model.FindingKind;
+import io.podstall.detect.Orphans;
 import io.podstall.model.Ignore;
 import io.podstall.model.Pod;
 
@@ -13,7 +13,7 @@ record FormerPod(String namespace, String name, boolean optedOut, boolean ignore
     static final FormerPod UNKNOWN = new FormerPod("", "", false, false);
 
     static FormerPod of(Pod pod) {
-        boolean ignored = Ignore.mayCover(pod.traits().ignore(), FindingKind.ORPHANED_VOLUME.type());
+        boolean ignored = Ignore.mayCover(pod.traits().ignore(), Orphans.KIND);
         return new FormerPod(pod.namespace(), pod.name(), pod.traits().optedOut() || ignored, ignored);
     }
 }

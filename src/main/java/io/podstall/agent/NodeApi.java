@@ -1,7 +1,5 @@
 package io.podstall.agent;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.kube.Api;
 import io.podstall.kube.KubeException;
 import io.podstall.kube.LedgerMap;
@@ -14,7 +12,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.apiguardian.api.API;
 
 /** What the agent asks of the cluster. Every answer is fresh, and every call blocks. */
 public interface NodeApi {
@@ -26,7 +23,6 @@ public interface NodeApi {
     boolean isPaused() throws IOException;
 
     /** Empty if there is none of that name. */
-    @API(status = INTERNAL)
     default Optional<Namespace> namespace(String name) throws IOException {
         return Optional.empty();
     }

@@ -1,7 +1,5 @@
 package io.podstall.agent;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Holder;
 import io.podstall.model.HolderSearch;
 import io.podstall.model.NodeReport;
@@ -11,10 +9,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.apiguardian.api.API;
 
 /** A look at one pod's directory that needs no cluster, as from a debugging pod, which has no permissions. */
-@API(status = INTERNAL)
 public final class PodInspection {
     private PodInspection() {}
 

@@ -2,7 +2,6 @@ package io.podstall.agent;
 
 import static java.util.Objects.requireNonNull;
 
-import io.podstall.detect.DetectSettings;
 import io.podstall.model.Holder;
 import io.podstall.model.HolderSearch;
 import io.podstall.model.NodeReport;
@@ -46,20 +45,11 @@ public final class Scans {
             String node,
             KubeletRoot root,
             NodeApi api,
-            DetectSettings detect,
+            Duration orphanAfter,
+            Duration stuckTerminatingAfter,
             RemedySettings remedy,
             InstantSource clock,
-            boolean findHolders) {
-        public Setup(
-                String node,
-                KubeletRoot root,
-                NodeApi api,
-                DetectSettings detect,
-                RemedySettings remedy,
-                InstantSource clock) {
-            this(node, root, api, detect, remedy, clock, false);
-        }
-    }
+            boolean findHolders) {}
 
     /** The node's pods, asked for after its directories are listed, so that a pod made in between is among them. */
     interface Pods {
@@ -215,8 +205,7 @@ public final class Scans {
         absentSince.keySet().retainAll(absent);
         absent.forEach(uid -> absentSince.putIfAbsent(uid, now));
         return absentSince.entrySet().stream()
-                .filter(entry ->
-                        !entry.getValue().plus(setup.detect().orphanAfter()).isAfter(now))
+                .filter(entry -> !entry.getValue().plus(setup.orphanAfter()).isAfter(now))
                 .sorted(Map.Entry.<String, Instant>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
                 .map(Map.Entry::getKey)
                 .toList();
@@ -259,7 +248,7 @@ public final class Scans {
 
     /** Reported from half the threshold on, so that the evidence is there when the finding opens. */
     private List<NodeReport.Remains> stuckPods(List<Pod> pods, List<String> orphans, Mounts mounts, Instant now) {
-        Instant overdueBy = now.minus(setup.detect().stuckTerminatingAfter().dividedBy(2));
+        Instant overdueBy = now.minus(setup.stuckTerminatingAfter().dividedBy(2));
         List<NodeReport.Remains> stuck = new ArrayList<>();
         for (Pod pod : pods.stream().sorted(Comparator.comparing(Pod::uid)).toList()) {
             Pod.Deletion deletion = pod.deletion();

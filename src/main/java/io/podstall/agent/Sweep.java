@@ -2,7 +2,6 @@ package io.podstall.agent;
 
 import static java.util.Objects.requireNonNull;
 
-import io.podstall.model.Action;
 import io.podstall.model.BadInputException;
 import io.podstall.model.NodeReport;
 import io.podstall.model.OrphanCause;
@@ -30,7 +29,6 @@ final class Sweep {
     static final int MAX_PER_SCAN = 20;
 
     private static final Logger LOG = LoggerFactory.getLogger(Sweep.class);
-    private static final Action ACTION = Action.REMOVE_ORPHAN;
     private static final Duration RETRY = Duration.ofHours(1);
 
     private final KubeletRoot root;
@@ -77,9 +75,9 @@ final class Sweep {
 
     Verdict attempt(String uid, FormerPod former, Contents scanned, Mounts mounts, Staging staging) {
         Optional<Plan.Decline> ruledOut =
-                settings.objection(ACTION, former.namespace(), former.optedOut() ? "its pod" : null);
+                settings.objection(NodeReport.REMOVE_ORPHAN, former.namespace(), former.optedOut() ? "its pod" : null);
         if (ruledOut.isPresent()) {
-            return ruledOut.get().verdict(ACTION);
+            return ruledOut.get().verdict(NodeReport.REMOVE_ORPHAN);
         }
         Failure failure = failures.get(uid);
         if (failure != null
@@ -92,20 +90,25 @@ final class Sweep {
             if (objection != null) {
                 return objection;
             }
-            if (settings.in(former.namespace()).mode(ACTION) != Mode.ENFORCE) {
+            if (settings.in(former.namespace()).mode(NodeReport.REMOVE_ORPHAN) != Mode.ENFORCE) {
                 return recent.objection(former.namespace())
-                        .orElseGet(
-                                () -> Verdict.of(ACTION, Verdict.Outcome.DRY_RUN, "would remove " + describe(scanned)));
+                        .orElseGet(() -> Verdict.of(
+                                NodeReport.REMOVE_ORPHAN,
+                                Verdict.Outcome.DRY_RUN,
+                                "would remove " + describe(scanned)));
             }
             if (swept >= MAX_PER_SCAN) {
-                return Verdict.because(ACTION, Reason.TOO_EARLY, "a scan clears at most " + MAX_PER_SCAN + " orphans");
+                return Verdict.because(
+                        NodeReport.REMOVE_ORPHAN,
+                        Reason.TOO_EARLY,
+                        "a scan clears at most " + MAX_PER_SCAN + " orphans");
             }
             Optional<Verdict> refusal = recent.objection(former.namespace())
                     .or(() -> fresh.objection(former.namespace()))
                     .or(() -> fresh.objectionOfPods(uid));
             return refusal.isPresent() ? refusal.get() : remove(uid);
         } catch (IOException e) {
-            return Verdict.because(ACTION, Reason.DISK_ERROR, BadInputException.describe(e));
+            return Verdict.because(NodeReport.REMOVE_ORPHAN, Reason.DISK_ERROR, BadInputException.describe(e));
         }
     }
 
@@ -120,7 +123,7 @@ final class Sweep {
         Mounts mounts = root.mounts();
         Contents contents = root.examine(uid, mounts).orElse(null);
         if (contents == null) {
-            return Verdict.because(ACTION, Reason.CHANGED, "the directory has gone");
+            return Verdict.because(NodeReport.REMOVE_ORPHAN, Reason.CHANGED, "the directory has gone");
         }
         Verdict objection = objectionOnDisk(contents, mounts, root.staging(mounts));
         if (objection != null) {
@@ -129,41 +132,48 @@ final class Sweep {
         try {
             removeBottomUp(uid, contents);
         } catch (IOException e) {
-            Verdict verdict = Verdict.because(ACTION, Reason.DISK_ERROR, BadInputException.describe(e));
+            Verdict verdict =
+                    Verdict.because(NodeReport.REMOVE_ORPHAN, Reason.DISK_ERROR, BadInputException.describe(e));
             failures.put(uid, new Failure(contents, root.remains(uid, contents).immutable(), verdict, now));
             return verdict;
         }
-        return Verdict.of(ACTION, Verdict.Outcome.DONE, "removed " + describe(contents));
+        return Verdict.of(NodeReport.REMOVE_ORPHAN, Verdict.Outcome.DONE, "removed " + describe(contents));
     }
 
     private @Nullable Verdict objectionOnDisk(Contents contents, Mounts mounts, Staging staging) throws IOException {
         if (contents.cause() == OrphanCause.STILL_MOUNTED) {
-            return Verdict.because(ACTION, Reason.STILL_MOUNTED, "podstall never unmounts");
+            return Verdict.because(NodeReport.REMOVE_ORPHAN, Reason.STILL_MOUNTED, "podstall never unmounts");
         }
         if (contents.cause() == OrphanCause.HOLDS_DATA) {
-            return Verdict.because(ACTION, Reason.HOLDS_DATA, "podstall never deletes data");
+            return Verdict.because(NodeReport.REMOVE_ORPHAN, Reason.HOLDS_DATA, "podstall never deletes data");
         }
         if (!mounts.propagateTo(root.pods())) {
             return Verdict.because(
-                    ACTION,
+                    NodeReport.REMOVE_ORPHAN,
                     Reason.NO_MOUNT_PROPAGATION,
                     "the host's mounts do not reach the agent; mount the kubelet root with HostToContainer");
         }
         if (contents.directories().isEmpty()) {
             return Verdict.because(
-                    ACTION, Reason.NOTHING_TO_REMOVE, "no volume blocks the kubelet; check that it runs");
+                    NodeReport.REMOVE_ORPHAN,
+                    Reason.NOTHING_TO_REMOVE,
+                    "no volume blocks the kubelet; check that it runs");
         }
         // A static pod with a UID of its own, or one that was force-deleted, looks just like this while it runs.
         if (contents.volumeData().isEmpty()
                 && contents.volumes().stream().anyMatch(v -> v.plugin().equals("kubernetes.io/empty-dir"))) {
             return Verdict.because(
-                    ACTION, Reason.MAY_STILL_RUN, "the kubelet keeps an empty emptyDir only while its pod runs");
+                    NodeReport.REMOVE_ORPHAN,
+                    Reason.MAY_STILL_RUN,
+                    "the kubelet keeps an empty emptyDir only while its pod runs");
         }
         for (Map.Entry<Path, String> file : contents.volumeData().entrySet()) {
             Optional<String> staged = staging.find(file.getKey(), file.getValue());
             if (staged.isPresent()) {
                 return Verdict.because(
-                        ACTION, Reason.STILL_STAGED, "the volume may still be staged at " + staged.get());
+                        NodeReport.REMOVE_ORPHAN,
+                        Reason.STILL_STAGED,
+                        "the volume may still be staged at " + staged.get());
             }
         }
         return null;

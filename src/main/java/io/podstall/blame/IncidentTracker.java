@@ -104,7 +104,7 @@ public final class IncidentTracker {
 
     /** Whether it is blamed on a group whose untried nodes would fail too. */
     public boolean coversItsGroup(Incident incident) {
-        CauseIncidents family = families.get(new Family(incident.type(), incident.family()));
+        CauseIncidents family = families.get(new Family(incident.kind(), incident.family()));
         return family != null
                 && family.all().stream().anyMatch(one -> one.blame.equals(incident.blame()) && one.isTotal());
     }
@@ -195,7 +195,7 @@ public final class IncidentTracker {
 
     /** A cause that becomes known is believed at once. */
     private Member follow(Finding finding, Instant now) {
-        Family family = new Family(finding.type(), Sharing.of(finding).family(finding.cause()));
+        Family family = new Family(finding.kind(), Sharing.of(finding).family(finding.cause()));
         Member member = requireNonNullElseGet(members.get(finding.key()), () -> new Member(family));
         member.changedAt = Times.earliest(member.changedAt, now);
         if (family.equals(member.family)

@@ -68,7 +68,7 @@ final class OpenIncident {
         this.causeSeenAt = now;
         this.incident = new Incident(
                 origin.id(),
-                findings.get(0).type(),
+                findings.get(0).kind(),
                 commonestCause(findings),
                 blame,
                 ruling.rationale(),
@@ -87,7 +87,7 @@ final class OpenIncident {
         List<Audience> before = recalled.audiencesOr(incident.audiences());
         incident = new Incident(
                 theirs.id(),
-                incident.type(),
+                incident.kind(),
                 theirs.cause(),
                 blame,
                 incident.rationale(),
@@ -173,7 +173,7 @@ final class OpenIncident {
             String cause, String rationale, List<Finding> findings, List<Audience> audiences, Instant quietSince) {
         incident = new Incident(
                 incident.id(),
-                incident.type(),
+                incident.kind(),
                 cause,
                 blame,
                 rationale,
@@ -263,7 +263,7 @@ final class OpenIncident {
                         && !hasPassed(step, pod))
                 .toList();
         return !waiting.isEmpty()
-                && waiting.stream().noneMatch(pod -> isOpen.test(new Finding.Key(finding.type(), pod.uid(), "")));
+                && waiting.stream().noneMatch(pod -> isOpen.test(new Finding.Key(finding.kind(), pod.uid(), "")));
     }
 
     /** A pod that crashes has started, though it waits again. */

@@ -23,7 +23,7 @@ final class Origins {
 
     /** The findings are oldest first. */
     Origin of(String family, Blame blame, List<Finding> findings, Instant now) {
-        Kind kind = findings.get(0).type();
+        Kind kind = findings.get(0).kind();
         Instant since =
                 blame.kind().isWide() ? onsetOf(findings) : findings.get(0).since();
         String id = Incident.idOf(kind, family, blame, since);

@@ -37,7 +37,7 @@ final class Successors {
                 incidents.stream().filter(one -> one.blame().kind().isWide()).toList();
         for (Incident incident : incidents) {
             byId.put(incident.id(), incident);
-            byFault.put(List.of(incident.type(), incident.family(), incident.blame()), incident);
+            byFault.put(List.of(incident.kind(), incident.family(), incident.blame()), incident);
         }
     }
 
@@ -66,7 +66,7 @@ final class Successors {
 
     /** An outage is over when only narrower faults are left, and the platform's part is when the fault is a team's. */
     private static boolean continues(Alert alert, Incident other) {
-        boolean sameFault = other.type().equals(alert.kind())
+        boolean sameFault = other.kind().equals(alert.kind())
                 && (other.family().equals(alert.family()) || alert.cause().equals(Cause.UNKNOWN.name()));
         boolean handedToATeam =
                 other.blame().kind().isOfATeam() && !alert.blame().kind().isOfATeam();

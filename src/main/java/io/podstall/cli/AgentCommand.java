@@ -8,6 +8,8 @@ import io.podstall.agent.Scans;
 import io.podstall.codec.NodeReportForm;
 import io.podstall.config.Configuration;
 import io.podstall.kube.Api;
+import io.podstall.lifecycle.termination.TerminationModule;
+import io.podstall.lifecycle.volumes.VolumesModule;
 import io.podstall.model.Assessment;
 import io.podstall.model.BadInputException;
 import io.podstall.model.Change;
@@ -104,7 +106,8 @@ final class AgentCommand extends Subcommand {
                 node,
                 root,
                 NodeApi.of(api, node, state.namespace(api.connection().defaultNamespace())),
-                configuration.detect(),
+                configuration.get(VolumesModule.ORPHAN_AFTER),
+                configuration.get(TerminationModule.STUCK_AFTER),
                 configuration.remedy(),
                 api.connection().clock(),
                 findHolders);

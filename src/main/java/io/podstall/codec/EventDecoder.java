@@ -1,15 +1,11 @@
 package io.podstall.codec;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Event;
 import io.podstall.model.Subject;
 import io.podstall.model.Times;
 import java.time.Instant;
-import org.apiguardian.api.API;
 
 /** A core/v1 Event. The aliases are the names in events.k8s.io, which only files bring. */
-@API(status = INTERNAL)
 public final class EventDecoder extends ObjectDecoder {
     private static final Schema<EventDecoder> ABOUT = new Schema<EventDecoder>()
             .field(1, "kind", (event, value) -> event.aboutKind = value.symbol())

@@ -1,15 +1,11 @@
 package io.podstall.codec;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Job;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Truth;
 import java.util.Map;
 import java.util.Set;
-import org.apiguardian.api.API;
 
-@API(status = INTERNAL)
 public final class JobDecoder extends ObjectDecoder {
     private static final Set<String> ENDINGS = Set.of("Complete", "Failed", "SuccessCriteriaMet", "FailureTarget");
 

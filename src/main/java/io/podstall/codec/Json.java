@@ -1,7 +1,5 @@
 package io.podstall.codec;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -24,7 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** JSON as trees of maps, lists and scalars. */
@@ -54,7 +51,6 @@ public final class Json {
         return object;
     }
 
-    @API(status = INTERNAL)
     public static <T> List<Object> array(Collection<T> elements, Function<T, Object> toJson) {
         return elements.stream().map(toJson).toList();
     }

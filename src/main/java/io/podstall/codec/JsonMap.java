@@ -1,18 +1,14 @@
 package io.podstall.codec;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Times;
 import java.lang.reflect.RecordComponent;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON object that is built field by field. Fields keep their order, even when they are replaced. */
-@API(status = INTERNAL)
 public final class JsonMap extends LinkedHashMap<String, @Nullable Object> {
     private static final Map<Class<?>, RecordComponent[]> COMPONENTS = new ConcurrentHashMap<>();
 

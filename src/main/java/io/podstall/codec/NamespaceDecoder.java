@@ -1,12 +1,8 @@
 package io.podstall.codec;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Namespace;
 import io.podstall.model.ResourceKind;
-import org.apiguardian.api.API;
 
-@API(status = INTERNAL)
 public final class NamespaceDecoder extends ObjectDecoder {
     private static final Schema<NamespaceDecoder> METADATA =
             ObjectDecoder.<NamespaceDecoder>metadata().entries(12, "annotations", annotations());

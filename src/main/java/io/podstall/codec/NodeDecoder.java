@@ -1,7 +1,5 @@
 package io.podstall.codec;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Node;
 import io.podstall.model.NodeImages;
 import io.podstall.model.ResourceKind;
@@ -12,9 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 
-@API(status = INTERNAL)
 public final class NodeDecoder extends ObjectDecoder {
     /** By default a kubelet lists no more images than this, and never more names for one image. */
     private static final int MAX_IMAGES = 50;

@@ -1,12 +1,8 @@
 package io.podstall.codec;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.NodeReport;
 import io.podstall.model.ResourceKind;
-import org.apiguardian.api.API;
 
-@API(status = INTERNAL)
 public final class NodeReportDecoder extends ObjectDecoder {
     private static final Schema<NodeReportDecoder> SCHEMA = new Schema<NodeReportDecoder>()
             .nested(1, "metadata", metadata())

@@ -1,9 +1,7 @@
 package io.podstall.codec;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
-import io.podstall.model.Action;
 import io.podstall.model.Holder;
 import io.podstall.model.HolderSearch;
 import io.podstall.model.NodeReport;
@@ -15,7 +13,6 @@ import io.podstall.model.Verdict;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The status of a NodeReport as it is stored. Fields may be added to it, but none may change its meaning. */
@@ -70,7 +67,6 @@ public final class NodeReportForm {
                 tree.has("holderSearch") ? search(tree.get("holderSearch")) : null);
     }
 
-    @API(status = INTERNAL)
     public static JsonMap write(NodeReport.Remains remains) {
         JsonMap fields = new JsonMap()
                 .with("uid", remains.uid())
@@ -146,7 +142,7 @@ public final class NodeReportForm {
                 each(tree, "volumes", volume -> new NodeReport.Volume(text(volume, "plugin"), text(volume, "name"))),
                 Text.named(Verdict.Outcome.class, remedy.text("outcome"))
                         .map(outcome -> new Verdict(
-                                Action.REMOVE_ORPHAN,
+                                NodeReport.REMOVE_ORPHAN,
                                 outcome,
                                 Text.named(Reason.class, remedy.text("reason")).orElse(null),
                                 text(remedy, "detail")))

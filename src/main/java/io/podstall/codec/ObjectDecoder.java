@@ -1,7 +1,5 @@
 package io.podstall.codec;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Ignore;
 import io.podstall.model.Names;
 import io.podstall.model.Resource;
@@ -12,11 +10,9 @@ import io.podstall.model.Times;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** An object while its fields are being read. */
-@API(status = INTERNAL)
 public abstract class ObjectDecoder {
     private static final int MAX_IGNORE_LENGTH = 300;
     private static final Schema<Map<String, String>> LABELS =

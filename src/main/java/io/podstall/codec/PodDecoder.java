@@ -1,7 +1,5 @@
 package io.podstall.codec;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.github.benmanes.caffeine.cache.Interner;
 import io.podstall.model.Container;
 import io.podstall.model.Phase;
@@ -19,10 +17,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
-@API(status = INTERNAL)
 public final class PodDecoder extends ObjectDecoder {
     private static final FieldKey PHASE = new FieldKey("phase");
     private static final FieldKey CONTAINER_STATUSES = new FieldKey("containerStatuses");

@@ -1,16 +1,12 @@
 package io.podstall.codec;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Pod;
 import io.podstall.model.Subject;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Reads more of the few pods that carry certain labels, so that the others cost nothing more. */
-@API(status = INTERNAL)
 public interface PodDecoderExtension {
     List<String> labels();
 

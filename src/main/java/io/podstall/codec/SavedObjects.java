@@ -1,7 +1,5 @@
 package io.podstall.codec;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -20,7 +18,6 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 
 /** Reads saved JSON or YAML: single objects, lists, several documents, watch streams and dumps, in any mix. */
 public final class SavedObjects {
@@ -59,7 +56,6 @@ public final class SavedObjects {
     }
 
     /** @param onObject is shown every object of any kind, with that kind */
-    @API(status = INTERNAL)
     public SavedObjects(Consumer<Change> onChange, BiConsumer<String, Tree> onObject) {
         this.onObject = onObject;
         this.onChange = onChange;
@@ -71,7 +67,6 @@ public final class SavedObjects {
     }
 
     /** A note on the damaged objects that were skipped, if any. */
-    @API(status = INTERNAL)
     public Optional<String> skipped() {
         return damagedObjects == 0
                 ? Optional.empty()

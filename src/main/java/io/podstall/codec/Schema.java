@@ -1,17 +1,14 @@
 package io.podstall.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The wanted fields of a message, by protobuf number and JSON name. All others are skipped. */
-@API(status = INTERNAL)
 public final class Schema<T> {
     private static final int MAX_NUMBER = 63;
 

@@ -1,14 +1,11 @@
 package io.podstall.codec;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Redaction;
 import io.podstall.model.Times;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Lenient access to parsed JSON or YAML: what is missing, or of another type, reads as empty. */
@@ -56,7 +53,6 @@ public record Tree(@Nullable Object value) {
     }
 
     /** For labels and the like. */
-    @API(status = INTERNAL)
     public Map<String, String> texts(String... path) {
         Map<String, String> all = new TreeMap<>();
         JsonMap.of(get(path).value()).forEach((key, text) -> all.put(key, String.valueOf(text)));

@@ -1,16 +1,12 @@
 package io.podstall.codec;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Redaction;
 import io.podstall.model.Text;
 import java.time.Instant;
 import java.util.Map;
 import java.util.function.BiConsumer;
-import org.apiguardian.api.API;
 
 /** The value of one field, in either encoding. Asking for the wrong type throws {@link MalformedException}. */
-@API(status = INTERNAL)
 public interface Value {
     /** Messages are cut to this length, which bounds what one object can make podstall hold. */
     int MAX_MESSAGE_LENGTH = 2048;

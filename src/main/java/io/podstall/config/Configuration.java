@@ -1,22 +1,13 @@
 package io.podstall.config;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.codec.Lines;
 import io.podstall.codec.MalformedException;
 import io.podstall.codec.Texts;
 import io.podstall.detect.Catalogue;
-import io.podstall.detect.DetectSettings;
 import io.podstall.engine.Engine;
 import io.podstall.engine.ModuleSet;
-import io.podstall.imagecache.CacheSettings;
-import io.podstall.imagecache.ImageCacheModule;
-import io.podstall.lifecycle.start.StartModule;
-import io.podstall.lifecycle.termination.TerminationModule;
-import io.podstall.lifecycle.volumes.VolumesModule;
-import io.podstall.model.Action;
+import io.podstall.engine.Setting;
 import io.podstall.model.BadInputException;
-import io.podstall.model.Repair;
 import io.podstall.publish.PublishSettings;
 import io.podstall.remedy.RemedySettings;
 import io.podstall.service.Modules;
@@ -26,31 +17,12 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.Collections;
-import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that the configuration file can set. */
-public record Configuration(
-        DetectSettings detect,
-        Catalogue catalogue,
-        RemedySettings remedy,
-        CacheSettings cache,
-        PublishSettings publish,
-        ModuleSet modules) {
-    public Configuration(
-            DetectSettings detect,
-            Catalogue catalogue,
-            RemedySettings remedy,
-            CacheSettings cache,
-            PublishSettings publish) {
-        this(detect, catalogue, remedy, cache, publish, Modules.ALL);
-    }
+public record Configuration(Catalogue catalogue, RemedySettings remedy, PublishSettings publish, ModuleSet modules) {
 
     private static final int MAX_CHARS = 1 << 20;
     private static final int MAX_WEBHOOKS = 16;
@@ -63,13 +35,11 @@ public record Configuration(
         return read(file, Modules.ALL);
     }
 
-    @API(status = INTERNAL)
     public static Configuration read(Path file, ModuleSet modules) {
         return parse(file.toString(), textOf(file), modules);
     }
 
     /** Leaves the catalogue empty and unchecked. With no file, the defaults. */
-    @API(status = INTERNAL)
     public static Configuration withoutCatalogue(@Nullable Path file, ModuleSet modules) {
         Section root = file == null ? Section.parse("defaults", "") : Section.parse(file.toString(), textOf(file));
         return parse(root, modules, entries -> new Catalogue(List.of()));
@@ -98,7 +68,6 @@ public record Configuration(
         return parse(file, text, Modules.ALL);
     }
 
-    @API(status = INTERNAL)
     public static Configuration parse(String file, String text, ModuleSet modules) {
         return parse(Section.parse(file, text), modules, CatalogueReader::read);
     }
@@ -108,11 +77,8 @@ public record Configuration(
         ModuleSet values = new ModuleSet(modules.all(), reader.values());
         Section publish = root.get("publish");
         return new Configuration(
-                detect(values),
                 catalogue.apply(root.get("detect").get("catalogue")),
-                remedy(reader, values),
-                new CacheSettings(
-                        values.get(ImageCacheModule.PULL_DEADLINE), values.get(ImageCacheModule.REFRESH_FREQUENCY)),
+                reader.remedySettings(),
                 new PublishSettings(
                         publish.get("events").or(false, Section::flag),
                         publish.get("webhooks").listOfAtMost(MAX_WEBHOOKS, "receivers").stream()
@@ -122,38 +88,12 @@ public record Configuration(
                 values);
     }
 
+    public <T> T get(Setting<T> setting) {
+        return modules.get(setting);
+    }
+
     public Engine.Settings engine() {
-        return new Engine.Settings(detect, catalogue, remedy, cache, modules);
-    }
-
-    private static DetectSettings detect(ModuleSet values) {
-        return new DetectSettings(
-                values.get(TerminationModule.STUCK_AFTER),
-                values.get(StartModule.PERMANENT_AFTER),
-                values.get(StartModule.TRANSIENT_AFTER),
-                values.get(StartModule.UNEXPLAINED_AFTER),
-                values.get(VolumesModule.ORPHAN_AFTER),
-                values.get(SettingsReader.HEALTH_HYSTERESIS));
-    }
-
-    private static RemedySettings remedy(SettingsReader reader, ModuleSet values) {
-        Map<Action, RemedySettings.Rule> rules = new EnumMap<>(Action.class);
-        Map<Repair, RemedySettings.Rule> later = new HashMap<>();
-        reader.rules().forEach((repair, rule) -> {
-            if (repair instanceof Action action) {
-                rules.put(action, rule);
-            } else {
-                later.put(repair, rule);
-            }
-        });
-        return new RemedySettings(
-                reader.protectedNamespaces(),
-                Collections.unmodifiableMap(rules),
-                values.get(TerminationModule.FORCE_AFTER),
-                values.get(ImageCacheModule.RETRY_AFTER),
-                values.get(ImageCacheModule.RETRY_ATTEMPTS),
-                Map.copyOf(later),
-                reader.onlyNamespaces());
+        return new Engine.Settings(catalogue, remedy, modules);
     }
 
     private static PublishSettings.Webhook webhook(Section webhook) {

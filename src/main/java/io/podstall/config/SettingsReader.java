@@ -2,14 +2,13 @@ package io.podstall.config;
 
 import static java.util.Objects.requireNonNull;
 
-import io.podstall.detect.DetectSettings;
 import io.podstall.engine.Disabled;
 import io.podstall.engine.Engine;
 import io.podstall.engine.FeatureModule;
 import io.podstall.engine.ModuleSet;
 import io.podstall.engine.Overrides;
 import io.podstall.engine.Setting;
-import io.podstall.model.FindingKind;
+import io.podstall.lifecycle.start.StartModule;
 import io.podstall.model.Kind;
 import io.podstall.model.Repair;
 import io.podstall.model.Text;
@@ -28,8 +27,7 @@ import java.util.stream.Stream;
 
 /** Reads the settings and repairs that modules declare, and refuses any key that nothing declares. */
 final class SettingsReader {
-    static final Setting<Duration> HEALTH_HYSTERESIS =
-            Setting.duration("detect.healthHysteresis", DetectSettings.DEFAULTS.healthHysteresis());
+    private static final Set<String> PROTECTED_BY_DEFAULT = Set.of("kube-system");
 
     private static final List<String> OTHER_KEYS = List.of(
             "detect.catalogue",
@@ -55,7 +53,7 @@ final class SettingsReader {
         this.kinds = modules.kinds();
         modules.all().forEach(module -> defaultRules.putAll(module.repairs()));
         List<Setting<?>> settings = new ArrayList<>(modules.collect(FeatureModule::settings));
-        settings.add(HEALTH_HYSTERESIS);
+        settings.add(Engine.HEALTH_HYSTERESIS);
         settings.add(Disabled.SETTING);
         Set<String> keys = new TreeSet<>(OTHER_KEYS);
         settings.forEach(setting -> keys.add(setting.path()));
@@ -79,20 +77,14 @@ final class SettingsReader {
         return Map.copyOf(values);
     }
 
-    Map<Repair, RemedySettings.Rule> rules() {
+    RemedySettings remedySettings() {
+        Section remediate = root.get("remediate");
         Map<Repair, RemedySettings.Rule> rules = new HashMap<>(defaultRules);
-        rules.replaceAll((repair, defaults) -> rule(root.get("remediate").get(repair.toString()), defaults));
-        return rules;
-    }
-
-    Set<String> protectedNamespaces() {
-        return root.get("remediate")
-                .get("protectedNamespaces")
-                .or(RemedySettings.DEFAULTS.protectedNamespaces(), ScopeReader::namespaces);
-    }
-
-    Set<String> onlyNamespaces() {
-        return ScopeReader.namespaces(root.get("remediate").get("onlyNamespaces"));
+        rules.replaceAll((repair, defaults) -> rule(remediate.get(repair.name()), defaults));
+        return new RemedySettings(
+                remediate.get("protectedNamespaces").or(PROTECTED_BY_DEFAULT, ScopeReader::namespaces),
+                Map.copyOf(rules),
+                ScopeReader.namespaces(remediate.get("onlyNamespaces")));
     }
 
     private static Stream<String> keysOf(RemedySettings.Rule rule) {
@@ -142,8 +134,8 @@ final class SettingsReader {
         }
         CatalogueReader.read(root.get("detect").get("catalogue"))
                 .entries()
-                .forEach(entry -> valid.add(
-                        FindingKind.START_FAILURE + "/" + entry.cause().name()));
+                .forEach(entry ->
+                        valid.add(StartModule.KIND + "/" + entry.cause().name()));
         for (Section name : list.list()) {
             if (!valid.contains(name.text())) {
                 throw name.expected(

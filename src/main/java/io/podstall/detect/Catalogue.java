@@ -1,7 +1,5 @@
 package io.podstall.detect;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.google.re2j.Pattern;
 import java.util.List;
 import java.util.Locale;
@@ -9,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apiguardian.api.API;
 
 /** The ordered entries that map messages to causes. */
 public final class Catalogue implements Classifier {
@@ -59,7 +56,6 @@ public final class Catalogue implements Classifier {
                 .findFirst();
     }
 
-    @API(status = INTERNAL)
     @Override
     public boolean failsPulls(String cause) {
         return entries.stream()

@@ -1,9 +1,6 @@
 package io.podstall.detect;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Optional;
-import org.apiguardian.api.API;
 
 /** Names the cause behind a failure. */
 public interface Classifier {
@@ -12,7 +9,6 @@ public interface Classifier {
     Optional<Cause> named(String cause);
 
     /** Whether the cause is one for which a pull can fail. */
-    @API(status = INTERNAL)
     default boolean failsPulls(String cause) {
         return false;
     }

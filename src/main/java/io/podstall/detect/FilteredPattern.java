@@ -1,7 +1,5 @@
 package io.podstall.detect;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import java.util.ArrayList;
@@ -10,13 +8,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apiguardian.api.API;
 
 /**
  * An RE2 pattern that is run only on text that holds the literals which a match needs. RE2/J takes about 100 ns for each
  * character and alternative, and nearly every pattern fails on nearly every message, so this saves most of the time.
  */
-@API(status = INTERNAL)
 public final class FilteredPattern {
     /** Syntax whose reach this does not follow: flags, named groups, quoting, escapes with an argument, and named classes. */
     private static final Pattern UNFOLLOWED = Pattern.compile("\\(\\?[^:]|\\\\[QpPx0-9]|\\[:|\\[\\^?]");

@@ -1,7 +1,5 @@
 package io.podstall.detect;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Blame;
 import io.podstall.model.Finding;
 import io.podstall.model.Incident;
@@ -17,7 +15,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Groups findings by their cause and their narrowest culprit: a node, a cache, an image or a workload. */
@@ -25,12 +22,10 @@ public final class Incidents {
     /** A fault on more nodes than this is not a coincidence of bad nodes. */
     private static final int MAX_BAD_NODES = 3;
 
-    @API(status = INTERNAL)
     public static final Comparator<Finding> OLDEST_FIRST = Comparator.comparing(Finding::since)
             .thenComparing(finding -> finding.subject().namespace())
             .thenComparing(finding -> finding.subject().name());
 
-    @API(status = INTERNAL)
     public static final Comparator<Incident> LARGEST_FIRST = Comparator.<Incident>comparingInt(
                     incident -> -incident.findings().size())
             .thenComparing(Incident::since)
@@ -63,7 +58,7 @@ public final class Incidents {
         Map<Group, List<Finding>> groups = new HashMap<>();
         for (Finding finding : findings) {
             Group group = new Group(
-                    finding.type(), finding.cause(), judge.rule(finding).blame());
+                    finding.kind(), finding.cause(), judge.rule(finding).blame());
             groups.computeIfAbsent(group, key -> new ArrayList<>()).add(finding);
         }
         List<Incident> incidents = new ArrayList<>();
@@ -77,7 +72,6 @@ public final class Incidents {
     }
 
     /** What healthy peers would have to share with the subject, if they can tell anything. */
-    @API(status = INTERNAL)
     public static Peers.@Nullable Trait trait(Suspects suspects) {
         if (!suspects.peersTell()) {
             return null;

@@ -1,16 +1,12 @@
 package io.podstall.detect;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Event;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** What the kubelet's and the attach controller's reasons and stock messages mean. */
-@API(status = INTERNAL)
 public final class KubeletEvents {
     public static final String PULLING = "Pulling";
     public static final String PULLED = "Pulled";

@@ -3,7 +3,7 @@ package io.podstall.detect;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.model.Blame;
-import io.podstall.model.FindingKind;
+import io.podstall.model.Finding;
 import io.podstall.model.Incident;
 import io.podstall.model.Node;
 import io.podstall.model.Signal;
@@ -38,7 +38,7 @@ public record NodeHealth(Signal.OfNode signal, Instant betterSince) {
         }
         boolean unfit = !reasons.isEmpty() || startsNothing(incidents);
         incidents.stream()
-                .map(incident -> incident.type() + "/" + incident.cause())
+                .map(incident -> incident.kind() + "/" + incident.cause())
                 .sorted()
                 .distinct()
                 .forEach(reasons::add);
@@ -61,19 +61,21 @@ public record NodeHealth(Signal.OfNode signal, Instant betterSince) {
 
     /** Only causes that lie with the node itself count, so no image does. Nor do volumes and devices, which a cache job lacks. */
     private static boolean startsNothing(List<Incident> incidents) {
-        return incidents.size() > 0
-                && incidents.stream()
-                                .filter(incident -> incident.type().equals(FindingKind.START_FAILURE.type()))
-                                .flatMap(incident -> incident.findings().stream())
-                                .filter(finding -> finding.suspects().usual() == Blame.Kind.NODE)
-                                .filter(finding -> !finding.fact(StartFacts.class)
-                                        .map(StartFacts::inDriver)
-                                        .orElse(false))
-                                .map(finding -> requireNonNullElse(
-                                        finding.suspects().image(),
-                                        String.valueOf(finding.suspects().workload())))
-                                .distinct()
-                                .count()
-                        >= WITNESSES_FOR_UNFIT;
+        long witnesses = incidents.stream()
+                .flatMap(incident -> incident.findings().stream())
+                .filter(NodeHealth::isFaultOfNodeItself)
+                .map(finding -> requireNonNullElse(
+                        finding.suspects().image(),
+                        String.valueOf(finding.suspects().workload())))
+                .distinct()
+                .count();
+        return witnesses >= WITNESSES_FOR_UNFIT;
+    }
+
+    private static boolean isFaultOfNodeItself(Finding finding) {
+        return finding.suspects().usual() == Blame.Kind.NODE
+                && finding.fact(StartFacts.class)
+                        .filter(start -> !start.inDriver())
+                        .isPresent();
     }
 }

@@ -1,9 +1,7 @@
 package io.podstall.detect;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
-import io.podstall.model.FindingKind;
 import io.podstall.model.Kind;
 import io.podstall.model.NextCommand;
 import io.podstall.model.NodeReport;
@@ -19,16 +17,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 
 /** Turns an agent's report into findings, and into evidence for pods that are stuck on its node. */
 public final class Orphans {
     /** The kind of an orphan's subject, which is no object of the cluster. */
     public static final String DIRECTORY = "PodDirectory";
 
-    @API(status = INTERNAL)
-    public static final Kind KIND = FindingKind.ORPHANED_VOLUME
-            .type()
+    /** One for each node, since nodes that were made from one disk image can share an orphan. */
+    public static final Kind KIND = Kind.named("OrphanedVolume", Kind.OnePer.NODE)
             .worded("left an orphaned volume", count -> count + " left behind")
             .withCauses(
                     Kind.Severity.WARNING,
@@ -44,7 +40,7 @@ public final class Orphans {
     /** The agent lists only what has been an orphan for long enough, so each holds at once. */
     public static List<Suspicion> inspect(NodeReport report) {
         List<Suspicion> suspicions = new ArrayList<>();
-        String stale = Evidence.seen("the node's report is stale: its agent last wrote at "
+        Evidence stale = Evidence.seen("the node's report is stale: its agent last wrote at "
                 + Times.format(report.scannedAt()) + Evidence.detail(report.problem()));
         Set<String> ignored = report.knownPods().stream()
                 .filter(NodeReport.KnownPod::ignored)
@@ -62,7 +58,6 @@ public final class Orphans {
     }
 
     /** Adds what the agent found of a pod whose volumes are not being torn down. */
-    @API(status = INTERNAL)
     public static Finding withRemains(Finding finding, NodeReport report, String uidOnNode) {
         for (NodeReport.Remains remains : report.stuckPods()) {
             if (remains.uid().equals(uidOnNode) && !remains.isEmpty()) {
@@ -76,7 +71,6 @@ public final class Orphans {
         return finding;
     }
 
-    @API(status = INTERNAL)
     public static String stuckAdvice(RemainsEvidence found) {
         return found.advice()
                 + " The kubelet finishes by itself once that is released. Never delete the pod's directory: it may still lead to live data.";
@@ -89,7 +83,7 @@ public final class Orphans {
     private static Finding finding(NodeReport report, NodeReport.Orphan orphan) {
         NodeReport.Remains remains = orphan.remains();
         RemainsEvidence found = new RemainsEvidence(remains);
-        List<String> evidence =
+        List<Evidence> evidence =
                 new ArrayList<>(List.of(Evidence.seen("no pod has the directory " + remains.directory())));
         evidence.addAll(found.evidence());
         Map<String, String> details = found.details();

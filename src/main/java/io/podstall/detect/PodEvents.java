@@ -1,13 +1,10 @@
 package io.podstall.detect;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Container;
 import io.podstall.model.ContainerState;
 import io.podstall.model.Event;
 import io.podstall.model.Text;
 import io.podstall.model.Times;
-import io.podstall.service.Modules;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import org.apiguardian.api.API;
 
 /** The Events of one pod that can bear on a finding, each in its latest form. */
 public record PodEvents(List<Event> all) {
@@ -28,10 +24,6 @@ public record PodEvents(List<Event> all) {
 
     private static final int EVENT_BYTES = 400;
     private static final int CLIPPED_LENGTH = 500;
-
-    public static boolean isEvidence(Event event) {
-        return Modules.ALL.isEvidence(event);
-    }
 
     public static boolean isProgress(Event event) {
         return KubeletEvents.isProgress(event);
@@ -79,7 +71,6 @@ public record PodEvents(List<Event> all) {
     }
 
     /** With the retries of each failure as one Event, as the kubelet combines them after ten: the newest, dated from the first. */
-    @API(status = INTERNAL)
     public PodEvents folded() {
         Map<List<Object>, Event> byFailure = new LinkedHashMap<>();
         all.stream()
@@ -98,7 +89,6 @@ public record PodEvents(List<Event> all) {
     }
 
     /** With only the two ends of each long message. */
-    @API(status = INTERNAL)
     public PodEvents clipped() {
         return new PodEvents(all.stream().map(PodEvents::clip).toList());
     }
@@ -122,28 +112,23 @@ public record PodEvents(List<Event> all) {
                 event.count());
     }
 
-    @API(status = INTERNAL)
     public PodEvents matching(Predicate<Event> wanted) {
         return new PodEvents(all.stream().filter(wanted).toList());
     }
 
-    @API(status = INTERNAL)
     public Instant last(Predicate<Event> wanted) {
         return all.stream().filter(wanted).map(Event::lastSeen).reduce(Times.UNKNOWN, Times::latest);
     }
 
-    @API(status = INTERNAL)
     public Instant last(String reason, Container container) {
         return last(event -> event.reason().equals(reason) && concerns(event, container));
     }
 
-    @API(status = INTERNAL)
     public Optional<Event> latest(Predicate<Event> wanted) {
         return all.stream().filter(wanted).max(Comparator.comparing(Event::lastSeen));
     }
 
     /** The kubelet says Started before it runs the hook, and writes no status until the hook has returned. */
-    @API(status = INTERNAL)
     public boolean isInPostStartHook(Container container) {
         return container.detail().hasPostStartHook()
                 && container.state() instanceof ContainerState.Waiting waiting
@@ -153,7 +138,6 @@ public record PodEvents(List<Event> all) {
     }
 
     /** A pull has begun, and has neither ended nor failed. */
-    @API(status = INTERNAL)
     public boolean isPulling() {
         return last(event -> event.reason().equals(KubeletEvents.PULLING))
                 .isAfter(last(event -> event.reason().equals(KubeletEvents.PULLED)
@@ -161,7 +145,6 @@ public record PodEvents(List<Event> all) {
     }
 
     /** An Event that names no container may be about any. */
-    @API(status = INTERNAL)
     public static boolean concerns(Event event, Container container) {
         return event.container().isEmpty() || event.container().equals(container.name());
     }

@@ -1,7 +1,5 @@
 package io.podstall.detect;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Container;
 import io.podstall.model.ContainerDetail;
 import io.podstall.model.ContainerState;
@@ -14,7 +12,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
-import org.apiguardian.api.API;
 
 /**
  * What watching a pod has shown and its present state does not.
@@ -38,7 +35,6 @@ public record PodHistory(
         Instant graceEndedAt,
         Map<String, Streak> crashes) {
     /** The kubelet forgets a container's crashes once it has run this long. */
-    @API(status = INTERNAL)
     public static final Duration STABLE_RUN = Duration.ofMinutes(10);
 
     public static final PodHistory NONE = new PodHistory(Times.UNKNOWN, Times.UNKNOWN, Times.UNKNOWN, false);
@@ -48,7 +44,6 @@ public record PodHistory(
      *
      * @param whole the stable run before them was seen too
      */
-    @API(status = INTERNAL)
     public record Streak(int runs, boolean whole) {
         public static final Streak UNKNOWN = new Streak(0, false);
     }
@@ -94,7 +89,6 @@ public record PodHistory(
     }
 
     /** It lasted, and the pod was Ready at some time in it. False too if the times are not known. */
-    @API(status = INTERNAL)
     public static boolean wasStable(ContainerState.Terminated run, Pod pod) {
         // A program that leaks memory lives longer, and is in a loop all the same.
         Instant unreadySince = pod.status().conditions().ready() == Truth.FALSE

@@ -1,7 +1,5 @@
 package io.podstall.detect;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Node;
 import io.podstall.model.NodeReport;
 import io.podstall.model.NodeState;
@@ -9,7 +7,6 @@ import io.podstall.model.Pod;
 import io.podstall.model.Times;
 import io.podstall.model.Truth;
 import java.time.Instant;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +35,6 @@ public record PodView(
     }
 
     /** When a node that is Ready became so. */
-    @API(status = INTERNAL)
     public Instant nodeReadySince() {
         return node != null && node.ready() == Truth.TRUE ? node.readyChangedAt() : Times.UNKNOWN;
     }

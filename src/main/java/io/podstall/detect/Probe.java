@@ -1,15 +1,11 @@
 package io.podstall.detect;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Event;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 
 /** The kubelet's probes. */
-@API(status = INTERNAL)
 public enum Probe {
     LIVENESS,
     READINESS,

@@ -1,12 +1,10 @@
 package io.podstall.detect;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Blame;
 import io.podstall.model.Container;
 import io.podstall.model.ContainerState.Terminated;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
-import io.podstall.model.FindingKind;
 import io.podstall.model.Kind;
 import io.podstall.model.NextCommand;
 import io.podstall.model.Phase;
@@ -23,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.apiguardian.api.API;
 
 /**
  * A step that a pod's status may never take.
@@ -44,9 +41,7 @@ public record Regression(Type type, Phase from, Phase to, String container, Writ
         }
     }
 
-    @API(status = INTERNAL)
-    public static final Kind KIND = FindingKind.PHASE_REGRESSION
-            .type()
+    public static final Kind KIND = Kind.named("PhaseRegression", Kind.OnePer.SUBJECT)
             .worded("went backward", count -> Text.count(count, "pod") + " went backward")
             .withCauses(Kind.Severity.WARNING, List.of(Type.values()));
 
@@ -117,7 +112,6 @@ public record Regression(Type type, Phase from, Phase to, String container, Writ
     }
 
     /** For a pod that is seen for the first time: a container that may run only once shows two runs. It is dated by the second. */
-    @API(status = INTERNAL)
     public static Optional<Regression> shownBy(Pod pod) {
         for (Container container : pod.containers()) {
             if (hasRunTwice(container)) {
@@ -161,7 +155,7 @@ public record Regression(Type type, Phase from, Phase to, String container, Writ
      * @param outcome how it ended, or empty while it lasts
      */
     public Finding finding(Pod pod, Instant since, int count, String outcome) {
-        List<String> evidence = new ArrayList<>();
+        List<Evidence> evidence = new ArrayList<>();
         String step = container.isEmpty()
                 ? "the phase went " + from + " → " + to
                 : "container " + container + " lost its terminated state while the pod stayed " + from;

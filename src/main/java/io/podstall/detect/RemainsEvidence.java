@@ -1,7 +1,6 @@
 package io.podstall.detect;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
+import io.podstall.model.Evidence;
 import io.podstall.model.HeldBy;
 import io.podstall.model.Holder;
 import io.podstall.model.HolderSearch;
@@ -15,10 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 
 /** Says what keeps a pod's directory from being removed, and what to do about it. */
-@API(status = INTERNAL)
 public record RemainsEvidence(NodeReport.Remains remains) {
     private static final String USUAL_ROOT = "/var/lib/kubelet";
     private static final Pattern BELOW_A_VOLUME = Pattern.compile("/volumes/[^/]+~[^/]+/[^/]+/(?!mount$).");
@@ -32,8 +29,8 @@ public record RemainsEvidence(NodeReport.Remains remains) {
     /** For a pod on whose node no agent has looked. */
     public static final NextCommand FIND_HOLDERS = new NextCommand(DEBUG, USUAL_ROOT);
 
-    public List<String> evidence() {
-        List<String> lines = new ArrayList<>();
+    public List<Evidence> evidence() {
+        List<Evidence> lines = new ArrayList<>();
         for (String mount : remains.mounts()) {
             lines.add(Evidence.seen("still mounted: " + mount
                     + (isNested(mount) ? ", which lies below a volume, where the kubelet unmounts nothing" : "")));

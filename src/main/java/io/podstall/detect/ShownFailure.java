@@ -1,16 +1,12 @@
 package io.podstall.detect;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Container;
 import io.podstall.model.ContainerState.Terminated;
 import io.podstall.model.ContainerState.Waiting;
 import io.podstall.model.Pod;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** What a container's status says of a failed start, before the catalogue is asked. */
-@API(status = INTERNAL)
 public record ShownFailure(Stage stage, String reason, String message) {
 
     public static @Nullable ShownFailure of(Container container) {

@@ -2,6 +2,7 @@ package io.podstall.detect;
 
 import io.podstall.model.Attachment;
 import io.podstall.model.Blame;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.Sharing;
 import io.podstall.model.Step;
@@ -45,7 +46,7 @@ public record StaleAttachment(Duration tolerance) {
             return Optional.empty();
         }
         String volume = attachment.volume().isEmpty() ? "an inline volume" : "volume " + attachment.volume();
-        List<String> evidence = new ArrayList<>(List.of(Evidence.seen(volume + " is attached to " + attachment.node()
+        List<Evidence> evidence = new ArrayList<>(List.of(Evidence.seen(volume + " is attached to " + attachment.node()
                 + switch (use) {
                     case POSSIBLE -> "";
                     case NO_POD -> ", where no pod uses it";
@@ -95,7 +96,7 @@ public record StaleAttachment(Duration tolerance) {
     }
 
     private static boolean isStale(Finding finding) {
-        return finding.type().equals(Orphans.KIND)
+        return finding.kind().equals(Orphans.KIND)
                 && finding.fact(AboutVolume.class).isPresent();
     }
 

@@ -1,10 +1,14 @@
 package io.podstall.detect;
 
 import io.podstall.model.Finding;
+import java.time.Duration;
 import java.time.Instant;
 
 /** A finding that holds from {@code due} until {@code until}, unless its subject changes first. Either may be {@link Instant#MAX}. */
 public record Suspicion(Finding finding, Instant due, Instant until) {
+    /** How long a finding stays open after its fault is over, so that people get to see it. */
+    public static final Duration LINGER = Duration.ofMinutes(15);
+
     public Suspicion(Finding finding, Instant due) {
         this(finding, due, Instant.MAX);
     }

@@ -1,10 +1,7 @@
 package io.podstall.detect;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Blame;
 import io.podstall.model.Text;
-import org.apiguardian.api.API;
 
 /** What keeps a deleted pod from going. Where several apply, the earlier is named. */
 public enum TerminationCause {
@@ -54,7 +51,6 @@ public enum TerminationCause {
         this.advice = advice;
     }
 
-    @API(status = INTERNAL)
     public Blame.Kind blame() {
         return blame;
     }

@@ -1,7 +1,5 @@
 package io.podstall.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Absence;
 import io.podstall.model.Change;
 import io.podstall.model.Namespace;
@@ -16,11 +14,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** All that is known of the cluster's objects. */
-@API(status = INTERNAL)
 public final class ClusterState {
     public final PodStore pods = new PodStore();
     public final Store<Node> nodes;

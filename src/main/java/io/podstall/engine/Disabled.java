@@ -1,13 +1,9 @@
 package io.podstall.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Kind;
 import java.util.List;
-import org.apiguardian.api.API;
 
 /** The findings that {@code detect.disabled} leaves out, each as Kind or Kind/Cause. */
-@API(status = INTERNAL)
 public record Disabled(List<String> names) {
     public static final Setting<Disabled> SETTING =
             new Setting<>("detect.disabled", Disabled.class, new Disabled(List.of()));

@@ -63,7 +63,7 @@ record DossierBuilder(ModuleContext context, ClusterState cluster) {
             Finding finding = suspicion.finding();
             if (finding.fact(EarlyWarning.class).isPresent()
                     && now.isBefore(suspicion.until())
-                    && open.stream().map(Finding::type).noneMatch(finding.type()::equals)) {
+                    && open.stream().map(Finding::kind).noneMatch(finding.kind()::equals)) {
                 Instant due = context.exclusions.cover(finding) ? Instant.MAX : suspicion.due();
                 brewing.add(new Dossier.Brewing(finding, due));
             }

@@ -1,14 +1,10 @@
 package io.podstall.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.blame.BlameSettings;
 import io.podstall.blame.IncidentTracker;
 import io.podstall.blame.NodeHealthTracker;
 import io.podstall.detect.Classifier;
-import io.podstall.detect.DetectSettings;
 import io.podstall.detect.PodEvents;
-import io.podstall.imagecache.CacheSettings;
 import io.podstall.model.Assessment;
 import io.podstall.model.Change;
 import io.podstall.model.Dossier;
@@ -23,7 +19,7 @@ import io.podstall.model.Times;
 import io.podstall.remedy.Guards;
 import io.podstall.remedy.Remedy;
 import io.podstall.remedy.RemedySettings;
-import io.podstall.service.Modules;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -34,30 +30,24 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /**
  * Turns changes into findings, remedies and signals. {@link #apply} only records; findings open when time is advanced.
  * So a saved file can be read whole before it is judged, and a burst of updates to one pod is judged once.
  */
 public final class Engine {
-    public record Settings(
-            DetectSettings detect,
-            Classifier classifier,
-            RemedySettings remedy,
-            CacheSettings cache,
-            ModuleSet modules) {
-        public Settings(DetectSettings detect, Classifier classifier, RemedySettings remedy, CacheSettings cache) {
-            this(detect, classifier, remedy, cache, Modules.ALL);
-        }
+    public record Settings(Classifier classifier, RemedySettings remedy, ModuleSet modules) {
 
         private Settings withCachedClassifier() {
-            return new Settings(detect, new CachedClassifier(classifier), remedy, cache, modules);
+            return new Settings(new CachedClassifier(classifier), remedy, modules);
         }
     }
 
+    /** How long a node must be better before it is believed. */
+    public static final Setting<Duration> HEALTH_HYSTERESIS =
+            Setting.duration("detect.healthHysteresis", Duration.ofMinutes(2));
+
     /** Read from {@code detect.nodeGroupLabels} and {@code publish.ownerLabels}. */
-    @API(status = INTERNAL)
     public static final Setting<BlameSettings> BLAME =
             new Setting<>("detect.nodeGroupLabels", BlameSettings.class, BlameSettings.DEFAULTS);
 
@@ -83,7 +73,7 @@ public final class Engine {
         cluster.nodes.onChange(incidents::nodeChanged);
         cluster.pods.onChange(incidents::podChanged);
         context.events.add(incidents::eventSeen);
-        nodeHealth = new NodeHealthTracker(settings.detect().healthHysteresis(), incidents);
+        nodeHealth = new NodeHealthTracker(context.get(HEALTH_HYSTERESIS), incidents);
         cluster.nodes.onChange(nodeHealth::changed);
         cluster.nodes.onCompleteness(nodeHealth::invalidate);
         settings.modules().all().forEach(module -> module.install(context));
@@ -117,7 +107,6 @@ public final class Engine {
     }
 
     /** Those that are held as evidence for these pods. */
-    @API(status = INTERNAL)
     public List<PodEvents> eventsOf(List<String> podUids) {
         return podUids.stream()
                 .flatMap(uid -> Stream.ofNullable(cluster.pods.get(uid)))
@@ -131,7 +120,6 @@ public final class Engine {
     }
 
     /** The same for single kinds, each with the reason. Only what rests on them waits, and it calls for no repair. */
-    @API(status = INTERNAL)
     public void setStale(Map<ResourceKind, String> stale) {
         cluster.setStale(stale);
     }
@@ -173,7 +161,6 @@ public final class Engine {
     }
 
     /** All that was applied, or came due, before this instant has been judged. */
-    @API(status = INTERNAL)
     public Instant judgedUntil() {
         Instant until = time.now();
         for (Reconciler<?> reconciler : reconcilers) {
@@ -186,7 +173,6 @@ public final class Engine {
      * Does the work of {@link #survey} for as long as {@code mayGoOn} allows, and returns whether that was all. Until it was,
      * nothing may be applied or advanced.
      */
-    @API(status = INTERNAL)
     public boolean prepareSurvey(BooleanSupplier mayGoOn) {
         if (preparation.isDone()) {
             preparation.next(
@@ -226,7 +212,6 @@ public final class Engine {
     }
 
     /** Call it once {@link #prepareSurvey} has returned true. */
-    @API(status = INTERNAL)
     public Survey preparedSurvey() {
         Survey survey = new Survey(
                 assessment(), new Signal.All(nodeHealth.signals(), Map.of()), remedies(), guards(), recentlyResolved());
@@ -267,7 +252,6 @@ public final class Engine {
         return Collections.unmodifiableList(all);
     }
 
-    @API(status = INTERNAL)
     public List<Pod> pods(Predicate<Pod> wanted) {
         return cluster.pods.stream().filter(wanted).toList();
     }

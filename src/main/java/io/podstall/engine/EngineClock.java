@@ -1,15 +1,11 @@
 package io.podstall.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.github.benmanes.caffeine.cache.Ticker;
 import io.podstall.model.Times;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
-import org.apiguardian.api.API;
 
 /** The engine's time, which only its caller moves. */
-@API(status = INTERNAL)
 public final class EngineClock implements Ticker {
     private Instant now = Times.UNKNOWN;
 

@@ -62,10 +62,10 @@ final class Exclusions {
 
     boolean cover(Finding finding) {
         Pod pod = pods.find(finding.subject().uid());
-        return disabled.covers(finding.type(), finding.cause())
+        return disabled.covers(finding.kind(), finding.cause())
                 || ignoredIn(finding.subject().namespace())
-                        .contains(finding.type().name())
-                || (pod != null && ignore(pod, finding.type()));
+                        .contains(finding.kind().name())
+                || (pod != null && ignore(pod, finding.kind()));
     }
 
     boolean ignore(Pod pod, Kind kind) {

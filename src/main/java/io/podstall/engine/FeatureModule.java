@@ -1,7 +1,5 @@
 package io.podstall.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.codec.PodDecoderExtension;
 import io.podstall.detect.Classifier;
 import io.podstall.explain.Clues;
@@ -13,10 +11,8 @@ import io.podstall.model.Repair;
 import io.podstall.remedy.RemedySettings;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 
 /** One feature: all that the rest of podstall knows of it. It holds no state; what {@link #install} adds may. */
-@API(status = INTERNAL)
 public interface FeatureModule {
     List<Kind> kinds();
 

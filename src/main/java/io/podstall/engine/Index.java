@@ -1,7 +1,5 @@
 package io.podstall.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Pod;
 import io.podstall.model.Resource;
 import java.util.HashMap;
@@ -10,11 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Members by a key that several may share. A key with no members takes no room. */
-@API(status = INTERNAL)
 public final class Index<M> {
     private final Map<String, Set<M>> members = new HashMap<>();
 

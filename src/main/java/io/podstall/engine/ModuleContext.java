@@ -1,7 +1,6 @@
 package io.podstall.engine;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.detect.Detector;
 import io.podstall.detect.PodView;
@@ -24,10 +23,8 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.apiguardian.api.API;
 
 /** What one engine offers its modules, and what they have added to it. */
-@API(status = INTERNAL)
 public final class ModuleContext {
     /** Adds to the remedies that earlier modules have proposed for a pod, or replaces them. */
     public interface PodRemedies {
@@ -78,6 +75,10 @@ public final class ModuleContext {
         this.findings = new OpenFindings(observer);
         this.pods = new PodReconciler(this);
         reconcilers.add(pods);
+    }
+
+    public <T> T get(Setting<T> setting) {
+        return settings.modules().get(setting);
     }
 
     /** Has these pods judged again. */

@@ -1,7 +1,5 @@
 package io.podstall.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Event;
 import io.podstall.model.Kind;
 import io.podstall.model.Names;
@@ -13,10 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /** Some modules, with the values that the configuration gives their settings. */
-@API(status = INTERNAL)
 public record ModuleSet(List<FeatureModule> all, Map<Setting<?>, Object> values) {
     public ModuleSet(List<FeatureModule> all) {
         this(all, Map.of());

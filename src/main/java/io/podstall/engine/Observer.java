@@ -1,11 +1,8 @@
 package io.podstall.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.detect.Regression;
 import io.podstall.model.Change;
 import io.podstall.model.Finding;
-import org.apiguardian.api.API;
 
 /** Told of what the engine concludes, as it happens. */
 public interface Observer {
@@ -23,6 +20,5 @@ public interface Observer {
     default void unreadable(Change.Unreadable object) {}
 
     /** Something in the cluster that is meant for podstall cannot be understood. */
-    @API(status = INTERNAL)
     default void misconfigured(String problem) {}
 }

@@ -1,7 +1,5 @@
 package io.podstall.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Container;
 import io.podstall.model.Phase;
 import io.podstall.model.Pod;
@@ -20,11 +18,9 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Every pod, by UID, node and workload. */
-@API(status = INTERNAL)
 public final class PodStore {
     private record WorkloadName(String namespace, String kind, String name) {
         static WorkloadName of(Workload workload) {

@@ -1,7 +1,5 @@
 package io.podstall.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.detect.Suspicion;
 import io.podstall.model.Finding;
 import io.podstall.model.Quiet;
@@ -20,10 +18,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /** Subjects of one sort, each judged when something that bears on it changes or a deadline of its own passes. */
-@API(status = INTERNAL)
 public abstract class Reconciler<K> {
     /** All that may be wrong with a subject, now or later, and what could be done about it. */
     public record Result(List<Suspicion> suspicions, List<Remedy> remedies) {

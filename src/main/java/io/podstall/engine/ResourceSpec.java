@@ -1,7 +1,5 @@
 package io.podstall.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.codec.EventDecoder;
 import io.podstall.codec.NamespaceDecoder;
 import io.podstall.codec.NodeDecoder;
@@ -18,7 +16,6 @@ import io.podstall.model.Resource;
 import io.podstall.model.ResourceKind;
 import java.util.List;
 import java.util.function.Supplier;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param judged it can have findings, so a file of these alone is worth reading
  */
-@API(status = INTERNAL)
 public record ResourceSpec<T extends Resource>(
         ResourceKind kind, Class<T> type, Supplier<ObjectDecoder> decoder, Read read, boolean judged, Gap gap) {
     /** When it is listed, if only one namespace is examined. */

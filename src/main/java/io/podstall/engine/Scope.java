@@ -1,7 +1,6 @@
 package io.podstall.engine;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.model.Absence;
 import io.podstall.model.Change;
@@ -13,11 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** What is examined: the whole cluster, or with {@code -n} one namespace. */
-@API(status = INTERNAL)
 public record Scope(
         Map<ResourceKind, ResourceSpec<?>> resources,
         @Nullable String namespace) {

@@ -1,12 +1,8 @@
 package io.podstall.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Duration;
-import org.apiguardian.api.API;
 
 /** A key of the configuration file, such as {@code detect.orphanAfter}. A module's holds a Duration, an Integer or a Boolean. */
-@API(status = INTERNAL)
 public record Setting<T>(String path, Class<T> type, T fallback) {
     public static Setting<Duration> duration(String path, Duration fallback) {
         return new Setting<>(path, Duration.class, fallback);

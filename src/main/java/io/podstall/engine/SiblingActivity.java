@@ -1,7 +1,6 @@
 package io.podstall.engine;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.model.Pod;
 import io.podstall.model.Times;
@@ -13,14 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Until when some pod of a revision was doing what excuses the others from it, such as serving while they stand by. It
  * is worked out only for revisions that were asked about, and at most once in a while for each.
  */
-@API(status = INTERNAL)
 public final class SiblingActivity extends Reconciler<Workload> {
     /** Also long enough for a controller to replace a pod that has gone. */
     private static final Duration SETTLE = Duration.ofSeconds(5);

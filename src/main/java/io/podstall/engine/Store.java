@@ -1,7 +1,5 @@
 package io.podstall.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Change;
 import io.podstall.model.Relist;
 import io.podstall.model.Resource;
@@ -13,11 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Every object of one kind, by qualified name, and whether that is known to be all of them. */
-@API(status = INTERNAL)
 public final class Store<T extends Resource> {
     /** At least one of the two is there. */
     public interface Listener<T> {

@@ -1,7 +1,6 @@
 package io.podstall.engine;
 
 import static java.util.Objects.requireNonNullElseGet;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.model.Assessment;
 import io.podstall.model.Finding;
@@ -12,7 +11,6 @@ import io.podstall.remedy.Remedy;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 
 /** The snapshot that every reader sees: all that the engine has concluded at one moment. It is immutable, and so may leave the event loop. */
 public record Survey(
@@ -25,7 +23,6 @@ public record Survey(
         this(assessment, signals, remedies, guards, List.of());
     }
 
-    @API(status = INTERNAL)
     public Survey with(Assessment newAssessment, Signal.All newSignals) {
         return new Survey(newAssessment, newSignals, remedies, guards, recentlyResolved);
     }

@@ -1,10 +1,9 @@
 package io.podstall.explain;
 
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.detect.Cause;
-import io.podstall.detect.Evidence;
+import io.podstall.model.Evidence;
 import io.podstall.model.Explanation;
 import io.podstall.model.Finding;
 import io.podstall.model.Harmless;
@@ -20,11 +19,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** What has been found so far, with repeats folded. */
-@API(status = INTERNAL)
 public final class Clues {
     static final Subject NOBODY = new Subject("Pod", "", "", "");
 
@@ -50,11 +47,11 @@ public final class Clues {
     private boolean undecided;
     private @Nullable List<Runnable> recorded;
 
-    public void add(Kind kind, String cause, Subject subject, String advice, List<String> evidence) {
+    public void add(Kind kind, String cause, Subject subject, String advice, List<Evidence> evidence) {
         add(kind, cause, subject, advice, evidence, Weight.ROOT);
     }
 
-    public void add(Kind kind, String cause, Subject subject, String advice, List<String> evidence, Weight given) {
+    public void add(Kind kind, String cause, Subject subject, String advice, List<Evidence> evidence, Weight given) {
         if (recorded != null) {
             recorded.add(() -> add(kind, cause, subject, advice, evidence, given));
         }
@@ -67,7 +64,9 @@ public final class Clues {
             Explanation.Clue clue = new Explanation.Clue(kind, cause, known, old.count() + 1, old.evidence(), advice);
             entries.put(key, new Entry(key, clue, weight.compareTo(held.weight()) > 0 ? weight : held.weight()));
         } else if (entries.size() < MAX_CLUES) {
-            List<String> lines = evidence.stream().map(Clues::shown).toList();
+            List<Evidence> lines = evidence.stream()
+                    .map(line -> line.withText(shown(line.text())))
+                    .toList();
             entries.put(key, new Entry(key, new Explanation.Clue(kind, cause, subject, 1, lines, advice), weight));
         } else {
             note("only the first " + MAX_CLUES + " findings are shown.");
@@ -75,8 +74,8 @@ public final class Clues {
     }
 
     /** Takes what a detector made of a pod, whether or not it has lasted long enough: somebody has asked about it. */
-    public void add(PastedPod pod, Finding finding, String... more) {
-        List<String> evidence = Stream.of(pod.shown(), finding.evidence(), List.of(more))
+    public void add(PastedPod pod, Finding finding, Evidence... more) {
+        List<Evidence> evidence = Stream.of(pod.shown(), finding.evidence(), List.of(more))
                 .flatMap(List::stream)
                 .toList();
         boolean neverRestarted = pod.pod().containers().stream()
@@ -86,9 +85,9 @@ public final class Clues {
                 .filter(harmless -> harmless.equals(Harmless.ALWAYS) || neverRestarted)
                 .isPresent()) {
             note(pod.name() + " looks as it should: "
-                    + evidence.stream().map(Evidence::fact).collect(joining("; ")) + ".");
+                    + evidence.stream().map(Evidence::text).collect(joining("; ")) + ".");
         } else {
-            add(finding.type(), finding.cause(), pod.pod().subject(), finding.advice(), evidence);
+            add(finding.kind(), finding.cause(), pod.pod().subject(), finding.advice(), evidence);
         }
     }
 
@@ -97,7 +96,7 @@ public final class Clues {
         if (pod.isJustCreated()
                 && finding.fact(Harmless.class).filter(Harmless.ALWAYS::equals).isEmpty()) {
             cannotDecide(pod.name() + " is too young to tell: "
-                    + Evidence.fact(finding.evidence().get(0)) + ". Collect: kubectl describe pod POD, in a minute");
+                    + finding.evidence().get(0).text() + ". Collect: kubectl describe pod POD, in a minute");
         } else {
             add(pod, finding, pod.ageBeside(threshold));
         }

@@ -1,7 +1,6 @@
 package io.podstall.explain;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.detect.KubeletEvents;
 import io.podstall.model.Durations;
@@ -11,7 +10,6 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * @param firstAge how long before the text was made it was first seen
  * @param dated it gives an age, which the scheduler's rows long did not
  */
-@API(status = INTERNAL)
 public record EventRow(
         Subject subject,
         String reason,

@@ -1,7 +1,6 @@
 package io.podstall.explain;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -26,7 +25,6 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a text line by line, joins what was wrapped, and hands each entry to whatever can judge it. */
@@ -131,7 +129,6 @@ public final class Explainer implements Consumer<String> {
     }
 
     /** Takes an Event as the row that kubectl would print for it. */
-    @API(status = INTERNAL)
     public void accept(Event event, Instant now) {
         boolean routine =
                 PodEvents.isProgress(event) || Set.of("Scheduled", "Killing").contains(event.reason());

@@ -1,12 +1,8 @@
 package io.podstall.explain;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Optional;
-import org.apiguardian.api.API;
 
 /** How one module reads pasted text. Each part is offered to the modules in turn, until one returns true. */
-@API(status = INTERNAL)
 public interface PasteReader {
     default boolean read(PastedMessage message) {
         return false;

@@ -1,14 +1,10 @@
 package io.podstall.explain;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Subject;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 
 /** A message that stands alone: a line of a kubelet's log, or a bare error. */
-@API(status = INTERNAL)
 public record PastedMessage(String text, boolean isLog) {
     private static final String UID = "([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32})";
 

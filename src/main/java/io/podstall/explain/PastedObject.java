@@ -1,7 +1,5 @@
 package io.podstall.explain;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Event;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Subject;
@@ -24,11 +22,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** What a text tells of one object, whether in describe output, a table, a fragment of status or Events. Most are pods. */
-@API(status = INTERNAL)
 public final class PastedObject {
     /** The made-up moment from which ages are counted. It follows every time that a text can give. */
     static final Instant NOW = Instant.parse("2100-01-01T00:00:00Z");

@@ -1,8 +1,5 @@
 package io.podstall.explain;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import io.podstall.detect.Evidence;
 import io.podstall.detect.KubeletEvents;
 import io.podstall.detect.PodEvents;
 import io.podstall.detect.PodHistory;
@@ -11,6 +8,7 @@ import io.podstall.model.Container;
 import io.podstall.model.ContainerState;
 import io.podstall.model.ContainerState.Waiting;
 import io.podstall.model.Event;
+import io.podstall.model.Evidence;
 import io.podstall.model.Node;
 import io.podstall.model.NodeImages;
 import io.podstall.model.Phase;
@@ -29,11 +27,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A pod from a text, as the records that detectors judge. */
-@API(status = INTERNAL)
 public final class PastedPod {
     private static final String UNNAMED = "?";
 
@@ -86,7 +82,7 @@ public final class PastedPod {
     }
 
     /** Evidence for a finding that rests on a state alone, which only its age makes a fault. */
-    public String ageBeside(Duration threshold) {
+    public Evidence ageBeside(Duration threshold) {
         return text.age()
                 .map(age -> age.compareTo(threshold) >= 0
                         ? Evidence.seen("it is at least " + Times.format(age) + " old")
@@ -96,7 +92,7 @@ public final class PastedPod {
     }
 
     /** The row of a table that showed it. */
-    List<String> shown() {
+    List<Evidence> shown() {
         PodRow row = text.row;
         if (row == null) {
             return List.of();

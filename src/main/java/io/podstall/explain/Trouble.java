@@ -1,9 +1,9 @@
 package io.podstall.explain;
 
-import io.podstall.detect.Evidence;
 import io.podstall.model.Container;
 import io.podstall.model.ContainerState.Terminated;
 import io.podstall.model.ContainerState.Waiting;
+import io.podstall.model.Evidence;
 import io.podstall.model.Phase;
 import io.podstall.model.Pod;
 import io.podstall.model.Text;

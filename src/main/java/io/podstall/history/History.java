@@ -72,7 +72,7 @@ record History(
 
     static String keyOf(Remedy.Case.Key key) {
         Finding.Key finding = key.finding();
-        return key.repair() + "/" + key.uid() + (finding == null ? "" : "/" + finding.type() + "/" + finding.scope());
+        return key.repair() + "/" + key.uid() + (finding == null ? "" : "/" + finding.kind() + "/" + finding.scope());
     }
 
     Stream<PastIncident> open() {

@@ -9,6 +9,7 @@ import io.podstall.codec.Tree;
 import io.podstall.model.Attempt;
 import io.podstall.model.Blame;
 import io.podstall.model.Event;
+import io.podstall.model.Evidence;
 import io.podstall.model.Fading;
 import io.podstall.model.Impact;
 import io.podstall.model.Kind;
@@ -136,7 +137,7 @@ record HistoryCodec(List<Repair> repairs) {
                 .with("namespaces", incident.namespaces())
                 .with("nodes", incident.nodes())
                 .with("example", JsonMap.of(incident.example()))
-                .with("evidence", incident.evidence())
+                .with("evidence", Evidence.lines(incident.evidence()))
                 .with("advice", incident.advice())
                 .withIfAny("partOf", incident.partOf())
                 .withIfAny("latestSubjects", latest.subjects())
@@ -169,7 +170,9 @@ record HistoryCodec(List<Repair> repairs) {
                 texts(tree, "namespaces"),
                 texts(tree, "nodes"),
                 subject(tree.get("example")),
-                tree.list("evidence").stream().map(Tree::message).toList(),
+                tree.list("evidence").stream()
+                        .map(line -> evidence(line.message()))
+                        .toList(),
                 tree.text("advice"),
                 tree.text("partOf"),
                 new PastIncident.Latest(
@@ -220,5 +223,15 @@ record HistoryCodec(List<Repair> repairs) {
 
     private static List<String> texts(Tree tree, String field) {
         return tree.list(field).stream().map(Tree::text).toList();
+    }
+
+    private static Evidence evidence(String line) {
+        for (Evidence.Source source : Evidence.Source.values()) {
+            String label = source + ": ";
+            if (line.startsWith(label)) {
+                return new Evidence(source, line.substring(label.length()));
+            }
+        }
+        return Evidence.seen(line);
     }
 }

@@ -1,5 +1,6 @@
 package io.podstall.history;
 
+import io.podstall.codec.MalformedException;
 import io.podstall.kube.KubeException;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,8 @@
 package io.podstall.imagecache;
 
-import io.podstall.detect.Evidence;
 import io.podstall.detect.Suspicion;
-import io.podstall.model.Action;
 import io.podstall.model.Blame;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.ImageCache;
 import io.podstall.model.Names;
@@ -13,6 +12,7 @@ import io.podstall.model.Suspects;
 import io.podstall.model.Text;
 import io.podstall.model.Times;
 import io.podstall.model.Workload;
+import io.podstall.remedy.ForceDelete;
 import io.podstall.remedy.Mode;
 import io.podstall.remedy.Remedy;
 import io.podstall.remedy.RemedySettings;
@@ -52,7 +52,7 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
     public List<Remedy> remedies(RemedySettings remedy, Instant now) {
         List<Remedy> remedies = new ArrayList<>(RetryCache.allFor(view, remedy, settings));
         if (isWedged(now)) {
-            remedies.add(UnwedgeCache.of(view, settings, remedy.mode(Action.FORCE_DELETE_POD) != Mode.DISABLED));
+            remedies.add(UnwedgeCache.of(view, settings, remedy.mode(ForceDelete.TYPE) != Mode.DISABLED));
         }
         return remedies;
     }
@@ -109,7 +109,7 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
         String over = wedge.hasEnded()
                 ? "its jobs have finished and been deleted"
                 : "its deadline of " + Times.format(settings.pullDeadline()) + " has passed";
-        List<String> evidence = new ArrayList<>(List.of(
+        List<Evidence> evidence = new ArrayList<>(List.of(
                 Evidence.seen(operation.reason() + " has been Processing since " + Times.format(operation.startedAt())),
                 Evidence.inferred(over + ", the controller has had time to finish, and periodic refresh skips it")));
         wedge.surplusPods().stream()
@@ -161,7 +161,7 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
     }
 
     private Optional<Suspicion> unanswered(Instant since, Instant until, String seen) {
-        List<String> evidence = List.of(
+        List<Evidence> evidence = List.of(
                 Evidence.seen(seen),
                 Evidence.inferred("kube-fledged's controller is down, or cannot write to the cache"));
         String advice =
@@ -179,14 +179,14 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
         String advice = "To purge it, remove the annotation " + Names.PURGE_CACHE
                 + " if it is there, and add it again. To keep its images, only remove it: until then podstall refreshes nothing, and warms no new node.";
         if (view.hasOvertakenPurge()) {
-            List<String> evidence = List.of(
+            List<Evidence> evidence = List.of(
                     Evidence.seen("its purge began while images were being pulled"),
                     Evidence.inferred("some pulls may have ended after the deletions"));
             return Optional.of(new Suspicion(
                     finding(PURGE_LOST, operation.endedAt(), evidence, advice, Map.of()),
                     operation.endedAt().plus(CacheHistory.IMAGE_LIST_LAG)));
         }
-        List<String> evidence = List.of(
+        List<Evidence> evidence = List.of(
                 Evidence.seen("it is annotated for a purge, but its latest operation is " + operation.reason()),
                 Evidence.inferred("the controller was down or restarted, and it keeps the images"));
         return view.hasUnservedPurge()
@@ -200,8 +200,9 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
         if (last == null || !last.hasFailed()) {
             return Optional.empty();
         }
-        List<String> evidence = new ArrayList<>(List.of(Evidence.seen(last.reason() + " ended " + last.status() + " at "
-                + Times.format(last.endedAt()) + (view.faults().isEmpty() ? Evidence.detail(last.message()) : ""))));
+        List<Evidence> evidence = new ArrayList<>(
+                List.of(Evidence.seen(last.reason() + " ended " + last.status() + " at " + Times.format(last.endedAt())
+                        + (view.faults().isEmpty() ? Evidence.detail(last.message()) : ""))));
         Map<String, List<CacheView.Fault>> byCause = view.faults().stream()
                 .collect(Collectors.groupingBy(fault -> fault.diagnosis().cause(), TreeMap::new, Collectors.toList()));
         byCause.values().stream().limit(MAX_LINES).forEach(faults -> evidence.add(Evidence.seen(describe(faults))));
@@ -236,7 +237,7 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
         if (last == null || view.spread().overdue().isEmpty()) {
             return Optional.empty();
         }
-        List<String> evidence = new ArrayList<>();
+        List<Evidence> evidence = new ArrayList<>();
         view.spread().overdue().entrySet().stream()
                 .limit(MAX_LINES)
                 .forEach(image -> evidence.add(
@@ -254,7 +255,7 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
     }
 
     private Finding finding(
-            String cause, Instant since, List<String> evidence, String advice, Map<String, String> details) {
+            String cause, Instant since, List<Evidence> evidence, String advice, Map<String, String> details) {
         Subject cache = view.cache().subject();
         Workload owner = new Workload(cache.namespace(), cache.kind(), cache.name(), "", cache.name());
         return Finding.of(

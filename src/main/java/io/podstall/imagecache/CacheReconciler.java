@@ -10,7 +10,7 @@ import io.podstall.engine.Index;
 import io.podstall.engine.ModuleContext;
 import io.podstall.engine.Reconciler;
 import io.podstall.engine.Store;
-import io.podstall.model.Action;
+import io.podstall.lifecycle.start.StartFailure;
 import io.podstall.model.CacheJob;
 import io.podstall.model.ImageCache;
 import io.podstall.model.Node;
@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Follows ImageCaches, by qualified name, with what was seen of their jobs and nodes. */
@@ -51,14 +52,17 @@ final class CacheReconciler extends Reconciler<String> {
     private long controllerRevision;
     private final Store<ImageCache> caches;
     private final CachePods pods;
-    private final Detector startFailure;
+    private final CacheSettings settings;
+    private final Function<String, Detector> startFailureIn;
     private final Index<String> byName;
     private Map<String, Signal.OfCache> signals = Map.of();
 
     CacheReconciler(ModuleContext context, CachePods pods) {
         super(context, ResourceKind.IMAGE_CACHE);
         this.pods = pods;
-        this.startFailure = Detector.startFailure(context.settings.detect(), context.settings.classifier());
+        this.settings = CacheSettings.of(context.settings.modules());
+        this.startFailureIn =
+                context.byNamespace(thresholds -> StartFailure.of(thresholds, context.settings.classifier()));
         this.caches = cluster.store(ImageCacheModule.CACHES);
         this.byName = Index.ofNames(caches, cache -> cache.subject().name());
         caches.onChange(this::cacheChanged);
@@ -116,9 +120,10 @@ final class CacheReconciler extends Reconciler<String> {
 
     /** Failing fast gives up what waiting might have brought, which only a retry can bring back. */
     private Optional<FailCachePod> fail(CachePod pod, @Nullable CacheHistory history) {
+        Detector startFailure = startFailureIn.apply(pod.pod().namespace());
         RemedySettings remedy = context.settings.remedy();
-        if (remedy.mode(Action.RETRY_CACHE).compareTo(remedy.mode(Action.FAIL_CACHE_POD)) < 0
-                || remedy.retryAttempts() == 0) {
+        if (remedy.mode(RetryCache.TYPE).compareTo(remedy.mode(FailCachePod.TYPE)) < 0
+                || settings.retryAttempts() == 0) {
             return FailCachePod.of(
                     pod, startFailure, time.now(), "retryCache is not enforced to make up for failing it", false);
         }
@@ -211,12 +216,12 @@ final class CacheReconciler extends Reconciler<String> {
                 cluster.nodes.isComplete(),
                 context.settings.classifier(),
                 time.now());
-        CacheFaults faults = new CacheFaults(view, context.settings.cache());
+        CacheFaults faults = new CacheFaults(view, settings);
         enqueueBy(name, view.recheckAt());
         signal(name, faults.signal(time.now()));
         List<Remedy> remedies = faults.remedies(context.settings.remedy(), time.now());
 
-        FailFast next = FailFast.of(view, history.jobs(), context.settings.cache(), time.now());
+        FailFast next = FailFast.of(view, history.jobs(), settings, time.now());
         enqueueBy(name, next.recheckAt());
         noteFailFast(name, next, history.jobs());
         controller.setWedged(name, faults.isWedged(time.now()));

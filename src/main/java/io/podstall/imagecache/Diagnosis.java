@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.detect.Cause;
 import io.podstall.detect.Classifier;
-import io.podstall.detect.Evidence;
 import io.podstall.detect.Messages;
 import io.podstall.detect.Stage;
 import io.podstall.detect.StartFacts;
 import io.podstall.detect.Suspicion;
 import io.podstall.detect.TerminationCause;
 import io.podstall.lifecycle.start.StartModule;
+import io.podstall.model.Evidence;
 import io.podstall.model.ImageCache;
 import io.podstall.model.NodeState;
 import java.util.List;
@@ -51,7 +51,7 @@ public record Diagnosis(String cause, Nature nature, String evidence) {
         }
         return suspicions.stream()
                 .map(Suspicion::finding)
-                .filter(finding -> finding.type().equals(StartModule.KIND))
+                .filter(finding -> finding.kind().equals(StartModule.KIND))
                 .findFirst()
                 .map(finding -> new Diagnosis(
                         finding.cause(),
@@ -59,7 +59,7 @@ public record Diagnosis(String cause, Nature nature, String evidence) {
                                 .map(start ->
                                         natureOf(finding.cause(), start.permanent(), start.stage() == Stage.IMAGE))
                                 .orElse(Nature.UNKNOWN),
-                        finding.statements().get(0).text()));
+                        finding.evidence().get(0).text()));
     }
 
     /** From what kube-fledged recorded, which is podstall's own cause if podstall failed the pod. */

@@ -1,12 +1,9 @@
 package io.podstall.imagecache;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.detect.Detector;
 import io.podstall.detect.Suspicion;
-import io.podstall.model.Action;
+import io.podstall.lifecycle.start.StartModule;
 import io.podstall.model.Finding;
-import io.podstall.model.FindingKind;
 import io.podstall.model.Pod;
 import io.podstall.model.Reason;
 import io.podstall.model.Repair;
@@ -19,7 +16,6 @@ import io.podstall.remedy.Write;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Fails a doomed job pod at once, so that kube-fledged records the true cause and does not wait out its deadline.
@@ -30,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public record FailCachePod(
         CachePod target, Diagnosis doom, Detector startFailure, Instant judgedAt, String reasonToWait, boolean givesWay)
         implements Remedy {
+    public static final Repair TYPE = Repair.named("failCachePod", 0);
+
     private static final int MAX_MESSAGE = 700;
 
     public FailCachePod(CachePod target, Diagnosis doom, Detector startFailure, Instant judgedAt) {
@@ -59,12 +57,7 @@ public record FailCachePod(
     @Override
     public Case about() {
         Pod pod = target.pod();
-        return new Case(
-                Action.FAIL_CACHE_POD,
-                pod.subject(),
-                pod.node(),
-                new Finding.Key(FindingKind.START_FAILURE, pod.uid()),
-                pod.createdAt());
+        return new Case(TYPE, pod.subject(), pod.node(), new Finding.Key(StartModule.KIND, pod.uid()), pod.createdAt());
     }
 
     @Override
@@ -106,10 +99,9 @@ public record FailCachePod(
         return (doom.mayLift() || !doom.isDoom()) && target.isAwaited();
     }
 
-    @API(status = INTERNAL)
     @Override
     public Optional<Repair> followUp() {
-        return mayCost() ? Optional.of(Action.RETRY_CACHE) : Optional.empty();
+        return mayCost() ? Optional.of(RetryCache.TYPE) : Optional.empty();
     }
 
     @Override

@@ -1,6 +1,6 @@
 package io.podstall.imagecache;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
+import static io.podstall.remedy.RemedySettings.UNLIMITED;
 
 import io.podstall.codec.PodDecoderExtension;
 import io.podstall.engine.ClusterState;
@@ -9,35 +9,30 @@ import io.podstall.engine.ModuleContext;
 import io.podstall.engine.ResourceSpec;
 import io.podstall.engine.Setting;
 import io.podstall.model.Absence;
-import io.podstall.model.Action;
-import io.podstall.model.FindingKind;
 import io.podstall.model.ImageCache;
 import io.podstall.model.Kind;
 import io.podstall.model.Pod;
 import io.podstall.model.Repair;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Signal;
+import io.podstall.remedy.ForceDelete;
 import io.podstall.remedy.Mode;
 import io.podstall.remedy.RemedySettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
-@API(status = INTERNAL)
 public final class ImageCacheModule implements FeatureModule {
-    public static final Setting<Duration> PULL_DEADLINE =
-            Setting.duration("cache.pullDeadline", CacheSettings.DEFAULTS.pullDeadline());
+    public static final Setting<Duration> PULL_DEADLINE = Setting.duration("cache.pullDeadline", Duration.ofMinutes(5));
     public static final Setting<Duration> REFRESH_FREQUENCY =
-            Setting.duration("cache.refreshFrequency", CacheSettings.DEFAULTS.refreshFrequency());
+            Setting.duration("cache.refreshFrequency", Duration.ofMinutes(15));
     public static final Setting<Duration> RETRY_AFTER =
-            Setting.duration("remediate.retryCache.after", RemedySettings.DEFAULTS.retryAfter());
+            Setting.duration("remediate.retryCache.after", Duration.ofSeconds(30));
     public static final Setting<Integer> RETRY_ATTEMPTS =
-            new Setting<>("remediate.retryCache.attempts", Integer.class, RemedySettings.DEFAULTS.retryAttempts());
+            new Setting<>("remediate.retryCache.attempts", Integer.class, 5);
 
-    static final Kind KIND = FindingKind.CACHE_FAULT
-            .type()
+    public static final Kind KIND = Kind.named("CacheFault", Kind.OnePer.CAUSE)
             .worded("has a cache fault", count -> "the image cache is at fault")
             .withCauses(
                     Kind.Severity.WARNING,
@@ -78,14 +73,20 @@ public final class ImageCacheModule implements FeatureModule {
 
     @Override
     public Map<Repair, RemedySettings.Rule> repairs() {
-        return RemedySettings.defaultsOf(
-                Action.FAIL_CACHE_POD, Action.RETRY_CACHE, Action.UNWEDGE_CACHE, Action.LABEL_NODE);
+        return Map.of(
+                FailCachePod.TYPE,
+                RemedySettings.Rule.dryRun(5000, UNLIMITED),
+                RetryCache.TYPE,
+                RemedySettings.Rule.dryRun(30, UNLIMITED),
+                UnwedgeCache.TYPE,
+                RemedySettings.Rule.dryRun(6, UNLIMITED),
+                NodeLabel.TYPE,
+                RemedySettings.Rule.dryRun(UNLIMITED, UNLIMITED));
     }
 
     @Override
     public List<String> warnings(RemedySettings settings) {
-        return settings.mode(Action.UNWEDGE_CACHE) == Mode.ENFORCE
-                        && settings.mode(Action.FORCE_DELETE_POD) == Mode.DRY_RUN
+        return settings.mode(UnwedgeCache.TYPE) == Mode.ENFORCE && settings.mode(ForceDelete.TYPE) == Mode.DRY_RUN
                 ? List.of(
                         "unwedgeCache is enforced, and force-deletes surplus job pods although forceDeletePod is a dry run. "
                                 + "They count against its budget; set its mode to disabled to stop them")

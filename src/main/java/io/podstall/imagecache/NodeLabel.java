@@ -2,10 +2,10 @@ package io.podstall.imagecache;
 
 import static java.util.Objects.requireNonNull;
 
-import io.podstall.model.Action;
 import io.podstall.model.Names;
 import io.podstall.model.Node;
 import io.podstall.model.Reason;
+import io.podstall.model.Repair;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Signal;
 import io.podstall.model.Text;
@@ -34,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record NodeLabel(Node node, boolean ready, String why, int othersFalse, int cap, Duration window)
         implements Remedy {
+    public static final Repair TYPE = Repair.named("labelNode", 10);
+
     /** One for each node whose label is not what its signal calls for. */
     public static List<Remedy> forAll(Collection<Node> nodes, Map<String, Signal.OfNode> signals, Duration window) {
         List<Remedy> remedies = new ArrayList<>();
@@ -78,7 +80,7 @@ public record NodeLabel(Node node, boolean ready, String why, int othersFalse, i
 
     @Override
     public Case about() {
-        return new Case(Action.LABEL_NODE, node.subject(), node.name(), null, node.readyChangedAt());
+        return new Case(TYPE, node.subject(), node.name(), null, node.readyChangedAt());
     }
 
     @Override

@@ -1,8 +1,8 @@
 package io.podstall.imagecache;
 
+import io.podstall.engine.Engine;
 import io.podstall.engine.ModuleContext;
 import io.podstall.engine.Reconciler;
-import io.podstall.model.Action;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Signal;
 import io.podstall.remedy.Mode;
@@ -26,9 +26,9 @@ final class NodeLabelReconciler extends Reconciler<ResourceKind> {
     /** Where kube-fledged is not installed, a dry run for every node would only be noise. */
     @Override
     protected Result reconcile(ResourceKind nodes) {
-        Mode mode = context.settings.remedy().mode(Action.LABEL_NODE);
+        Mode mode = context.settings.remedy().mode(NodeLabel.TYPE);
         boolean wanted = mode == Mode.ENFORCE || (mode == Mode.DRY_RUN && !cluster.isAbsent(ResourceKind.IMAGE_CACHE));
-        Duration window = context.settings.detect().healthHysteresis();
+        Duration window = context.get(Engine.HEALTH_HYSTERESIS);
         return wanted && cluster.nodes.isListed()
                 ? new Result(List.of(), NodeLabel.forAll(cluster.nodes.all(), signals, window))
                 : Result.NONE;

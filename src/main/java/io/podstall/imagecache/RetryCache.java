@@ -2,13 +2,12 @@ package io.podstall.imagecache;
 
 import static java.util.Objects.requireNonNull;
 
-import io.podstall.model.Action;
 import io.podstall.model.Finding;
-import io.podstall.model.FindingKind;
 import io.podstall.model.ImageCache;
 import io.podstall.model.Names;
 import io.podstall.model.Node;
 import io.podstall.model.Reason;
+import io.podstall.model.Repair;
 import io.podstall.model.Subject;
 import io.podstall.model.Text;
 import io.podstall.model.Times;
@@ -31,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 /** Has kube-fledged run an operation again, by one of its annotations. */
 record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, CacheSettings controller)
         implements Remedy {
+    public static final Repair TYPE = Repair.named("retryCache", 30);
+
     private static final Duration WARM_EVERY = Duration.ofMinutes(10);
     private static final int MAX_NODES_NAMED = 3;
 
@@ -80,13 +81,8 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
             case AFTER_LOST_PURGE -> CacheFaults.PURGE_LOST;
             case WARM_NODES -> null;
         };
-        Finding.Key finding = cause == null ? null : new Finding.Key(FindingKind.CACHE_FAULT, cache.uid(), cause);
-        return new Case(
-                Action.RETRY_CACHE,
-                cache,
-                null,
-                finding,
-                view.cache().operation().endedAt());
+        Finding.Key finding = cause == null ? null : new Finding.Key(ImageCacheModule.KIND, cache.uid(), cause);
+        return new Case(TYPE, cache, null, finding, view.cache().operation().endedAt());
     }
 
     @Override
@@ -113,7 +109,7 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
                 .or(() -> view.clashWithNamesake(now, controller))
                 .or(() -> !purges && purpose == Purpose.MAKE_UP && shortfall().isOverdue(view, controller, now)
                         ? timing.objectionToRefreshWithin(Duration.ZERO, now)
-                        : timing.objectionToLoad(purges, settings.mode(Action.FAIL_CACHE_POD) == Mode.ENFORCE, now))
+                        : timing.objectionToLoad(purges, settings.mode(FailCachePod.TYPE) == Mode.ENFORCE, now))
                 .orElse(act);
     }
 
@@ -161,16 +157,16 @@ record RetryCache(CacheView view, Purpose purpose, RemedySettings settings, Cach
             case AFTER_FAILURE ->
                 new Pace(
                         "retry/" + uid,
-                        settings.retryAttempts(),
-                        settings.retryAfter(),
+                        controller.retryAttempts(),
+                        controller.retryAfter(),
                         ended,
                         view.memory().succeededAt());
-            case MAKE_UP -> shortfall().pace(view, settings, controller);
+            case MAKE_UP -> shortfall().pace(view, controller);
             case AFTER_FALSE_SUCCESS ->
                 new Pace(
                         "recheck/" + uid, 1, Duration.ZERO, ended, view.memory().wholeAt());
             case AFTER_LOST_PURGE ->
-                new Pace("repurge/" + uid, settings.retryAttempts(), settings.retryAfter(), ended, Times.UNKNOWN);
+                new Pace("repurge/" + uid, controller.retryAttempts(), controller.retryAfter(), ended, Times.UNKNOWN);
             case WARM_NODES -> Pace.atMostEvery("warm/" + uid, WARM_EVERY);
         };
     }

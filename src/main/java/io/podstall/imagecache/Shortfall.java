@@ -4,7 +4,6 @@ import io.podstall.model.ImageCache;
 import io.podstall.model.Node;
 import io.podstall.model.Truth;
 import io.podstall.remedy.Pace;
-import io.podstall.remedy.RemedySettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -63,16 +62,16 @@ enum Shortfall {
     }
 
     /** Of the retry that makes up for it. */
-    Pace pace(CacheView view, RemedySettings settings, CacheSettings controller) {
+    Pace pace(CacheView view, CacheSettings controller) {
         String uid = view.cache().subject().uid();
-        int attempts = settings.retryAttempts();
+        int attempts = controller.retryAttempts();
         Instant started = view.cache().operation().startedAt();
         Instant ended = view.cache().operation().endedAt();
         return switch (this) {
             // From the start, so that the kubelet's tries are put off by no more than one backoff.
-            case FAILED_EARLY -> new Pace("makeup/" + uid, attempts, settings.retryAfter(), started, ended);
+            case FAILED_EARLY -> new Pace("makeup/" + uid, attempts, controller.retryAfter(), started, ended);
             case EDIT_DROPPED -> new Pace("makeup/" + uid, attempts, Requests.SETTLE, ended, ended);
-            case OVERLAPPED -> new Pace("makeup/" + uid, attempts, settings.retryAfter(), ended, ended);
+            case OVERLAPPED -> new Pace("makeup/" + uid, attempts, controller.retryAfter(), ended, ended);
             case REFRESH_SKIPPED -> {
                 // A retry as long as the period makes every refresh skip, so those are counted until a success.
                 boolean recurs = !ended.plus(Requests.PICK_UP).isBefore(started.plus(controller.refreshFrequency()));

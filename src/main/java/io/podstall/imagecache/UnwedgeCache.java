@@ -2,19 +2,19 @@ package io.podstall.imagecache;
 
 import static java.util.Objects.requireNonNull;
 
-import io.podstall.model.Action;
 import io.podstall.model.CacheJob;
 import io.podstall.model.Finding;
-import io.podstall.model.FindingKind;
 import io.podstall.model.ImageCache;
 import io.podstall.model.Job;
 import io.podstall.model.Names;
 import io.podstall.model.Pod;
 import io.podstall.model.Reason;
+import io.podstall.model.Repair;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Subject;
 import io.podstall.model.Text;
 import io.podstall.model.Times;
+import io.podstall.remedy.ForceDelete;
 import io.podstall.remedy.Fresh;
 import io.podstall.remedy.Lookup;
 import io.podstall.remedy.Pace;
@@ -49,6 +49,8 @@ record UnwedgeCache(
         Instant newestJobAt,
         @Nullable Set<String> jobs)
         implements Remedy {
+    public static final Repair TYPE = Repair.named("unwedgeCache", 20);
+
     private static final Duration MAX_MARGIN = Duration.ofMinutes(1);
 
     private static final int ATTEMPTS = 3;
@@ -117,13 +119,8 @@ record UnwedgeCache(
     @Override
     public Case about() {
         Subject cache = view.cache().subject();
-        Finding.Key finding = new Finding.Key(FindingKind.CACHE_FAULT, cache.uid(), CacheFaults.WEDGED);
-        return new Case(
-                Action.UNWEDGE_CACHE,
-                cache,
-                null,
-                finding,
-                view.cache().operation().startedAt());
+        Finding.Key finding = new Finding.Key(ImageCacheModule.KIND, cache.uid(), CacheFaults.WEDGED);
+        return new Case(TYPE, cache, null, finding, view.cache().operation().startedAt());
     }
 
     @Override
@@ -167,7 +164,7 @@ record UnwedgeCache(
                 .toList();
         boolean forces = surplus.stream().anyMatch(pod -> pod.deletion() != null);
         List<Write> writes = new ArrayList<>();
-        surplus.forEach(pod -> writes.add(new Write.DeletePod(pod, pod.deletion() != null)));
+        surplus.forEach(pod -> writes.add(new Write.DeletePod(pod, pod.deletion() != null ? ForceDelete.FORCE : null)));
         String cut = writes.isEmpty() ? "" : "delete " + Text.count(writes.size(), "surplus pod") + " and ";
         writes.add(new Write.Trigger(cache, purges ? Names.PURGE_CACHE : Names.REFRESH_CACHE));
         Instant started = cache.operation().startedAt();

@@ -1,7 +1,5 @@
 package io.podstall.kube;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.codec.Decoded;
 import io.podstall.codec.Json;
 import io.podstall.codec.JsonMap;
@@ -15,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import okhttp3.HttpUrl;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Single reads and writes, in JSON. Each blocks, and none is retried unless it says so. */
@@ -47,13 +44,11 @@ public record Api(Connection connection) {
     }
 
     /** For one-shot commands: the same, tried a few times if the server is busy. */
-    @API(status = INTERNAL)
     public Optional<Resource> readPatiently(ResourceKind kind, String namespace, String name)
             throws KubeException, InterruptedException {
         return Retries.run(() -> read(kind, namespace, name), () -> false);
     }
 
-    @API(status = INTERNAL)
     public Optional<Tree> getPatiently(Target target) throws KubeException, InterruptedException {
         return Retries.run(() -> get(target), () -> false);
     }
@@ -70,7 +65,6 @@ public record Api(Connection connection) {
     }
 
     /** The same for any resource, undecoded. */
-    @API(status = INTERNAL)
     public List<Tree> list(Target collection, String labels) throws KubeException {
         HttpUrl url = connection
                 .url(collection)

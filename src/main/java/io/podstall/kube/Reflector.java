@@ -1,7 +1,5 @@
 package io.podstall.kube;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.codec.MalformedException;
 import io.podstall.codec.WatchEvent;
 import io.podstall.codec.Wire;
@@ -17,13 +15,11 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Lists and then watches one collection on a thread of its own, passes each change to a sink, and retries on failure. */
-@API(status = INTERNAL)
 public final class Reflector implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Reflector.class);
 

@@ -1,20 +1,17 @@
 package io.podstall.kube;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.model.Durations;
 import io.podstall.model.ResourceKind;
 import java.time.Duration;
 import java.util.function.LongSupplier;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tells a quiet cluster from an API server that has lost etcd. Such a server goes on serving watches from its cache, with
  * no error and no news. So whenever no pod has changed for a while, this makes a read that only etcd can answer.
  */
-@API(status = INTERNAL)
 public final class StoreProbe implements AutoCloseable {
     private static final Duration STEP = Duration.ofSeconds(1);
     private static final Duration QUIET = Duration.ofSeconds(4);

@@ -1,13 +1,10 @@
 package io.podstall.kube;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.ObjectRef;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Subject;
 import java.util.ArrayList;
 import java.util.List;
-import org.apiguardian.api.API;
 
 /**
  * One object of any resource, or with no name its collection.
@@ -23,7 +20,6 @@ public record Target(String apiVersion, String plural, String namespace, String 
         return of(kind, subject.namespace(), subject.name());
     }
 
-    @API(status = INTERNAL)
     public static Target of(ObjectRef object) {
         return new Target(object.type().apiVersion, object.type().plural(), object.namespace(), object.name());
     }

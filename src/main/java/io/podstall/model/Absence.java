@@ -1,9 +1,5 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /** Why the objects of some kind are not known. */
 public enum Absence {
     UNDEFINED("their CRD is not installed"),
@@ -24,7 +20,6 @@ public enum Absence {
     }
 
     /** The server was asked for them, and would not answer. */
-    @API(status = INTERNAL)
     public boolean isRefusal() {
         return this == FORBIDDEN || this == FAILING;
     }

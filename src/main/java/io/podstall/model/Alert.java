@@ -57,7 +57,7 @@ public record Alert(
         return incident.audiences().stream()
                 .map(audience -> new Alert(
                         incident.id(),
-                        incident.type(),
+                        incident.kind(),
                         incident.cause(),
                         incident.family(),
                         incident.blame(),

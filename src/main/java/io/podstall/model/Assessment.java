@@ -1,14 +1,11 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /**
  * All that is wrong at one moment.
@@ -58,7 +55,6 @@ public record Assessment(
     }
 
     /** Each incident keeps the blame that all the findings gave it. */
-    @API(status = INTERNAL)
     public Assessment only(Predicate<Finding> wanted, int amongPods) {
         List<Incident> kept = incidents.stream()
                 .map(incident -> incident.with(
@@ -82,7 +78,6 @@ public record Assessment(
                 ignoredPods);
     }
 
-    @API(status = INTERNAL)
     public Assessment with(Disks examined, List<String> gaps) {
         return new Assessment(
                 at,

@@ -1,9 +1,6 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of the audit trail. A later one has a higher number. */
@@ -14,10 +11,8 @@ public record Attempt(
      *
      * @param blind it was refused because podstall could not see the cluster, which says nothing of its subject
      */
-    @API(status = INTERNAL)
     public record Sort(Repair repair, boolean done, boolean blind) {}
 
-    @API(status = INTERNAL)
     public Sort sort() {
         return new Sort(
                 verdict.repair(), verdict.outcome() == Verdict.Outcome.DONE, verdict.reason() == Reason.NOT_SYNCED);

@@ -1,10 +1,7 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 
 /**
  * The part of an incident that goes to one group of people, and so makes one alert.
@@ -14,7 +11,6 @@ import org.apiguardian.api.API;
  * @param owners by their names in Prometheus
  * @param sample its oldest few findings, by which its fault is known again in another incident or replica
  */
-@API(status = INTERNAL)
 public record Audience(
         String namespace,
         String workload,

@@ -1,12 +1,7 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /** Whose fault an incident is. */
 public record Blame(Kind kind, String name) {
-    @API(status = INTERNAL)
     public static final Blame CLUSTER = new Blame(Kind.CLUSTER, "cluster");
 
     public enum Kind {
@@ -23,13 +18,11 @@ public record Blame(Kind kind, String name) {
         private final String label = Text.camelCase(this);
 
         /** It is shared by many nodes or workloads. */
-        @API(status = INTERNAL)
         public boolean isWide() {
             return this == NODE_GROUP || this == REGISTRY || this == STORAGE_DRIVER || this == CLUSTER;
         }
 
         /** Those who own the workloads can fix it. The others are the platform's. */
-        @API(status = INTERNAL)
         public boolean isOfATeam() {
             return this == WORKLOAD || this == IMAGE;
         }

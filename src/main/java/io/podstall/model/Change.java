@@ -1,9 +1,5 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /** One step in what is known of a cluster, from a list, a watch or a file. */
 public sealed interface Change {
     ResourceKind kind();
@@ -34,7 +30,6 @@ public sealed interface Change {
         }
 
         /** It may be any object of its kind. */
-        @API(status = INTERNAL)
         public boolean isAnonymous() {
             return name.isEmpty() || uid.isEmpty();
         }

@@ -1,10 +1,7 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Duration;
 import java.time.Instant;
-import org.apiguardian.api.API;
 
 /**
  * What else is kept of a container that waits, has lately crashed, or runs and is not ready. Of the others only the restarts are.
@@ -14,7 +11,6 @@ import org.apiguardian.api.API;
  * @param warmUp how long its probes allow it to take before it is ready
  * @param memoryLimit as the spec has it, or empty
  */
-@API(status = INTERNAL)
 public record ContainerDetail(
         boolean sidecar,
         boolean unready,

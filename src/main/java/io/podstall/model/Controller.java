@@ -1,13 +1,9 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Map;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A ReplicaSet, StatefulSet or DaemonSet. */
-@API(status = INTERNAL)
 public record Controller(
         ResourceKind kind,
         Subject subject,

@@ -1,11 +1,8 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,13 +30,11 @@ public record Dossier(
     /** The other pods that share something with it, as in "on node-1". */
     public record PeerGroup(String sharing, int started, int notStarted, int terminating) {}
 
-    @API(status = INTERNAL)
     public Dossier withBrewing(Brewing more) {
         List<Brewing> all = Stream.concat(brewing.stream(), Stream.of(more)).toList();
         return new Dossier(pod, gone, at, node, events, findings, incidents, all, peers, forcing, notExamined);
     }
 
-    @API(status = INTERNAL)
     public Dossier withForcing(Verdict verdict) {
         return new Dossier(pod, gone, at, node, events, findings, incidents, brewing, peers, verdict, notExamined);
     }

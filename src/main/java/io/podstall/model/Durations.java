@@ -1,15 +1,11 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Parses durations as settings, kubectl and HTTP write them. */
-@API(status = INTERNAL)
 public final class Durations {
     private static final Pattern SETTING_PART = Pattern.compile("(\\d{1,6})(ms|[smhd])");
     private static final Pattern AGE_PART = Pattern.compile("(\\d{1,9})([smhdy])");

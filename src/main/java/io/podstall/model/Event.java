@@ -1,9 +1,6 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
-import org.apiguardian.api.API;
 
 /**
  * An Event of either API, with its repeats.
@@ -38,7 +35,6 @@ public record Event(
         return new Event(id, other, container, reporter, reason, message, firstSeen, lastSeen, count);
     }
 
-    @API(status = INTERNAL)
     public Event since(Instant first) {
         return new Event(id, about, container, reporter, reason, message, first, lastSeen, count);
     }

@@ -14,13 +14,5 @@ public record Explanation(List<Clue> clues, List<String> notes, boolean undecide
      *
      * @param subject its fields are empty where the text does not give them
      */
-    public record Clue(Kind type, String cause, Subject subject, int count, List<String> evidence, String advice) {
-        public Clue(FindingKind kind, String cause, Subject subject, int count, List<String> evidence, String advice) {
-            this(kind.type(), cause, subject, count, evidence, advice);
-        }
-
-        public FindingKind kind() {
-            return type.constant();
-        }
-    }
+    public record Clue(Kind kind, String cause, Subject subject, int count, List<Evidence> evidence, String advice) {}
 }

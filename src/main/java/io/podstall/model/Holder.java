@@ -1,11 +1,6 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /** A process that keeps a mount in use. Its command line and environment hold secrets, and are never read. */
-@API(status = INTERNAL)
 public record Holder(int pid, String command, Way how, String mount, Owner owner) {
     /** From the surest. */
     public enum Way {

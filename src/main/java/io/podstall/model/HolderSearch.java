@@ -1,9 +1,6 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
-import org.apiguardian.api.API;
 
 /**
  * What a search for the holders of one directory's mounts found.
@@ -11,7 +8,6 @@ import org.apiguardian.api.API;
  * @param omitted holders that were left out to bound the report's size
  * @param problem why there may be others, or empty if every process was examined
  */
-@API(status = INTERNAL)
 public record HolderSearch(List<Holder> holders, int omitted, String problem) {
     public static HolderSearch failed(String problem) {
         return new HolderSearch(List.of(), 0, problem);

@@ -1,14 +1,10 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /** Reads the value of the {@link Names#IGNORE} annotation. */
-@API(status = INTERNAL)
 public final class Ignore {
     private Ignore() {}
 

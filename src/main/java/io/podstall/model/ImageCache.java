@@ -1,13 +1,10 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import org.apiguardian.api.API;
 
 /**
  * A kube-fledged ImageCache.
@@ -85,12 +82,10 @@ public record ImageCache(
             return reason.equals("ImageCachePurge");
         }
 
-        @API(status = INTERNAL)
         public boolean isRefresh() {
             return reason.equals("ImageCacheRefresh");
         }
 
-        @API(status = INTERNAL)
         public boolean isUpdate() {
             return reason.equals("ImageCacheUpdate");
         }
@@ -102,7 +97,6 @@ public record ImageCache(
 
     public record Failure(String image, String hostname, String reason, String message) {
         /** A delete job that ran and found nothing to delete, which has reached its goal. Only the tool's words show that. */
-        @API(status = INTERNAL)
         public boolean foundImageGone() {
             String words = message.toLowerCase(Locale.ROOT);
             return reason.equals("Error") && (words.contains("no such image") || words.contains("image not known"));

@@ -1,12 +1,8 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Locale;
-import org.apiguardian.api.API;
 
 /** How much an incident takes away, from the least. */
-@API(status = INTERNAL)
 public enum Impact {
     /** Its workloads still have a Ready pod, or it keeps nothing from running. */
     DEGRADED,

@@ -15,7 +15,7 @@ import java.util.List;
  */
 public record Incident(
         String id,
-        Kind type,
+        Kind kind,
         String cause,
         Blame blame,
         String rationale,
@@ -27,29 +27,25 @@ public record Incident(
         Fading fading) {
 
     /** One that nobody has heard of yet. */
-    public static Incident of(Kind type, String cause, Blame blame, String rationale, List<Finding> findings) {
+    public static Incident of(Kind kind, String cause, Blame blame, String rationale, List<Finding> findings) {
         Instant since = findings.get(0).since();
-        String id = idOf(type, cause, blame, since);
+        String id = idOf(kind, cause, blame, since);
         return new Incident(
-                id, type, cause, blame, rationale, findings, List.of(), cause, since, Times.UNKNOWN, Fading.NONE);
+                id, kind, cause, blame, rationale, findings, List.of(), cause, since, Times.UNKNOWN, Fading.NONE);
     }
 
     /** Replicas that see the same fault begin give it the same id. */
-    public static String idOf(Kind type, String family, Blame blame, Instant since) {
-        String origin = type + "/" + family + "/" + blame.kind() + "/" + blame.name() + "/" + since.getEpochSecond();
+    public static String idOf(Kind kind, String family, Blame blame, Instant since) {
+        String origin = kind + "/" + family + "/" + blame.kind() + "/" + blame.name() + "/" + since.getEpochSecond();
         return Text.sha256(origin).substring(0, 12);
     }
 
-    public FindingKind kind() {
-        return type.constant();
-    }
-
     public Incident with(List<Finding> other) {
-        return new Incident(id, type, cause, blame, rationale, other, audiences, family, since, quietSince, fading);
+        return new Incident(id, kind, cause, blame, rationale, other, audiences, family, since, quietSince, fading);
     }
 
     public Incident with(Fading other) {
-        return new Incident(id, type, cause, blame, rationale, findings, audiences, family, since, quietSince, other);
+        return new Incident(id, kind, cause, blame, rationale, findings, audiences, family, since, quietSince, other);
     }
 
     public Impact impact() {

@@ -1,13 +1,10 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.IntFunction;
-import org.apiguardian.api.API;
 
 /**
  * A kind of finding, as its module declares it. Kinds are told apart by name alone.
@@ -16,7 +13,6 @@ import org.apiguardian.api.API;
  * @param summary sums up so many findings
  * @param causes each with the severity of its alert
  */
-@API(status = INTERNAL)
 public record Kind(
         String name, OnePer onePer, String state, IntFunction<String> summary, Map<String, Severity> causes) {
     /** How many findings of the kind one subject can have open. */
@@ -43,10 +39,6 @@ public record Kind(
         Map<String, Severity> all = new LinkedHashMap<>(causes);
         more.forEach(cause -> all.put(cause.toString(), severity));
         return new Kind(name, onePer, state, summary, Collections.unmodifiableMap(all));
-    }
-
-    FindingKind constant() {
-        return Text.named(FindingKind.class, name).orElse(FindingKind.OTHER);
     }
 
     @Override

@@ -1,17 +1,13 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /** A selector as kubectl's -l takes it. The official client reads only the structured form. */
-@API(status = INTERNAL)
 public record LabelSelector(String text, Predicate<Map<String, String>> matches) {
     private static final Pattern BETWEEN_TERMS = Pattern.compile(",(?![^(]*\\))");
     private static final Pattern TERM = Pattern.compile(

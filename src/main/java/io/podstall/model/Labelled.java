@@ -1,10 +1,6 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Map;
-import org.apiguardian.api.API;
 
 /** The labels of a subject that is no pod. */
-@API(status = INTERNAL)
 public record Labelled(Map<String, String> labels) implements Fact {}

@@ -1,16 +1,11 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /** The labels and annotations that podstall reads or writes. */
 public final class Names {
     /** Set to "false" on an object or its namespace, it forbids every repair. */
     public static final String REMEDIATE = "podstall.io/remediate";
 
     /** Set to "true" or a list of kinds on a pod or a namespace, it leaves out those findings and their repairs. */
-    @API(status = INTERNAL)
     public static final String IGNORE = "podstall.io/ignore";
 
     /** Set to "true" on the ledger, it stops every repair. */
@@ -22,7 +17,6 @@ public final class Names {
     public static final String PURGE_CACHE = "kubefledged.io/purge-imagecache";
 
     /** Stands in for the purge annotation between its removal and its return, so that a failure there loses no purge. */
-    @API(status = INTERNAL)
     public static final String PURGE_PENDING = "podstall.io/purge-pending";
 
     /** The component that podstall's own Events name. */

@@ -1,11 +1,9 @@
 package io.podstall.model;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param template {kubectl} stands for kubectl in the pod's namespace; {pod}, {uid}, {node} and {argument} are quoted for a shell
  */
-@API(status = INTERNAL)
 public record NextCommand(String template, String argument) implements Fact {
     public static final NextCommand DESCRIBE_POD = new NextCommand("{kubectl} describe pod {pod}");
     public static final NextCommand KUBELET_LOG =

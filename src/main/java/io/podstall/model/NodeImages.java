@@ -1,9 +1,6 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Set;
-import org.apiguardian.api.API;
 
 /**
  * The images that a node reports.
@@ -23,7 +20,6 @@ public record NodeImages(Set<String> names, boolean whole) {
     }
 
     /** The host that an image is pulled from. */
-    @API(status = INTERNAL)
     public static String registryOf(String image) {
         String full = normalise(image);
         return full.substring(0, full.indexOf('/'));

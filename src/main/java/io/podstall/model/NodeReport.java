@@ -1,11 +1,8 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +25,9 @@ public record NodeReport(
         List<Removal> removals,
         List<KnownPod> knownPods)
         implements Resource {
+    /** The agent makes this repair itself, and reports its verdict with each orphan. */
+    public static final Repair REMOVE_ORPHAN = new Repair("removeOrphan", 50, true);
+
     public NodeReport(
             Subject subject,
             Instant scannedAt,
@@ -59,12 +59,10 @@ public record NodeReport(
             this(uid, directory, mounts, paths, List.of(), null);
         }
 
-        @API(status = INTERNAL)
         public boolean isEmpty() {
             return mounts.isEmpty() && paths.isEmpty() && immutable.isEmpty();
         }
 
-        @API(status = INTERNAL)
         public Remains with(@Nullable HolderSearch found) {
             return new Remains(uid, directory, mounts, paths, immutable, found);
         }
@@ -75,7 +73,6 @@ public record NodeReport(
      *
      * @param ignored its orphan is no finding either
      */
-    @API(status = INTERNAL)
     public record KnownPod(String uid, String namespace, String name, boolean optedOut, boolean ignored) {}
 
     /** @param name for a persistent volume, that of the PersistentVolume */
@@ -102,7 +99,6 @@ public record NodeReport(
             this(remains, cause, since, namespace, pod, volumes, remedy, false);
         }
 
-        @API(status = INTERNAL)
         public Orphan with(Remains other) {
             return new Orphan(other, cause, since, namespace, pod, volumes, remedy, podOptedOut);
         }

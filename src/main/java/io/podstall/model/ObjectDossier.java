@@ -1,9 +1,6 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
-import org.apiguardian.api.API;
 
 /**
  * One workload, node, namespace or claim in depth.
@@ -12,7 +9,6 @@ import org.apiguardian.api.API;
  * @param assessment the findings that concern it
  * @param unwell the first few of its pods that have no finding, and are not Ready or finished either
  */
-@API(status = INTERNAL)
 public record ObjectDossier(
         Subject subject,
         Condition condition,
@@ -30,7 +26,7 @@ public record ObjectDossier(
      * @param state completes a sentence that begins with its name
      * @param advice empty if there is nothing to do about the object itself
      */
-    public record Condition(Health health, String state, List<String> evidence, String advice) {
+    public record Condition(Health health, String state, List<Evidence> evidence, String advice) {
         public Condition(Health health, String state) {
             this(health, state, List.of(), "");
         }

@@ -1,13 +1,9 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Locale;
-import org.apiguardian.api.API;
 
 /** An object as people name it to kubectl, such as deploy/web. The namespace is empty if it has none, or is not known. */
-@API(status = INTERNAL)
 public record ObjectRef(Type type, String namespace, String name) {
     public enum Type {
         POD("Pod", "v1", "po"),

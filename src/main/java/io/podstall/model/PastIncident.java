@@ -1,12 +1,9 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param subjects the most that it had at once
  * @param namespaces the first few, like the nodes
  */
-@API(status = INTERNAL)
 public record PastIncident(
         String id,
         Kind type,
@@ -32,7 +28,7 @@ public record PastIncident(
         List<String> namespaces,
         List<String> nodes,
         Subject example,
-        List<String> evidence,
+        List<Evidence> evidence,
         String advice,
         String partOf,
         Latest latest) {
@@ -67,7 +63,7 @@ public record PastIncident(
         Finding oldest = incident.findings().get(0);
         return new PastIncident(
                 incident.id(),
-                incident.type(),
+                incident.kind(),
                 incident.cause(),
                 incident.family(),
                 incident.blame(),
@@ -82,7 +78,7 @@ public record PastIncident(
                 oldest.fact(AboutPods.class).map(about -> about.pods().get(0)).orElse(oldest.subject()),
                 oldest.evidence().stream()
                         .limit(MAX_EVIDENCE)
-                        .map(line -> Text.clip(line, MAX_LINE))
+                        .map(line -> line.withText(Text.clip(line.text(), MAX_LINE)))
                         .toList(),
                 oldest.advice(),
                 "",

@@ -1,17 +1,13 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Duration;
 import java.time.Instant;
-import org.apiguardian.api.API;
 
 /**
  * When waiting can no longer help. A finding without this can pass at any time.
  *
  * @param failedAt its last failed try, which must be no earlier than {@code until}; {@link Instant#MAX} if no try could end otherwise
  */
-@API(status = INTERNAL)
 public record Patience(Instant until, Instant failedAt) implements Fact {
     public static final Patience NONE = until(Times.UNKNOWN);
 

@@ -1,11 +1,9 @@
 package io.podstall.model;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Instant;
 import java.util.List;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +33,6 @@ public record Pod(
     }
 
     /** One that is known only in part, as from pasted text. */
-    @API(status = INTERNAL)
     public static Pod partial(String uid, @Nullable String node, PodStatus status, List<Container> containers) {
         Workload own = new Workload("", "Pod", "", uid, null);
         return new Pod(uid, "", "", "", Times.UNKNOWN, own, null, null, node, status, containers, PodTraits.NONE);
@@ -114,7 +111,6 @@ public record Pod(
                 lastContainerFinishedAt());
     }
 
-    @API(status = INTERNAL)
     public Pod with(Workload owner, PodTraits newTraits) {
         return new Pod(
                 uid,
@@ -132,7 +128,6 @@ public record Pod(
     }
 
     /** An equal pod that holds what has not changed in the earlier one's objects, which maps have as their keys anyway. */
-    @API(status = INTERNAL)
     public Pod sharingWith(Pod earlier) {
         return version.equals(earlier.version) && equals(earlier)
                 ? earlier
@@ -156,12 +151,10 @@ public record Pod(
     }
 
     /** When it began to start, or failing that to wait. */
-    @API(status = INTERNAL)
     public Instant beganAt() {
         return Times.latest(createdAt, status.scheduledAt(), status.takenUpAt());
     }
 
-    @API(status = INTERNAL)
     public boolean isReady() {
         return status.conditions().ready() == Truth.TRUE;
     }

@@ -1,12 +1,10 @@
 package io.podstall.model;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param disruptedBecause the kubelet's message, if it ended the pod; otherwise empty
  * @param scheduling null once the pod has a node
  */
-@API(status = INTERNAL)
 public record PodConditions(
         Truth ready,
         String unreadyBecause,

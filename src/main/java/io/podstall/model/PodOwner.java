@@ -1,13 +1,9 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Map;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A controller of pods. */
-@API(status = INTERNAL)
 public interface PodOwner {
     Subject subject();
 

@@ -1,9 +1,6 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
-import org.apiguardian.api.API;
 
 /**
  * @param takenUpAt when the kubelet accepted the pod
@@ -50,14 +47,12 @@ public record PodStatus(
     }
 
     /** For a pod of which no more is known. */
-    @API(status = INTERNAL)
     public static PodStatus of(Phase phase, Writer writer) {
         Instant unknown = Times.UNKNOWN;
         return new PodStatus(phase, unknown, unknown, unknown, Truth.UNREPORTED, unknown, writer, writer, false);
     }
 
     /** The reason and the message together, or whichever there is. */
-    @API(status = INTERNAL)
     public String explanation() {
         return reason.isEmpty() || message.isEmpty() ? reason + message : reason + ": " + message;
     }

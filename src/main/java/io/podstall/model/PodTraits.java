@@ -1,10 +1,7 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +30,6 @@ public record PodTraits(
         this(optedOut, claims, remoteVolume, cacheJob, false, List.of(), "", Map.of());
     }
 
-    @API(status = INTERNAL)
     public PodTraits with(@Nullable CacheJob job) {
         return new PodTraits(optedOut, claims, remoteVolume, job, claimsDevices, imageVolumes, ignore, labels);
     }

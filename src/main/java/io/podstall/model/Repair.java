@@ -1,22 +1,18 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
-/** A repair. Its {@code toString} is its name in the configuration, in JSON and in metrics. */
-@API(status = INTERNAL)
-public interface Repair {
-    /** When several wait, the lowest goes first. */
-    default int priority() {
-        return Integer.MAX_VALUE;
+/**
+ * A type of repair, as its module declares it.
+ *
+ * @param name its name in the configuration, in JSON and in metrics
+ * @param priority when several repairs wait, the lowest goes first
+ */
+public record Repair(String name, int priority, boolean isMadeByAgent) {
+    public static Repair named(String name, int priority) {
+        return new Repair(name, priority, false);
     }
 
-    default boolean isMadeByAgent() {
-        return false;
-    }
-
-    default Action constant() {
-        return this instanceof Action action ? action : Action.OTHER;
+    @Override
+    public String toString() {
+        return name;
     }
 }

@@ -1,11 +1,8 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 
 /**
  * What is kept of a pod only while it has no node.
@@ -15,7 +12,6 @@ import org.apiguardian.api.API;
  * @param writtenAt when something other than its creator last wrote its status
  * @param nominatedNode where pods are being preempted for it, or empty
  */
-@API(status = INTERNAL)
 public record Scheduling(
         String schedulerName,
         int priority,

@@ -1,9 +1,6 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Set;
-import org.apiguardian.api.API;
 
 /**
  * What a finding can have in common with others, beyond its workload and its image.
@@ -12,7 +9,6 @@ import org.apiguardian.api.API;
  * @param service the registry or the storage driver, if the finding itself names it; otherwise empty
  * @param intermittent a service can fail so for some pods and not for others, as when it is overloaded
  */
-@API(status = INTERNAL)
 public record Sharing(Step step, Set<Blame.Kind> by, String service, boolean intermittent) implements Fact {
     private static final Sharing OF_A_NODE = of(Step.NONE, Blame.Kind.NODE);
     private static final Sharing NOTHING = of(Step.NONE);

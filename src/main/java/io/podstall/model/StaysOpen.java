@@ -1,9 +1,6 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Duration;
-import org.apiguardian.api.API;
 
 /**
  * Once open, the finding holds for as long as its fault is suspected, even if new evidence would date it later.
@@ -11,7 +8,6 @@ import org.apiguardian.api.API;
  * @param newCauseAfter how long another cause must last to replace it, or it to replace another
  * @param endsAfter how long a recovery must last to be believed
  */
-@API(status = INTERNAL)
 public record StaysOpen(Duration newCauseAfter, Duration endsAfter) implements Fact {
     public static final StaysOpen WHILE_SUSPECTED = new StaysOpen(Duration.ZERO, Duration.ZERO);
 }

@@ -1,11 +1,6 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /** The step of a pod's life at which a fault stops it. Pods that have passed it since show where the fault is not. */
-@API(status = INTERNAL)
 public enum Step {
     CREATION,
     SCHEDULING,

@@ -1,14 +1,10 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.BooleanSupplier;
-import org.apiguardian.api.API;
 
 /** Long work in parts, between which its thread can do something else. A part may put parts of its own ahead of the rest. */
-@API(status = INTERNAL)
 public final class Steps {
     private final Deque<Runnable> left = new ArrayDeque<>();
 

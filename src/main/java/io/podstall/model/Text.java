@@ -2,7 +2,6 @@ package io.podstall.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -11,7 +10,6 @@ import java.util.Collection;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Optional;
-import org.apiguardian.api.API;
 
 /** Handling of text that came from a cluster or a file. */
 public final class Text {
@@ -23,13 +21,11 @@ public final class Text {
     }
 
     /** For text that is kept in bulk. One character beyond Latin-1 doubles the bytes that the JVM holds for a string. */
-    @API(status = INTERNAL)
     public static String clipCompactly(String text, int maxLength) {
         return clip(text, maxLength, "[...]");
     }
 
     /** The end of the text. */
-    @API(status = INTERNAL)
     public static String tail(String text, int maxLength) {
         if (text.length() <= maxLength) {
             return text;
@@ -38,7 +34,6 @@ public final class Text {
         return "[...]" + text.substring(Character.isLowSurrogate(text.charAt(start)) ? start + 1 : start);
     }
 
-    @API(status = INTERNAL)
     public static int bytesHeld(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) > 0xff) {
@@ -100,7 +95,6 @@ public final class Text {
     }
 
     /** As in OutOfMemory for OUT_OF_MEMORY. */
-    @API(status = INTERNAL)
     public static String camelCase(Enum<?> constant) {
         return Arrays.stream(constant.name().split("_"))
                 .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))

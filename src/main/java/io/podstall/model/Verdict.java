@@ -1,8 +1,5 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,9 +10,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Verdict(
         Repair repair, Outcome outcome, @Nullable Reason reason, String detail) {
-    public Verdict(Action action, Outcome outcome, @Nullable Reason reason, String detail) {
-        this((Repair) action, outcome, reason, detail);
-    }
 
     public enum Outcome {
         DONE,
@@ -35,26 +29,12 @@ public record Verdict(
         }
     }
 
-    public static Verdict of(Action action, Outcome outcome, String detail) {
-        return new Verdict(action, outcome, null, detail);
-    }
-
-    @API(status = INTERNAL)
     public static Verdict of(Repair repair, Outcome outcome, String detail) {
         return new Verdict(repair, outcome, null, detail);
     }
 
-    public static Verdict because(Action action, Reason reason, String detail) {
-        return because((Repair) action, reason, detail);
-    }
-
-    @API(status = INTERNAL)
     public static Verdict because(Repair repair, Reason reason, String detail) {
         return new Verdict(repair, reason.outcome(), reason, detail);
-    }
-
-    public Action action() {
-        return repair.constant();
     }
 
     /** As in "forceDeletePod Refused (Paused): …". */

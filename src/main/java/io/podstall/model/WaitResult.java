@@ -1,16 +1,11 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /**
  * How a wait has ended, or would end if its time were up now.
  *
  * @param state completes a sentence that begins with the subject's name
  * @param assessment the findings that say why
  */
-@API(status = INTERNAL)
 public record WaitResult(Subject subject, Outcome outcome, String state, Assessment assessment) {
     public enum Outcome {
         DONE,

@@ -1,9 +1,6 @@
 package io.podstall.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,29 +20,24 @@ public record Workload(
     private static final Pattern SCHEDULED_MINUTE = Pattern.compile("-[23]\\d{7}$");
 
     /** A controller makes another pod when this one has gone. */
-    @API(status = INTERNAL)
     public boolean hasController() {
         return !kind.equals("Pod");
     }
 
-    @API(status = INTERNAL)
     public boolean isJob() {
         return kind.equals("Job");
     }
 
-    @API(status = INTERNAL)
     public boolean isDaemonSet() {
         return kind.equals("DaemonSet");
     }
 
     /** The name of the pod's own controller, such as its ReplicaSet's. */
-    @API(status = INTERNAL)
     public String controllerName() {
         return kind.equals("ReplicaSet") || isJob() ? revision : name;
     }
 
     /** The name of a controller's workload: without the minute that a CronJob appends, or the hash that a Deployment does. */
-    @API(status = INTERNAL)
     public static String nameOf(String kind, String controller, String templateHash) {
         if (kind.equals("ReplicaSet") && controller.endsWith("-" + templateHash)) {
             return controller.substring(0, controller.length() - templateHash.length() - 1);

@@ -1,7 +1,5 @@
 package io.podstall.publish;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.podstall.model.Access;
@@ -18,12 +16,10 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Decides who may read the API. */
-@API(status = INTERNAL)
 public final class ApiAuthorizer {
     private static final Logger LOG = LoggerFactory.getLogger(ApiAuthorizer.class);
     private static final Pattern LOCAL_HOST = Pattern.compile("(?i)(.+\\.)?localhost\\.?|[\\d.]+|\\[[0-9a-f:.]+]");

@@ -1,7 +1,5 @@
 package io.podstall.publish;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.codec.Json;
 import io.podstall.codec.JsonMap;
 import io.podstall.model.Assessment;
@@ -20,7 +18,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the read-only API and the status page. */
@@ -38,7 +35,6 @@ public final class ApiServer {
         this(vertx, published, authorizer.authorizer, stream);
     }
 
-    @API(status = INTERNAL)
     public ApiServer(Vertx vertx, Published published, ApiAuthorizer authorizer, SignalStream stream) {
         this.vertx = vertx;
         this.published = published;
@@ -56,7 +52,6 @@ public final class ApiServer {
     }
 
     /** Without a cluster, as in the demo, nobody leads, and so this is no standby. Call it before serving. */
-    @API(status = INTERNAL)
     public ApiServer withCluster(boolean present) {
         hasCluster = present;
         return this;
@@ -68,7 +63,6 @@ public final class ApiServer {
     }
 
     /** Serves as a verticle of its own. That shares state with the caller, so Vert.x must have just one event loop. */
-    @API(status = INTERNAL)
     public Future<Address> deploy(Address address, @Nullable TlsFiles tls) {
         return verticle(address).securedBy(tls).deploy();
     }

@@ -52,6 +52,6 @@ public final class FindingGauges {
     private static Function<Assessment, Stream<Row>> countBy(String label, Function<Finding, String> value) {
         return all -> Row.summed(all.findings().stream()
                 .filter(finding -> !value.apply(finding).isEmpty())
-                .map(finding -> Row.of(1, "kind", finding.type(), label, value.apply(finding))));
+                .map(finding -> Row.of(1, "kind", finding.kind(), label, value.apply(finding))));
     }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class FindingList {
     /** Those that incidents have too. */
     static final List<Filter<Finding>> SHARED_FILTERS = List.of(
-            new Filter<>("kind", Finding::type),
+            new Filter<>("kind", Finding::kind),
             new Filter<>("cause", Finding::cause),
             new Filter<>("namespace", finding -> finding.subject().namespace()),
             new Filter<>("node", Finding::node),
@@ -32,7 +32,7 @@ final class FindingList {
 
     private record Entry(Finding finding, @Nullable String incident) {
         String key() {
-            return Times.format(finding.since()) + "/" + finding.type() + "/"
+            return Times.format(finding.since()) + "/" + finding.kind() + "/"
                     + finding.subject().uid() + "/" + finding.node() + "/" + finding.cause() + "/"
                     + finding.resolvedAt();
         }

@@ -24,7 +24,7 @@ final class IncidentList {
     private record Entry(Incident incident, String id, boolean lingering, List<Finding> matches) {
         /** Each number has a fixed width, since keys are compared as text. */
         String worstFirst() {
-            boolean isInfo = incident.type().causes().get(incident.cause()) == Kind.Severity.INFO;
+            boolean isInfo = incident.kind().causes().get(incident.cause()) == Kind.Severity.INFO;
             return (isInfo ? "1/" : "0/")
                     + WORST_FIRST.indexOf(incident.impact()) + "/"
                     + (Integer.MAX_VALUE - incident.findings().size()) + "/" + Times.format(incident.since()) + "/"

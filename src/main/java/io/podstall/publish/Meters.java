@@ -1,7 +1,5 @@
 package io.podstall.publish;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -26,7 +24,6 @@ import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /** The Prometheus registry. Names are given without the podstall_ prefix, and labels as alternating names and values. */
 public final class Meters {
@@ -135,7 +132,6 @@ public final class Meters {
                 .toArray(String[]::new));
     }
 
-    @API(status = INTERNAL)
     public String scrape() {
         return registry.scrape();
     }

@@ -1,13 +1,10 @@
 package io.podstall.publish;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.apiguardian.api.API;
 
 /** Serves /metrics, /livez and /readyz. */
 public final class MetricsServer {
@@ -34,7 +31,6 @@ public final class MetricsServer {
     }
 
     /** Serves as a verticle of its own. That shares state with the caller, so Vert.x must have just one event loop. */
-    @API(status = INTERNAL)
     public Future<Address> deploy(Address address) {
         return verticle(address).deploy();
     }

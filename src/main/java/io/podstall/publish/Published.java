@@ -1,7 +1,5 @@
 package io.podstall.publish;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Assessment;
 import io.podstall.model.Attempt;
 import io.podstall.model.Finding;
@@ -11,7 +9,6 @@ import io.podstall.model.Verdict;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** What the servers show. Called on the event loop; the answers are immutable. */
@@ -40,13 +37,11 @@ public interface Published {
      * @param stored it is kept in the cluster, and so outlives this process and holds the leader's repairs
      * @param problem why it cannot be read or written now, or null
      */
-    @API(status = INTERNAL)
     record Past(
             List<PastIncident> incidents,
             boolean stored,
             @Nullable String problem) {}
 
-    @API(status = INTERNAL)
     default Past past() {
         return new Past(List.of(), false, null);
     }

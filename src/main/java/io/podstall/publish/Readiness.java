@@ -1,11 +1,8 @@
 package io.podstall.publish;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Text;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 
 /**
  * Whether findings can be trusted.
@@ -19,7 +16,6 @@ public record Readiness(boolean everReady, List<String> blindness) {
     }
 
     /** As /readyz gives it. */
-    @API(status = INTERNAL)
     public String text() {
         return isReady() ? "ok" : blindness.stream().map(Text::printable).collect(Collectors.joining("\n"));
     }

@@ -1,7 +1,5 @@
 package io.podstall.publish;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,7 +7,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.LongSupplier;
-import org.apiguardian.api.API;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -17,7 +14,6 @@ import org.slf4j.LoggerFactory;
  * Decides whether the process is ready, and logs each change once. The agent reports that outright. The engine reports
  * its progress on each turn, and is ready once it is current and has caught up. One thread writes; any may read.
  */
-@API(status = INTERNAL)
 public final class ReadinessTracker {
     private static final Logger LOG = LoggerFactory.getLogger(ReadinessTracker.class);
     private static final int MAX_REMEMBERED = 16;

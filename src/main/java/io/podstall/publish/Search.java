@@ -66,7 +66,7 @@ final class Search {
     boolean matches(Finding finding, @Nullable String incident, @Nullable Blame blame) {
         return matches(names -> {
             names.add(finding.cause(), finding.node(), incident);
-            names.addKind(finding.type());
+            names.addKind(finding.kind());
             if (blame != null) {
                 names.addBlame(blame);
             }

@@ -27,7 +27,7 @@ final class Summary {
                         assessment.incidents().size() + assessment.lingering().size(),
                 "findings", findings.size(),
                 "nodes", signals.nodes().size(),
-                "byKind", count(findings, finding -> finding.type().name()),
+                "byKind", count(findings, finding -> finding.kind().name()),
                 "byNamespace", count(findings, finding -> finding.subject().namespace()),
                 "byNode", count(findings, Finding::node));
     }

@@ -1,13 +1,12 @@
 package io.podstall.remedy;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import io.podstall.model.Action;
+import io.podstall.lifecycle.termination.TerminationModule;
 import io.podstall.model.Finding;
 import io.podstall.model.Node;
 import io.podstall.model.NodeState;
 import io.podstall.model.Pod;
 import io.podstall.model.Reason;
+import io.podstall.model.Repair;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.StopFailure;
 import io.podstall.model.Times;
@@ -17,16 +16,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Removes the object of a pod that is stuck terminating, where no second copy and no volume can come to harm. */
 public record ForceDelete(Pod pod, NodeState node, Finding finding, Duration after) implements Remedy {
+    public static final Repair TYPE = Repair.named("forceDeletePod", 40);
+    public static final Write.Force FORCE = new Write.Force(TYPE, TerminationModule.KIND);
+
     private static final Set<String> REPLACING_OWNERS = Set.of("ReplicaSet", "DaemonSet", "Job");
 
     @Override
     public Case about() {
-        return new Case(Action.FORCE_DELETE_POD, pod.subject(), pod.node(), finding.key(), finding.since());
+        return new Case(TYPE, pod.subject(), pod.node(), finding.key(), finding.since());
     }
 
     @Override
@@ -93,7 +94,6 @@ public record ForceDelete(Pod pod, NodeState node, Finding finding, Duration aft
     }
 
     /** Events expire, so their silence proves nothing. Only a terminal phase shows that the sandbox has gone. */
-    @API(status = INTERNAL)
     public Optional<Plan> objectionToTeardown() {
         if (killFailed()) {
             return Plan.decline(
@@ -116,7 +116,7 @@ public record ForceDelete(Pod pod, NodeState node, Finding finding, Duration aft
         Instant due = finding.since().plus(after);
         return now.isBefore(due)
                 ? Plan.Decline.until(due, "when it will have been overdue for " + Times.format(after))
-                : new Plan.Act("force-delete the pod", "", List.of(new Write.DeletePod(pod, true)), true, null);
+                : new Plan.Act("force-delete the pod", "", List.of(new Write.DeletePod(pod, FORCE)), true, null);
     }
 
     @Override

@@ -1,9 +1,6 @@
 package io.podstall.remedy;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Finding;
-import io.podstall.model.FindingKind;
 import io.podstall.model.Ignore;
 import io.podstall.model.Kind;
 import io.podstall.model.Names;
@@ -23,7 +20,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /** The first three safety checks, which need no request. */
 public record Guards(RemedySettings settings, Set<String> optedOutNamespaces, Breaker breaker, Replica replica) {
@@ -82,17 +78,16 @@ public record Guards(RemedySettings settings, Set<String> optedOutNamespaces, Br
         return ((Plan.Decline) plan).verdict(repair);
     }
 
-    /** Why not, if a fresh read shows that a kind which the repair acts on is ignored. Forcing a pod acts on StuckTerminating. */
-    @API(status = INTERNAL)
+    /** Why not, if a fresh read shows that a kind which the repair acts on is ignored.  */
     public static Optional<Plan.Decline> ignoring(Remedy.Case about, Plan.Act act, Fresh fresh) {
         List<Pod> deleted = new ArrayList<>();
         Set<Kind> kinds = new HashSet<>();
-        Stream.ofNullable(about.finding()).map(Finding.Key::type).forEach(kinds::add);
+        Stream.ofNullable(about.finding()).map(Finding.Key::kind).forEach(kinds::add);
         for (Write write : act.writes()) {
             if (write instanceof Write.DeletePod delete) {
                 deleted.add(delete.target());
-                if (delete.force()) {
-                    kinds.add(FindingKind.STUCK_TERMINATING.type());
+                if (delete.force() != null) {
+                    kinds.add(delete.force().actsOn());
                 }
             }
         }

@@ -1,9 +1,7 @@
 package io.podstall.remedy;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
-import io.podstall.model.Action;
 import io.podstall.model.Pod;
 import io.podstall.model.Reason;
 import io.podstall.model.Repair;
@@ -21,7 +19,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,14 +52,6 @@ public record Ledger(List<Spend> spends, List<Claim> claims, Map<String, Mark> m
             RemedySettings.Rule rule,
             String claim,
             @Nullable Pace pace) {
-        public Request(Action action, String node, RemedySettings.Rule rule, String claim, @Nullable Pace pace) {
-            this((Repair) action, node, rule, claim, pace);
-        }
-
-        public Action action() {
-            return repair.constant();
-        }
-
         public static Request of(Remedy.Case about, Plan.Act act, RemedySettings settings) {
             RemedySettings.Rule rule = settings.rule(about.repair());
             String node = rule.perNodePerHour() == RemedySettings.UNLIMITED ? "" : requireNonNullElse(about.node(), "");
@@ -75,10 +64,8 @@ public record Ledger(List<Spend> spends, List<Claim> claims, Map<String, Mark> m
         }
 
         /** For a force deletion that is a step of another repair, whose mode it has. */
-        @API(status = INTERNAL)
-        public static Request toForce(Pod pod, Mode mode, RemedySettings settings) {
-            Remedy.Case about =
-                    new Remedy.Case(Action.FORCE_DELETE_POD, pod.subject(), pod.node(), null, Times.UNKNOWN);
+        public static Request toForce(Pod pod, Repair budget, Mode mode, RemedySettings settings) {
+            Remedy.Case about = new Remedy.Case(budget, pod.subject(), pod.node(), null, Times.UNKNOWN);
             Request own = of(about, new Plan.Act("", "", List.of(), true, null), settings);
             return new Request(
                     own.repair,
@@ -97,11 +84,6 @@ public record Ledger(List<Spend> spends, List<Claim> claims, Map<String, Mark> m
         }
     }
 
-    public int remaining(Action action, RemedySettings.Rule rule, Instant now) {
-        return remaining((Repair) action, rule, now);
-    }
-
-    @API(status = INTERNAL)
     public int remaining(Repair repair, RemedySettings.Rule rule, Instant now) {
         return (int) Math.max(0, rule.perHour() - spent(repair, spend -> true, now));
     }

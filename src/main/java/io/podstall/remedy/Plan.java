@@ -1,8 +1,5 @@
 package io.podstall.remedy;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import io.podstall.model.Action;
 import io.podstall.model.Reason;
 import io.podstall.model.Repair;
 import io.podstall.model.Times;
@@ -10,12 +7,10 @@ import io.podstall.model.Verdict;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** What a remedy or a guard concludes. */
 public sealed interface Plan {
-    @API(status = INTERNAL)
     static Optional<Plan> decline(Reason reason, String detail) {
         return Optional.of(new Decline(reason, detail));
     }
@@ -25,11 +20,6 @@ public sealed interface Plan {
             return new Decline(Reason.TOO_EARLY, "not before " + Times.format(time) + ", " + why);
         }
 
-        public Verdict verdict(Action action) {
-            return Verdict.because(action, reason, detail);
-        }
-
-        @API(status = INTERNAL)
         public Verdict verdict(Repair repair) {
             return Verdict.because(repair, reason, detail);
         }

@@ -1,15 +1,11 @@
 package io.podstall.remedy;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import io.podstall.model.Action;
 import io.podstall.model.Finding;
 import io.podstall.model.Repair;
 import io.podstall.model.Subject;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A repair with all that its decision rests on, so that the same decision can be taken again on a fresh read. */
@@ -21,24 +17,7 @@ public interface Remedy {
      * @param since older faults go first
      */
     record Case(Repair repair, Subject subject, @Nullable String node, Finding.@Nullable Key finding, Instant since) {
-        public record Key(Repair repair, String uid, Finding.@Nullable Key finding) {
-            public Key(Action action, String uid, Finding.@Nullable Key finding) {
-                this((Repair) action, uid, finding);
-            }
-
-            public Action action() {
-                return repair.constant();
-            }
-        }
-
-        public Case(
-                Action action, Subject subject, @Nullable String node, Finding.@Nullable Key finding, Instant since) {
-            this((Repair) action, subject, node, finding, since);
-        }
-
-        public Action action() {
-            return repair.constant();
-        }
+        public record Key(Repair repair, String uid, Finding.@Nullable Key finding) {}
 
         public Key key() {
             return new Key(repair, subject.uid(), finding);
@@ -54,7 +33,6 @@ public interface Remedy {
     Plan plan(Instant now);
 
     /** The repair that makes up for what this one costs. This one is not made while that has no budget. */
-    @API(status = INTERNAL)
     default Optional<Repair> followUp() {
         return Optional.empty();
     }

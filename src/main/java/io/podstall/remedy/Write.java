@@ -1,28 +1,25 @@
 package io.podstall.remedy;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.model.Container;
 import io.podstall.model.ImageCache;
+import io.podstall.model.Kind;
 import io.podstall.model.Names;
 import io.podstall.model.Node;
 import io.podstall.model.Phase;
 import io.podstall.model.Pod;
+import io.podstall.model.Repair;
 import io.podstall.model.Resource;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A change to one object, on condition that it is still as it was read. These are all that podstall can do. */
 public sealed interface Write {
     /** One request, which names the target's UID and the version that the request before it left. */
-    @API(status = INTERNAL)
     record Step(Verb verb, Map<String, ?> fields) {}
 
-    @API(status = INTERNAL)
     enum Verb {
         DELETE,
         PATCH_METADATA,
@@ -32,19 +29,15 @@ public sealed interface Write {
     Resource target();
 
     /** The version of the target that it was decided on. */
-    @API(status = INTERNAL)
     String version();
 
-    @API(status = INTERNAL)
     List<Step> steps();
 
     /** It only asks a controller for something, and is done once {@link #isTakenUpIn} the target. */
-    @API(status = INTERNAL)
     default boolean awaitsController() {
         return false;
     }
 
-    @API(status = INTERNAL)
     default boolean isTakenUpIn(Resource now) {
         return showsIn(now);
     }
@@ -52,35 +45,40 @@ public sealed interface Write {
     /** Whether the object, as it is now, shows the write. It is null if it has gone. */
     boolean showsIn(@Nullable Resource now);
 
-    record DeletePod(Pod target, boolean force) implements Write {
-        @API(status = INTERNAL)
+    /**
+     * What a force deletion is held to, whichever repair makes it.
+     *
+     * @param budget the repair whose budget pays for it
+     * @param actsOn a pod that ignores this kind is never forced
+     */
+    record Force(Repair budget, Kind actsOn) {}
+
+    /** @param force null for an ordinary deletion */
+    record DeletePod(Pod target, @Nullable Force force) implements Write {
         @Override
         public String version() {
             return target.version();
         }
 
         /** No propagation policy is given, since an explicit one strips finalizers. */
-        @API(status = INTERNAL)
         @Override
         public List<Step> steps() {
-            return List.of(new Step(Verb.DELETE, force ? Map.of("gracePeriodSeconds", 0) : Map.of()));
+            return List.of(new Step(Verb.DELETE, force != null ? Map.of("gracePeriodSeconds", 0) : Map.of()));
         }
 
         @Override
         public boolean showsIn(@Nullable Resource now) {
-            return !(now instanceof Pod pod) || (!force && pod.deletion() != null);
+            return !(now instanceof Pod pod) || (force == null && pod.deletion() != null);
         }
     }
 
     record FailPod(Pod target, String reason, String message, Instant at) implements Write {
-        @API(status = INTERNAL)
         @Override
         public String version() {
             return target.version();
         }
 
         /** kube-fledged copies the reason and message only if there is exactly one status, and older versions crash on none. */
-        @API(status = INTERNAL)
         @Override
         public List<Step> steps() {
             Container main = target.containers().get(target.containers().size() - 1);
@@ -101,14 +99,12 @@ public sealed interface Write {
 
     /** Adds the annotation, having removed it first if it is there. */
     record Trigger(ImageCache target, String annotation) implements Write {
-        @API(status = INTERNAL)
         @Override
         public String version() {
             return target.version();
         }
 
         /** The controller acts only on an annotation that was absent and now is there. */
-        @API(status = INTERNAL)
         @Override
         public List<Step> steps() {
             Step add = annotate(Names.REPORTER, null);
@@ -124,7 +120,6 @@ public sealed interface Write {
             return new Step(Verb.PATCH_METADATA, Map.of("annotations", annotations));
         }
 
-        @API(status = INTERNAL)
         @Override
         public boolean awaitsController() {
             return true;
@@ -140,7 +135,6 @@ public sealed interface Write {
         }
 
         /** Whether the controller has begun an operation since. */
-        @API(status = INTERNAL)
         @Override
         public boolean isTakenUpIn(Resource now) {
             return now instanceof ImageCache cache
@@ -149,13 +143,11 @@ public sealed interface Write {
     }
 
     record LabelNode(Node target, boolean ready) implements Write {
-        @API(status = INTERNAL)
         @Override
         public String version() {
             return target.version();
         }
 
-        @API(status = INTERNAL)
         @Override
         public List<Step> steps() {
             return List.of(new Step(

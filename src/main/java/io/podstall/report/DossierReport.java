@@ -23,7 +23,7 @@ public final class DossierReport {
         out.field("Peers", dossier.peers().stream().map(DossierReport::describe).toList());
 
         for (Finding finding : dossier.findings()) {
-            out.heading(finding.cause() + " (" + finding.type() + ")");
+            out.heading(finding.cause() + " (" + finding.kind() + ")");
             dossier.incidents().stream()
                     .filter(incident -> incident.findings().contains(finding))
                     .forEach(out::blame);
@@ -32,7 +32,7 @@ public final class DossierReport {
         for (Dossier.Brewing brewing : dossier.brewing()) {
             out.heading(brewing.finding().cause()
                     + (brewing.due().equals(Instant.MAX)
-                            ? " (" + brewing.finding().type() + "): not reported as a finding"
+                            ? " (" + brewing.finding().kind() + "): not reported as a finding"
                             : ": a finding in " + Times.format(Duration.between(dossier.at(), brewing.due()))
                                     + " if it lasts"));
             out.diagnosis(brewing.finding());

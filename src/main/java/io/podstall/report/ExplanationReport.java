@@ -17,7 +17,7 @@ public final class ExplanationReport {
         TerminalWriter out = new TerminalWriter(terminal);
         Map<String, List<Explanation.Clue>> byCause = explanation.clues().stream()
                 .collect(Collectors.groupingBy(
-                        clue -> clue.cause() + " (" + clue.type() + ")", LinkedHashMap::new, Collectors.toList()));
+                        clue -> clue.cause() + " (" + clue.kind() + ")", LinkedHashMap::new, Collectors.toList()));
         out.line(
                 byCause.isEmpty()
                         ? explanation.undecided()
@@ -39,7 +39,7 @@ public final class ExplanationReport {
                         Text.some(subjects, MAX_SUBJECTS_LISTED));
             }
             out.evidence(first.evidence());
-            out.advice(first.advice(), first.type(), first.cause());
+            out.advice(first.advice(), first.kind(), first.cause());
         });
         return out.finish(explanation.notes());
     }

@@ -1,13 +1,12 @@
 package io.podstall.report;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.codec.Json;
 import io.podstall.codec.JsonMap;
 import io.podstall.model.Assessment;
 import io.podstall.model.Attempt;
 import io.podstall.model.Audience;
 import io.podstall.model.Dossier;
+import io.podstall.model.Evidence;
 import io.podstall.model.Explanation;
 import io.podstall.model.Finding;
 import io.podstall.model.Incident;
@@ -23,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON forms that {@code -o json} and the API share. */
@@ -49,15 +47,15 @@ public final class JsonReport {
     /** A resolved finding belongs to no incident. */
     public static Map<String, @Nullable Object> of(Finding finding, @Nullable String incident) {
         return new JsonMap()
-                .with("kind", finding.type())
+                .with("kind", finding.kind())
                 .with("cause", finding.cause())
                 .with("subject", JsonMap.of(finding.subject()))
                 .with("node", finding.node())
                 .with("since", finding.since())
                 .with("resolvedAt", finding.resolvedAt())
-                .with("evidence", finding.evidence())
+                .with("evidence", Evidence.lines(finding.evidence()))
                 .with("advice", finding.advice())
-                .with("runbook", Runbooks.of(finding.type(), finding.cause()))
+                .with("runbook", Runbooks.of(finding.kind(), finding.cause()))
                 .with("details", finding.details())
                 .with("remedy", finding.remedy() == null ? null : of(finding.remedy()))
                 .with("incident", incident);
@@ -81,7 +79,7 @@ public final class JsonReport {
                 incident.audiences().stream().mapToInt(Audience::workloads).sum();
         return new JsonMap()
                 .with("id", incident.id())
-                .with("kind", incident.type())
+                .with("kind", incident.kind())
                 .with("cause", incident.cause())
                 .with("blame", JsonMap.of(incident.blame()))
                 .with("rationale", incident.rationale())
@@ -92,10 +90,10 @@ public final class JsonReport {
                 .with("workloads", workloads)
                 .with("namespaces", firstFew(namespaces))
                 .with("lingering", false)
-                .with("evidence", oldest.evidence())
+                .with("evidence", Evidence.lines(oldest.evidence()))
                 .with("advice", oldest.advice())
-                .with("runbook", Runbooks.of(incident.type(), incident.cause()))
-                .with("severity", severity(incident.type(), incident.cause()));
+                .with("runbook", Runbooks.of(incident.kind(), incident.cause()))
+                .with("severity", severity(incident.kind(), incident.cause()));
     }
 
     private static List<String> firstFew(Stream<String> names) {
@@ -106,12 +104,10 @@ public final class JsonReport {
         return kind.causes().get(cause) == Kind.Severity.INFO ? "info" : "warning";
     }
 
-    @API(status = INTERNAL)
     public static Map<String, @Nullable Object> ofLingering(Incident incident) {
         return JsonMap.of(of(incident)).with("lingering", true);
     }
 
-    @API(status = INTERNAL)
     public static Map<String, @Nullable Object> of(PastIncident incident) {
         return new JsonMap()
                 .with("id", incident.id())
@@ -127,7 +123,7 @@ public final class JsonReport {
                 .with("impact", incident.impact())
                 .with("namespaces", incident.namespaces())
                 .with("example", JsonMap.of(incident.example()))
-                .with("evidence", incident.evidence())
+                .with("evidence", Evidence.lines(incident.evidence()))
                 .with("advice", incident.advice())
                 .with("runbook", Runbooks.of(incident.type(), incident.cause()));
     }
@@ -170,13 +166,13 @@ public final class JsonReport {
 
     private static Object clue(Explanation.Clue clue) {
         return new JsonMap()
-                .with("kind", clue.type())
+                .with("kind", clue.kind())
                 .with("cause", clue.cause())
                 .with("subject", JsonMap.of(clue.subject()))
                 .with("count", clue.count())
-                .with("evidence", clue.evidence())
+                .with("evidence", Evidence.lines(clue.evidence()))
                 .with("advice", clue.advice())
-                .with("runbook", Runbooks.of(clue.type(), clue.cause()));
+                .with("runbook", Runbooks.of(clue.kind(), clue.cause()));
     }
 
     public static Map<String, @Nullable Object> of(Attempt attempt) {

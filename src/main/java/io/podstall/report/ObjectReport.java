@@ -1,12 +1,12 @@
 package io.podstall.report;
 
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import io.podstall.codec.Json;
 import io.podstall.codec.JsonMap;
 import io.podstall.model.Dossier;
 import io.podstall.model.Event;
+import io.podstall.model.Evidence;
 import io.podstall.model.Explanation;
 import io.podstall.model.GonePod;
 import io.podstall.model.Incident;
@@ -22,10 +22,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /** A workload, a node, a namespace, a claim or a pod that has gone, for the person on call. */
-@API(status = INTERNAL)
 public final class ObjectReport {
     private static final int MAX_CAUSES = 3;
     private static final int MAX_EVENTS = 5;
@@ -65,7 +63,7 @@ public final class ObjectReport {
                 .with("healthy", dossier.isWell())
                 .with("state", state(dossier))
                 .with("status", dossier.condition().state())
-                .with("evidence", dossier.condition().evidence())
+                .with("evidence", Evidence.lines(dossier.condition().evidence()))
                 .with("advice", dossier.condition().advice())
                 .with("podCounts", counts(dossier.pods()))
                 .with("unwell", Json.array(dossier.unwell(), ObjectReport::unwell))
@@ -84,9 +82,9 @@ public final class ObjectReport {
         out.line("");
         Timeline.write(Timeline.of(pod.events()), pod.at(), out);
         for (Explanation.Clue clue : pod.explanation().clues()) {
-            out.heading(clue.cause() + " (" + clue.type() + ")");
+            out.heading(clue.cause() + " (" + clue.kind() + ")");
             out.evidence(clue.evidence());
-            out.advice(clue.advice(), clue.type(), clue.cause());
+            out.advice(clue.advice(), clue.kind(), clue.cause());
         }
         return out.finish(List.of());
     }

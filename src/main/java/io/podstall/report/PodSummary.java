@@ -37,7 +37,7 @@ record PodSummary(Dossier dossier) {
         Pod pod = dossier.pod();
         if (!dossier.findings().isEmpty()) {
             return dossier.findings().stream()
-                    .map(finding -> finding.type().state() + ": " + finding.cause())
+                    .map(finding -> finding.kind().state() + ": " + finding.cause())
                     .collect(joining(", and "));
         }
         if (dossier.gone()) {
@@ -52,7 +52,7 @@ record PodSummary(Dossier dossier) {
             Finding early = dossier.brewing().get(0).finding();
             return early.fact(EarlyWarning.class)
                             .map(EarlyWarning::state)
-                            .orElse(early.type().state()) + ": " + early.cause();
+                            .orElse(early.kind().state()) + ": " + early.cause();
         }
         if (pod.phase().isTerminal()) {
             return pod.phase() == Phase.SUCCEEDED

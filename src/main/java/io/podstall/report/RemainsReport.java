@@ -1,16 +1,12 @@
 package io.podstall.report;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.detect.Orphans;
 import io.podstall.detect.RemainsEvidence;
 import io.podstall.model.NodeReport;
 import io.podstall.model.Text;
 import java.util.List;
-import org.apiguardian.api.API;
 
 /** What is left in one pod's directory, for a person on its node. */
-@API(status = INTERNAL)
 public final class RemainsReport {
     private RemainsReport() {}
 

@@ -28,7 +28,7 @@ public final class Spans {
     private static Stream<Object> newest(List<Finding> findings) {
         return findings.stream()
                 .collect(Collectors.groupingBy(finding -> List.of(
-                        finding.type(),
+                        finding.kind(),
                         finding.cause(),
                         endOf(List.of(finding)).getEpochSecond() / STRETCH.toSeconds())))
                 .values()
@@ -39,11 +39,11 @@ public final class Spans {
                         .reversed())
                 .limit(MAX_EACH)
                 .map(alike -> Json.object(
-                        "kind", alike.get(0).type(),
+                        "kind", alike.get(0).kind(),
                         "cause", alike.get(0).cause(),
                         "severity",
                                 JsonReport.severity(
-                                        alike.get(0).type(), alike.get(0).cause()),
+                                        alike.get(0).kind(), alike.get(0).cause()),
                         "subjects", alike.size(),
                         "from", startOf(alike),
                         "to", Times.isKnown(endOf(alike)) ? endOf(alike) : null));

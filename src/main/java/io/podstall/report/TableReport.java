@@ -40,7 +40,7 @@ public final class TableReport {
         for (Incident incident : assessment.incidents()) {
             rows.add(List.of(
                     Integer.toString(rows.size()),
-                    incident.type().toString(),
+                    incident.kind().toString(),
                     incident.cause(),
                     Integer.toString(incident.findings().size()),
                     Times.format(Duration.between(incident.since(), assessment.at())),
@@ -64,7 +64,7 @@ public final class TableReport {
     private static void explain(int number, Incident incident, Instant now, TerminalWriter out) {
         List<Finding> findings = incident.findings();
         out.heading(number + ". " + incident.cause() + ": "
-                + incident.type().summary().apply(findings.size()));
+                + incident.kind().summary().apply(findings.size()));
         out.field(findings.stream().allMatch(TableReport::isOfAPod) ? "Pods" : "Where", subjects(findings, now));
         out.blame(incident);
         out.diagnosis(findings.get(0));

@@ -1,11 +1,9 @@
 package io.podstall.report;
 
-import static java.util.function.Predicate.not;
-
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.Incident;
 import io.podstall.model.Kind;
-import io.podstall.model.Statement;
 import io.podstall.model.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,10 +60,12 @@ final class TerminalWriter {
         }
     }
 
-    void evidence(List<String> evidence) {
-        List<Statement> statements = evidence.stream().map(Statement::of).toList();
-        paragraphs("Seen", statements.stream().filter(not(Statement::inferred)).map(Statement::text));
-        paragraphs("Inferred", statements.stream().filter(Statement::inferred).map(Statement::text));
+    void evidence(List<Evidence> evidence) {
+        for (Evidence.Source source : Evidence.Source.values()) {
+            paragraphs(
+                    source.toString(),
+                    evidence.stream().filter(line -> line.source() == source).map(Evidence::text));
+        }
     }
 
     /** What was seen and inferred, and what to do. */
@@ -74,7 +74,7 @@ final class TerminalWriter {
         if (finding.remedy() != null) {
             paragraph("Repair", finding.remedy().summary());
         }
-        advice(finding.advice(), finding.type(), finding.cause());
+        advice(finding.advice(), finding.kind(), finding.cause());
     }
 
     void advice(String text, Kind kind, String cause) {

@@ -1,15 +1,11 @@
 package io.podstall.report;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.codec.JsonMap;
 import io.podstall.model.Text;
 import io.podstall.model.WaitResult;
 import java.util.List;
-import org.apiguardian.api.API;
 
 /** A wait's progress and its result. */
-@API(status = INTERNAL)
 public final class WaitReport {
     private static final int MAX_CAUSES = 3;
 
@@ -19,7 +15,7 @@ public final class WaitReport {
     public static String progress(WaitResult result) {
         List<String> causes = result.assessment().incidents().stream()
                 .map(incident ->
-                        incident.type().summary().apply(incident.findings().size()) + " (" + incident.cause() + ")")
+                        incident.kind().summary().apply(incident.findings().size()) + " (" + incident.cause() + ")")
                 .toList();
         return result.state() + (causes.isEmpty() ? "" : "; " + Text.some(causes, MAX_CAUSES));
     }

@@ -1,7 +1,7 @@
 package io.podstall.rollout;
 
 import io.podstall.codec.Tree;
-import io.podstall.detect.Evidence;
+import io.podstall.model.Evidence;
 import io.podstall.model.ObjectRef;
 import java.util.List;
 import java.util.Optional;

@@ -13,6 +13,7 @@ import io.podstall.model.Assessment;
 import io.podstall.model.BadInputException;
 import io.podstall.model.Change;
 import io.podstall.model.ObjectRef;
+import io.podstall.model.Patience;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.WaitResult;
 import io.podstall.publish.Blindness;
@@ -52,9 +53,7 @@ public final class RolloutWaiter {
         this.object = object;
         Configuration quick = Configuration.parse("wait", THRESHOLDS, configuration.modules());
         this.engine = new Engine(
-                new Engine.Settings(
-                        quick.detect(), configuration.catalogue(), quick.remedy(), quick.cache(), quick.modules()),
-                Observer.NONE);
+                new Engine.Settings(configuration.catalogue(), quick.remedy(), quick.modules()), Observer.NONE);
         this.reader = new RolloutReader(new Api(connection), object);
         this.judge = new RolloutJudge(object);
     }

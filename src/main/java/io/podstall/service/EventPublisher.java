@@ -89,9 +89,9 @@ final class EventPublisher {
                     write(
                             subjectOf(finding),
                             true,
-                            finding.type().toString(),
+                            finding.kind().toString(),
                             finding.cause(),
-                            finding.cause() + ": " + finding.statements().get(0).text() + ". " + finding.advice());
+                            finding.cause() + ": " + finding.evidence().get(0).text() + ". " + finding.advice());
                     Instant now = clock.instant();
                     published
                             .asMap()

@@ -69,7 +69,7 @@ final class FindingLog implements Observer {
 
     @Override
     public void opened(Finding finding) {
-        requireNonNull(opened.get(finding.type())).run();
+        requireNonNull(opened.get(finding.kind())).run();
         about(LOG.atWarn(), finding).log("finding opened");
     }
 
@@ -106,7 +106,7 @@ final class FindingLog implements Observer {
     }
 
     static LoggingEventBuilder about(LoggingEventBuilder line, Finding finding) {
-        return line.addKeyValue("kind", finding.type())
+        return line.addKeyValue("kind", finding.kind())
                 .addKeyValue("cause", finding.cause())
                 .addKeyValue("subject", finding.subject().qualifiedName())
                 .addKeyValue("uid", finding.subject().uid())

@@ -1,18 +1,14 @@
 package io.podstall.service;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryUsage;
 import java.util.List;
-import org.apiguardian.api.API;
 
 /**
  * Keeps the heap near what is alive in it. On Java 25, unlike 17, the serial collector grows its old generation to the
  * maximum before it first collects it, so a service would drift up to most of its machine's memory.
  */
-@API(status = INTERNAL)
 public final class HeapTrimmer {
     /** Empty under any other collector. */
     private final List<MemoryPoolMXBean> serialOld = ManagementFactory.getMemoryPoolMXBeans().stream()

@@ -1,7 +1,5 @@
 package io.podstall.service;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.engine.Scope;
 import io.podstall.kube.Connection;
 import io.podstall.kube.Query;
@@ -18,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster, watched. */
@@ -96,7 +93,6 @@ public final class LiveSource implements Source {
         }
     }
 
-    @API(status = INTERNAL)
     @Override
     public Map<ResourceKind, String> stale() {
         Map<ResourceKind, String> stale = new EnumMap<>(ResourceKind.class);

@@ -1,7 +1,5 @@
 package io.podstall.service;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.engine.ModuleSet;
 import io.podstall.imagecache.ImageCacheModule;
 import io.podstall.lifecycle.admission.AdmissionModule;
@@ -13,10 +11,8 @@ import io.podstall.lifecycle.start.StartModule;
 import io.podstall.lifecycle.termination.TerminationModule;
 import io.podstall.lifecycle.volumes.VolumesModule;
 import java.util.List;
-import org.apiguardian.api.API;
 
 /** The one list of features. */
-@API(status = INTERNAL)
 public final class Modules {
     /** Earlier ones get the first look at pasted text, and later ones the last word on a pod's remedies. */
     public static final ModuleSet ALL = new ModuleSet(List.of(

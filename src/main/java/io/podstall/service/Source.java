@@ -1,7 +1,5 @@
 package io.podstall.service;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import io.podstall.engine.Engine;
 import io.podstall.model.Assessment;
 import io.podstall.model.Change;
@@ -11,7 +9,6 @@ import io.podstall.publish.Meters;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.apiguardian.api.API;
 
 /** Where the service's objects come from. */
 public interface Source extends AutoCloseable {
@@ -23,7 +20,6 @@ public interface Source extends AutoCloseable {
     List<Blindness> blindness();
 
     /** The kinds that cannot be read now and that the service goes on without, each with the reason. */
-    @API(status = INTERNAL)
     default Map<ResourceKind, String> stale() {
         return Map.of();
     }

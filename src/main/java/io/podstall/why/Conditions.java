@@ -1,9 +1,11 @@
 package io.podstall.why;
 
 import io.podstall.codec.Tree;
-import io.podstall.detect.DetectSettings;
-import io.podstall.detect.Evidence;
+import io.podstall.engine.ModuleSet;
+import io.podstall.lifecycle.start.StartModule;
+import io.podstall.lifecycle.termination.TerminationModule;
 import io.podstall.model.Event;
+import io.podstall.model.Evidence;
 import io.podstall.model.NextCommand;
 import io.podstall.model.ObjectDossier.Condition;
 import io.podstall.model.ObjectDossier.Health;
@@ -28,7 +30,7 @@ record Conditions(
         List<Event> events,
         Collection<String> unboundClaims,
         Instant now,
-        DetectSettings settings) {
+        ModuleSet settings) {
     private static final int MAX_NAMED = 5;
 
     /** The schedule is not read, so a CronJob that has been silent for longer may be overdue. */
@@ -71,7 +73,7 @@ record Conditions(
     private Condition ofCronJob() {
         Instant scheduled = object.time("status", "lastScheduleTime");
         Instant succeeded = object.time("status", "lastSuccessfulTime");
-        List<String> evidence = List.of(
+        List<Evidence> evidence = List.of(
                 Evidence.seen(
                         Times.isKnown(scheduled)
                                 ? "it last began a Job " + ago(scheduled)
@@ -107,7 +109,7 @@ record Conditions(
         List<Tree> others = trueConditions()
                 .filter(condition -> !condition.text("type").equals("Ready") && !faults.contains(condition))
                 .toList();
-        List<String> evidence = new ArrayList<>(Stream.concat(faults.stream(), others.stream())
+        List<Evidence> evidence = new ArrayList<>(Stream.concat(faults.stream(), others.stream())
                 .map(Conditions::describe)
                 .toList());
         object.list("spec", "taints")
@@ -131,7 +133,7 @@ record Conditions(
 
     private Condition ofNamespace() {
         if (!isDeleted()) {
-            List<String> evidence = unboundClaims.isEmpty()
+            List<Evidence> evidence = unboundClaims.isEmpty()
                     ? List.of()
                     : List.of(Evidence.seen("claims with no volume: " + Text.some(unboundClaims, MAX_NAMED)));
             return new Condition(
@@ -177,7 +179,7 @@ record Conditions(
         boolean fails = events.stream()
                 .anyMatch(event -> !event.reason().startsWith("WaitFor")
                         && event.firstSeen()
-                                .plus(settings.transientStartFailureAfter())
+                                .plus(settings.get(StartModule.TRANSIENT_AFTER))
                                 .isBefore(now));
         return new Condition(
                 fails ? Health.IN_TROUBLE : Health.UNDECIDED,
@@ -195,11 +197,11 @@ record Conditions(
         return object.has("metadata", "deletionTimestamp");
     }
 
-    private Condition deleting(List<String> holders, String advice) {
+    private Condition deleting(List<Evidence> holders, String advice) {
         Instant since = object.time("metadata", "deletionTimestamp");
         List<String> finalizers =
                 object.list("metadata", "finalizers").stream().map(Tree::text).toList();
-        List<String> evidence = new ArrayList<>(holders);
+        List<Evidence> evidence = new ArrayList<>(holders);
         if (!finalizers.isEmpty()) {
             evidence.add(Evidence.seen("its finalizers are " + Text.some(finalizers, MAX_NAMED)));
         }
@@ -208,7 +210,7 @@ record Conditions(
                 .flatMap(pod -> Stream.ofNullable(pod.deletion()))
                 .map(Pod.Deletion::deadline)
                 .reduce(since, Times::latest)
-                .plus(settings.stuckTerminatingAfter())
+                .plus(settings.get(TerminationModule.STUCK_AFTER))
                 .isBefore(now);
         return new Condition(
                 stuck ? Health.IN_TROUBLE : Health.UNDECIDED,
@@ -217,7 +219,7 @@ record Conditions(
                 advice);
     }
 
-    private static String describe(Tree condition) {
+    private static Evidence describe(Tree condition) {
         return Evidence.seen(condition.text("type") + " is " + condition.text("status")
                 + Evidence.detail(condition.message("message")));
     }

@@ -2,7 +2,7 @@ package io.podstall.why;
 
 import io.podstall.codec.Tree;
 import io.podstall.config.Configuration;
-import io.podstall.detect.DetectSettings;
+import io.podstall.engine.ModuleSet;
 import io.podstall.kube.Api;
 import io.podstall.kube.Connection;
 import io.podstall.kube.KubeException;
@@ -43,7 +43,7 @@ public final class ObjectScan {
 
     public final OneShotScan scan;
     private final ObjectRef asked;
-    private final DetectSettings settings;
+    private final ModuleSet settings;
 
     /** By namespace, since a file can hold namesakes. */
     private final Map<String, Tree> objects = new HashMap<>();
@@ -54,7 +54,7 @@ public final class ObjectScan {
     /** The object's namespace may be left empty only for saved files. */
     public ObjectScan(ObjectRef asked, Configuration configuration) {
         this.asked = asked;
-        this.settings = configuration.detect();
+        this.settings = configuration.modules();
         this.scan = new OneShotScan(configuration, null, this::seen);
     }
 

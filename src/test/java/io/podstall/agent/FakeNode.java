@@ -3,6 +3,8 @@ package io.podstall.agent;
 import static io.podstall.testing.Scene.T0;
 
 import io.podstall.config.Configuration;
+import io.podstall.lifecycle.termination.TerminationModule;
+import io.podstall.lifecycle.volumes.VolumesModule;
 import io.podstall.model.Namespace;
 import io.podstall.model.Node;
 import io.podstall.model.NodeReport;
@@ -57,7 +59,14 @@ final class FakeNode implements NodeApi {
     Scans scans(String configuration) {
         Configuration read = Configuration.parse("test.yaml", configuration);
         return new Scans(new Scans.Setup(
-                "node-1", new KubeletRoot(root, mountinfo), this, read.detect(), read.remedy(), () -> now));
+                "node-1",
+                new KubeletRoot(root, mountinfo),
+                this,
+                read.get(VolumesModule.ORPHAN_AFTER),
+                read.get(TerminationModule.STUCK_AFTER),
+                read.remedy(),
+                () -> now,
+                false));
     }
 
     NodeReport scan(Scans scans) throws IOException {

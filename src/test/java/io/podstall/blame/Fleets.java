@@ -4,6 +4,7 @@ import static io.podstall.testing.Scene.at;
 
 import io.podstall.testing.Manifest;
 import io.podstall.testing.PodJson;
+import io.podstall.testing.Scene;
 
 /** Objects for a fleet whose faults begin at {@link Scene#T0}. */
 final class Fleets {

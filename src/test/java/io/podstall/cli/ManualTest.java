@@ -3,7 +3,6 @@ package io.podstall.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.config.Configuration;
-import io.podstall.detect.DetectSettings;
 import io.podstall.model.Reason;
 import io.podstall.model.Repair;
 import io.podstall.service.Modules;
@@ -46,11 +45,11 @@ class ManualTest {
         Configuration documented = Configuration.parse("configuration.md", block);
         Configuration defaults = Configuration.defaults();
 
-        assertThat(List.of(documented.detect(), documented.remedy(), documented.cache(), documented.publish()))
-                .isEqualTo(List.of(defaults.detect(), defaults.remedy(), defaults.cache(), defaults.publish()));
+        assertThat(List.of(documented.modules().values(), documented.remedy(), documented.publish()))
+                .isEqualTo(List.of(defaults.modules().values(), defaults.remedy(), defaults.publish()));
         assertThat(Shipped.matches("(\\w+):", block))
-                .containsAll(Stream.of(DetectSettings.class.getRecordComponents())
-                        .map(key -> key.getName())
+                .containsAll(defaults.modules().values().keySet().stream()
+                        .map(setting -> setting.path().replaceAll(".*\\.", ""))
                         .toList())
                 .containsAll(Configuration.defaults().remedy().repairs().stream()
                         .map(Repair::toString)
@@ -74,7 +73,7 @@ class ManualTest {
         }
         commands().forEach(command -> text.append(command.getUsageMessage(CommandLine.Help.Ansi.OFF)));
         Set<String> lines = Shipped.matches(
-                "(?m)(?:^ *|\\| )(?:\\./|kubectl )?podstall ((?:demo|check|why|explain|watch|agent)\\b(?: [^|#&>\\n]*)?)(?:$| [|#&>])",
+                "(?m)(?:^ *|\\| )(?:\\./|kubectl )?podstall ((?:demo|check|why|explain|wait|watch|agent)\\b(?: [^|#&>\\n]*)?)(?:$| [|#&>])",
                 text.toString());
 
         assertThat(lines).hasSizeGreaterThan(15);

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.codec.Json;
 import io.podstall.config.Configuration;
+import io.podstall.lifecycle.volumes.VolumesModule;
 import io.podstall.testing.Daemon;
 import io.podstall.testing.Manifest;
 import io.podstall.testing.Need;
@@ -219,8 +220,7 @@ class SavedFormsTest {
     void theConfigurationIsReadInEveryEncoding() throws IOException {
         for (byte[] content : encodings("detect:\n  orphanAfter: 7m # naïve\n").toList()) {
             assertThat(Configuration.read(Files.write(directory.resolve("config"), content))
-                            .detect()
-                            .orphanAfter())
+                            .get(VolumesModule.ORPHAN_AFTER))
                     .hasMinutes(7);
         }
     }

@@ -3,7 +3,8 @@ package io.podstall.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.podstall.detect.DetectSettings;
+import io.podstall.lifecycle.termination.TerminationModule;
+import io.podstall.lifecycle.volumes.VolumesModule;
 import io.podstall.model.BadInputException;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -13,10 +14,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ConfigurationTest {
     @Test
     void whatIsLeftOutKeepsItsDefault() {
-        DetectSettings detect = Configuration.parse("c.yaml", "detect: {stuckTerminatingAfter: 1h30m}")
-                .detect();
-        assertThat(detect.stuckTerminatingAfter()).isEqualTo(Duration.ofMinutes(90));
-        assertThat(detect.orphanAfter()).isEqualTo(Duration.ofMinutes(10));
+        Configuration read = Configuration.parse("c.yaml", "detect: {stuckTerminatingAfter: 1h30m}");
+        assertThat(read.get(TerminationModule.STUCK_AFTER)).isEqualTo(Duration.ofMinutes(90));
+        assertThat(read.get(VolumesModule.ORPHAN_AFTER)).isEqualTo(Duration.ofMinutes(10));
     }
 
     @ParameterizedTest

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podstall.codec.Json;
 import io.podstall.codec.NodeReportForm;
 import io.podstall.model.Assessment;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.NodeReport;
 import io.podstall.model.ResourceKind;
@@ -81,7 +82,7 @@ class OrphansTest {
         assertThat(scene.findingsAt(131))
                 .filteredOn(finding -> finding.cause().equals("VolumeTeardown"))
                 .singleElement()
-                .satisfies(finding ->
-                        assertThat(finding.evidence()).contains("Seen: still on disk: /k/pods/uid-busy/file"));
+                .satisfies(finding -> assertThat(Evidence.lines(finding.evidence()))
+                        .contains("Seen: still on disk: /k/pods/uid-busy/file"));
     }
 }

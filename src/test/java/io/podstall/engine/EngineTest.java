@@ -7,9 +7,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.codec.SavedObjects;
+import io.podstall.detect.Orphans;
+import io.podstall.lifecycle.termination.TerminationModule;
 import io.podstall.model.Change;
 import io.podstall.model.Finding;
-import io.podstall.model.FindingKind;
 import io.podstall.model.ResourceKind;
 import io.podstall.testing.Fledged;
 import io.podstall.testing.Manifest;
@@ -112,7 +113,7 @@ class EngineTest {
 
         assertThat(scene.engine.survey().assessment().findings())
                 .extracting(Finding::kind)
-                .containsExactlyInAnyOrder(FindingKind.STUCK_TERMINATING, FindingKind.ORPHANED_VOLUME);
+                .containsExactlyInAnyOrder(TerminationModule.KIND, Orphans.KIND);
         assertThat(scene.engine.judgedUntil()).isEqualTo(at(100));
         assertThat(scene.advanceTo(122).engine.judgedUntil()).isEqualTo(at(122));
     }

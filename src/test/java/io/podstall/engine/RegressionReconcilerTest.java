@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import io.podstall.codec.Json;
 import io.podstall.model.Assessment;
+import io.podstall.model.Evidence;
 import io.podstall.model.ResourceKind;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
@@ -120,7 +121,7 @@ class RegressionReconcilerTest {
 
         assertThat(cluster.put(once).findingsAt(30))
                 .singleElement()
-                .satisfies(
-                        finding -> assertThat(finding.evidence()).anyMatch(line -> line.endsWith("has run 2 times")));
+                .satisfies(finding -> assertThat(Evidence.lines(finding.evidence()))
+                        .anyMatch(line -> line.endsWith("has run 2 times")));
     }
 }

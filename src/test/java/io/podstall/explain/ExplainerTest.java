@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.podstall.config.Configuration;
 import io.podstall.detect.Catalogue;
+import io.podstall.detect.Orphans;
+import io.podstall.model.Evidence;
 import io.podstall.model.Explanation;
-import io.podstall.model.FindingKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -160,7 +161,7 @@ class ExplainerTest {
                         Explanation.Clue::kind,
                         Explanation.Clue::cause,
                         clue -> clue.subject().uid())
-                .containsExactly(tuple(FindingKind.ORPHANED_VOLUME, cause, UID));
+                .containsExactly(tuple(Orphans.KIND, cause, UID));
     }
 
     @Test
@@ -198,14 +199,15 @@ class ExplainerTest {
         Explanation waiting =
                 explain("Name: web\nNamespace: shop\nState: Waiting\nReason: ContainerCreating\nEvents: <none>");
 
-        assertThat(waiting.clues().get(0).evidence()).anyMatch(line -> line.contains("does not say for how long"));
+        assertThat(Evidence.lines(waiting.clues().get(0).evidence()))
+                .anyMatch(line -> line.contains("does not say for how long"));
         assertThat(waiting.notes().get(0)).contains("Collect: kubectl get events");
         assertThat(causes("starting up\n\ndb: dial tcp 10.0.0.9:5432: connection refused"))
                 .isEmpty();
-        assertThat(explain("x509: certificate signed by unknown authority")
-                        .clues()
-                        .get(0)
-                        .evidence()
+        assertThat(Evidence.lines(explain("x509: certificate signed by unknown authority")
+                                .clues()
+                                .get(0)
+                                .evidence())
                         .get(1))
                 .contains("does not say what failed");
     }
@@ -229,7 +231,10 @@ class ExplainerTest {
         "Failed to pull image a: moon phase, the catalogue does not know"
     })
     void anUnknownCauseSaysWhetherAReasonWasGiven(String message, String inferred) {
-        assertThat(explain("1m Warning Failed pod/a " + message).clues().get(0).evidence())
+        assertThat(Evidence.lines(explain("1m Warning Failed pod/a " + message)
+                        .clues()
+                        .get(0)
+                        .evidence()))
                 .anyMatch(line -> line.endsWith(inferred));
     }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.config.Configuration;
+import io.podstall.model.Evidence;
 import io.podstall.model.Explanation;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -25,7 +26,7 @@ class PastedFormsTest {
         return explanation.clues().isEmpty()
                 ? explanation.undecided() ? "undecided" : "fine"
                 : explanation.clues().stream()
-                        .map(clue -> clue.type() + "/" + clue.cause())
+                        .map(clue -> clue.kind() + "/" + clue.cause())
                         .collect(joining(" "));
     }
 
@@ -130,7 +131,7 @@ class PastedFormsTest {
     """})
     void aFragmentOfStatusMayBeginAndEndAnywhere(String text) {
         assertThat(verdict(text)).isEqualTo("CrashLoop/ExitedWithError");
-        assertThat(String.join("\n", explain(text).clues().get(0).evidence()))
+        assertThat(String.join("\n", Evidence.lines(explain(text).clues().get(0).evidence())))
                 .contains("exit code 3", "cannot reach: the database");
     }
 

@@ -10,11 +10,13 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.podstall.codec.Json;
 import io.podstall.codec.MalformedException;
-import io.podstall.model.Action;
+import io.podstall.config.Configuration;
+import io.podstall.imagecache.NodeLabel;
 import io.podstall.model.Alert;
 import io.podstall.model.Assessment;
 import io.podstall.model.Attempt;
 import io.podstall.model.Blame;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.Incident;
 import io.podstall.model.PastIncident;
@@ -22,6 +24,7 @@ import io.podstall.model.Reason;
 import io.podstall.model.Recollection;
 import io.podstall.model.Subject;
 import io.podstall.model.Verdict;
+import io.podstall.remedy.ForceDelete;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
 import java.io.ByteArrayOutputStream;
@@ -49,7 +52,8 @@ class HistoryTest {
    "reporter":"kubelet","reason":"Failed","message":"429","firstSeen":"2026-01-05T09:00:00Z",\
    "lastSeen":"2026-01-05T09:10:00Z","count":4}]}""";
 
-    private final HistoryCodec codec = new HistoryCodec(List.of(Action.values()));
+    private final HistoryCodec codec =
+            new HistoryCodec(Configuration.defaults().remedy().repairs());
     private final Scene scene = new Scene();
 
     static String gzip(String text) throws IOException {
@@ -90,7 +94,7 @@ class HistoryTest {
         assertThat(ended.expiredAt(at(86_499)).incidents()).singleElement().satisfies(incident -> {
             assertThat(incident.endedAt()).isEqualTo(at(100));
             assertThat(incident.example().name()).isEqualTo("typo1");
-            assertThat(incident.evidence().toString()).contains("manifest unknown");
+            assertThat(Evidence.lines(incident.evidence()).toString()).contains("manifest unknown");
         });
         assertThat(ended.expiredAt(at(86_500)).incidents()).isEmpty();
     }
@@ -118,12 +122,10 @@ class HistoryTest {
     @Test
     void neitherRefusalsNorNodeLabelsPushOutWhatWasDoneToAPod() {
         Subject pod = new Subject("Pod", "shop", "web", "u");
-        Attempt done =
-                new Attempt(1, T0, pod, null, Verdict.of(Action.FORCE_DELETE_POD, Verdict.Outcome.DONE, "forced"));
-        Attempt refused =
-                new Attempt(1, T0, pod, null, Verdict.because(Action.FORCE_DELETE_POD, Reason.PAUSED, "paused"));
+        Attempt done = new Attempt(1, T0, pod, null, Verdict.of(ForceDelete.TYPE, Verdict.Outcome.DONE, "forced"));
+        Attempt refused = new Attempt(1, T0, pod, null, Verdict.because(ForceDelete.TYPE, Reason.PAUSED, "paused"));
 
-        Attempt label = new Attempt(1, T0, pod, null, Verdict.of(Action.LABEL_NODE, Verdict.Outcome.DONE, "labelled"));
+        Attempt label = new Attempt(1, T0, pod, null, Verdict.of(NodeLabel.TYPE, Verdict.Outcome.DONE, "labelled"));
 
         History history = History.EMPTY
                 .withAttempts(List.of(done))

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.config.Configuration;
 import io.podstall.model.Finding;
-import io.podstall.model.FindingKind;
 import io.podstall.model.ImageCache;
 import io.podstall.model.Names;
 import io.podstall.model.ResourceKind;
@@ -49,7 +48,7 @@ final class CacheCluster {
         nodes = new SimulatedNodes(world);
         IntStream.range(0, nodeCount).forEach(i -> nodes.add("node-" + i));
         world.now = T0;
-        controller = new FledgedDouble(world, nodes, read.cache());
+        controller = new FledgedDouble(world, nodes, CacheSettings.of(read.modules()));
         podstall = withPodstall ? world.replica() : null;
     }
 
@@ -145,7 +144,7 @@ final class CacheCluster {
 
     List<String> cacheFaults() {
         return podstall.engine.survey().assessment().findings().stream()
-                .filter(finding -> finding.kind() == FindingKind.CACHE_FAULT)
+                .filter(finding -> finding.kind().equals(ImageCacheModule.KIND))
                 .map(Finding::cause)
                 .toList();
     }

@@ -4,7 +4,6 @@ import static io.podstall.testing.Scene.T0;
 import static io.podstall.testing.Scene.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podstall.remedy.RemedySettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,8 +24,8 @@ class CacheSimulationTest {
     private static final int NEVER = Integer.MAX_VALUE;
 
     private static final long FIRST_BACKOFF =
-            RemedySettings.DEFAULTS.retryAfter().toSeconds();
-    private static final long LAST_BACKOFF = FIRST_BACKOFF << (RemedySettings.DEFAULTS.retryAttempts() - 1);
+            ImageCacheModule.RETRY_AFTER.fallback().toSeconds();
+    private static final long LAST_BACKOFF = FIRST_BACKOFF << (ImageCacheModule.RETRY_ATTEMPTS.fallback() - 1);
 
     /** @param readyAt for each cache, the first second at which it reported success after its nodes had every image for good */
     private record Played(CacheCluster cluster, Map<String, Integer> readyAt) {}

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.model.Names;
 import io.podstall.model.Pod;
-import io.podstall.remedy.RemedySettings;
 import io.podstall.remedy.Write;
 import io.podstall.testing.World;
 import java.util.List;
@@ -20,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The ways in which a retry can take the place of the controller's own work. */
 class NeverLaterTest {
     private static final String RETRY_ONLY = "remediate: {retryCache: {mode: enforce}}";
-    private static final long BACKOFF = RemedySettings.DEFAULTS.retryAfter().toSeconds();
+    private static final long BACKOFF = ImageCacheModule.RETRY_AFTER.fallback().toSeconds();
 
     /** A cache that was created while the registry was down. Its first retry runs from about 340 s to 640 s. */
     private static CacheCluster failingUntil(int second, String configuration) {

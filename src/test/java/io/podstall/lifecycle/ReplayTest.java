@@ -60,7 +60,7 @@ class ReplayTest {
         return OPENED.stream()
                 .filter(finding -> finding.subject().namespace().equals(namespace))
                 .map(finding -> finding.subject().name().replaceAll("-(?=[a-z]*\\d)\\w{5,10}\\b.*", "") + " "
-                        + finding.type() + "/" + finding.cause())
+                        + finding.kind() + "/" + finding.cause())
                 .toList();
     }
 

@@ -5,12 +5,14 @@ import static io.podstall.testing.Scene.T0;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.codec.Tree;
-import io.podstall.model.Action;
+import io.podstall.imagecache.NodeLabel;
 import io.podstall.model.Attempt;
 import io.podstall.model.Incident;
 import io.podstall.model.PastIncident;
+import io.podstall.model.Repair;
 import io.podstall.model.Subject;
 import io.podstall.model.Verdict;
+import io.podstall.remedy.ForceDelete;
 import io.podstall.testing.Answer;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -113,8 +115,8 @@ class ApiListsTest {
         service.past = new Published.Past(
                 List.of(PastIncident.of(WEB).ended(T0), PastIncident.of(LEDGER).ended(T0)), true, null);
         service.attempts = List.of(
-                new Attempt(1, T0, WEB.findings().get(0).subject(), "node-0", done(Action.FORCE_DELETE_POD)),
-                new Attempt(2, T0, new Subject("Node", "", "node-0", "n"), "node-0", done(Action.LABEL_NODE)));
+                new Attempt(1, T0, WEB.findings().get(0).subject(), "node-0", done(ForceDelete.TYPE)),
+                new Attempt(2, T0, new Subject("Node", "", "node-0", "n"), "node-0", done(NodeLabel.TYPE)));
 
         assertThat(get("history?q=Node-4").list("incidents"))
                 .extracting(found -> found.text("id"))
@@ -125,7 +127,7 @@ class ApiListsTest {
                 .containsExactly("forceDeletePod");
     }
 
-    private static Verdict done(Action action) {
+    private static Verdict done(Repair action) {
         return Verdict.of(action, Verdict.Outcome.DONE, "");
     }
 

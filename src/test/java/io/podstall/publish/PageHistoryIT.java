@@ -6,13 +6,13 @@ import static io.podstall.testing.Waiting.eventually;
 import static io.podstall.testing.Waiting.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podstall.model.Action;
 import io.podstall.model.Attempt;
 import io.podstall.model.Incident;
 import io.podstall.model.PastIncident;
 import io.podstall.model.Reason;
 import io.podstall.model.Subject;
 import io.podstall.model.Verdict;
+import io.podstall.remedy.ForceDelete;
 import io.podstall.testing.Need;
 import io.podstall.testing.Needs;
 import io.podstall.testing.Page;
@@ -65,7 +65,7 @@ class PageHistoryIT {
     }
 
     private static Verdict refused(Reason reason) {
-        return Verdict.because(Action.FORCE_DELETE_POD, reason, "because");
+        return Verdict.because(ForceDelete.TYPE, reason, "because");
     }
 
     @Test
@@ -105,8 +105,7 @@ class PageHistoryIT {
     void anEndedIncidentShowsWhenItBeganAndEndedAndWhetherARepairCameFirst() throws IOException {
         Incident other = incident("ImageNotFound", "billing", "ledger", 1);
         remember(PastIncident.of(WEB).ended(at(6600)), PastIncident.of(other).ended(at(1)));
-        service.attempts =
-                List.of(attempt(6598, POD, Verdict.of(Action.FORCE_DELETE_POD, Verdict.Outcome.DONE, "forced")));
+        service.attempts = List.of(attempt(6598, POD, Verdict.of(ForceDelete.TYPE, Verdict.Outcome.DONE, "forced")));
 
         open("");
 
@@ -124,7 +123,7 @@ class PageHistoryIT {
         Subject bare = WEB.findings().get(1).subject();
         Attempt standing = attempt(200, bare, refused(Reason.BARE_POD));
         List<Attempt> attempts = new ArrayList<>(List.of(
-                attempt(100, POD, Verdict.of(Action.FORCE_DELETE_POD, Verdict.Outcome.DONE, "forced")),
+                attempt(100, POD, Verdict.of(ForceDelete.TYPE, Verdict.Outcome.DONE, "forced")),
                 attempt(150, WEB.findings().get(2).subject(), refused(Reason.PAUSED)),
                 standing,
                 attempt(300, bare, refused(Reason.NOT_SYNCED))));

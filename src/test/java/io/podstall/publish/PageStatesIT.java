@@ -9,8 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.podstall.detect.RemainsEvidence;
+import io.podstall.imagecache.NodeLabel;
 import io.podstall.model.Access;
-import io.podstall.model.Action;
 import io.podstall.model.Attempt;
 import io.podstall.model.Finding;
 import io.podstall.model.Holder;
@@ -18,9 +18,11 @@ import io.podstall.model.HolderSearch;
 import io.podstall.model.Incident;
 import io.podstall.model.NodeReport;
 import io.podstall.model.PastIncident;
+import io.podstall.model.Repair;
 import io.podstall.model.Signal;
 import io.podstall.model.Subject;
 import io.podstall.model.Verdict;
+import io.podstall.remedy.ForceDelete;
 import io.podstall.testing.Need;
 import io.podstall.testing.Needs;
 import io.podstall.testing.Page;
@@ -71,7 +73,7 @@ class PageStatesIT {
         return IntStream.range(0, count).mapToObj(i -> incident("ImageNotFound", "team" + i, "app" + i, 10));
     }
 
-    private static Attempt done(long number, Action action, Subject subject) {
+    private static Attempt done(long number, Repair action, Subject subject) {
         return new Attempt(number, T0, subject, null, Verdict.of(action, Verdict.Outcome.DONE, "as planned"));
     }
 
@@ -110,8 +112,8 @@ class PageStatesIT {
         List<Finding> pods = incident("ConfigMissing", "shop", "web", 15).findings();
         service.attempts = IntStream.range(0, 500)
                 .mapToObj(i -> i < pods.size()
-                        ? done(i, Action.FORCE_DELETE_POD, pods.get(i).subject())
-                        : done(i, Action.LABEL_NODE, new Subject("Node", "", "node-" + i, "n" + i)))
+                        ? done(i, ForceDelete.TYPE, pods.get(i).subject())
+                        : done(i, NodeLabel.TYPE, new Subject("Node", "", "node-" + i, "n" + i)))
                 .toList();
         page.open(service.start());
 

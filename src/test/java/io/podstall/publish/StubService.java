@@ -6,6 +6,7 @@ import io.podstall.lifecycle.start.StartModule;
 import io.podstall.model.Assessment;
 import io.podstall.model.Attempt;
 import io.podstall.model.Blame;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.Incident;
 import io.podstall.model.Signal;
@@ -53,7 +54,7 @@ final class StubService implements Published, AutoCloseable {
                         new Subject("Pod", namespace, workload + "-pod" + i, "uid-" + workload + "-" + i),
                         "node-" + i,
                         T0.plusSeconds(i),
-                        List.of("Seen: the webhook's secret was not found"),
+                        List.of(Evidence.seen("the webhook's secret was not found")),
                         "Create the Secret.",
                         Map.of(),
                         suspects))

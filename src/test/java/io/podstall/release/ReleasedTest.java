@@ -69,6 +69,6 @@ class ReleasedTest {
 
     private static List<Object> effectOf(String text) {
         Configuration read = Configuration.parse("released.yaml", text);
-        return List.of(read.detect(), read.catalogue().entries(), read.remedy(), read.cache(), read.publish());
+        return List.of(read.modules().values(), read.catalogue().entries(), read.remedy(), read.publish());
     }
 }

@@ -4,7 +4,6 @@ import static io.podstall.testing.Scene.T0;
 import static io.podstall.testing.Scene.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podstall.model.Action;
 import io.podstall.model.Reason;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,10 +15,9 @@ class LedgerTest {
         RemedySettings.Rule rule = new RemedySettings.Rule(Mode.ENFORCE, 999_999, 1);
         Ledger ledger = Ledger.EMPTY;
         for (int i = 0; i < Ledger.MAX_ROWS; i++) {
-            ledger = ledger.reserve(
-                    new Ledger.Request(Action.FORCE_DELETE_POD, "node-" + i, rule, "claim-" + i, null), T0);
+            ledger = ledger.reserve(new Ledger.Request(ForceDelete.TYPE, "node-" + i, rule, "claim-" + i, null), T0);
         }
-        Ledger.Request another = new Ledger.Request(Action.FORCE_DELETE_POD, "other", rule, "other", null);
+        Ledger.Request another = new Ledger.Request(ForceDelete.TYPE, "other", rule, "other", null);
 
         assertThat(ledger.claims()).hasSize(100);
         assertThat(ledger.objection(another, at(3600)))

@@ -7,7 +7,6 @@ import io.podstall.cli.Cli;
 import io.podstall.codec.Json;
 import io.podstall.codec.SavedObjects;
 import io.podstall.config.Configuration;
-import io.podstall.detect.Detector;
 import io.podstall.engine.Engine;
 import io.podstall.engine.FeatureModule;
 import io.podstall.engine.ModuleSet;
@@ -15,11 +14,9 @@ import io.podstall.engine.Observer;
 import io.podstall.engine.Setting;
 import io.podstall.kube.KubeException;
 import io.podstall.kube.LedgerMap;
-import io.podstall.model.Action;
 import io.podstall.model.Change;
 import io.podstall.model.Finding;
-import io.podstall.model.FindingKind;
-import io.podstall.model.Pod;
+import io.podstall.model.Repair;
 import io.podstall.model.Resource;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Verdict;
@@ -31,6 +28,7 @@ import io.podstall.remedy.Lookup;
 import io.podstall.remedy.Mode;
 import io.podstall.remedy.RemedySettings;
 import io.podstall.remedy.Write;
+import io.podstall.remedy.executor.RemediationExecutor;
 import io.podstall.testing.Answer;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
@@ -41,9 +39,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -122,8 +118,7 @@ class ModulesTest {
         try (Watchdog watchdog = Watchdog.start(
                 new Watchdog.Parts("test", settings.engine(), settings.publish(), source, null, any, any))) {
             Finding finding = watchdog.firstAssessment().findings().get(0);
-            assertThat(finding.kind()).isEqualTo(FindingKind.OTHER);
-            assertThat(finding.remedy().action()).isEqualTo(Action.OTHER);
+            assertThat(finding.kind().name()).isEqualTo("Wobbly");
             assertThat(Answer.get("http://" + watchdog.apiAddress() + "/api/v1/findings?kind=Wobbly")
                             .ok()
                             .list("findings"))
@@ -137,7 +132,6 @@ class ModulesTest {
         }
     }
 
-    @SuppressWarnings("deprecation")
     @Test
     void aNewRepairIsPaidForAndMade() throws KubeException {
         Engine engine =
@@ -167,7 +161,7 @@ class ModulesTest {
             }
         };
 
-        new Door(
+        new RemediationExecutor(
                         cluster,
                         engine::survey,
                         () -> Guards.Replica.IDEAL,
@@ -176,42 +170,27 @@ class ModulesTest {
                 .pass();
 
         assertThat(done)
-                .containsExactly("deleteWobbler", new Write.DeletePod(POD.decoded(), false), Verdict.Outcome.DONE);
+                .containsExactly("deleteWobbler", new Write.DeletePod(POD.decoded(), null), Verdict.Outcome.DONE);
     }
 
     @Test
     void everyKindResourceRepairAndSettingIsDeclaredOnce() {
-        assertThat(Modules.ALL.kinds())
-                .doesNotHaveDuplicates()
-                .containsAll(EnumSet.complementOf(EnumSet.of(FindingKind.OTHER)).stream()
-                        .map(FindingKind::type)
-                        .toList());
+        assertThat(Modules.ALL.kinds()).doesNotHaveDuplicates();
         assertThat(Modules.ALL.resources()).containsOnlyKeys(ResourceKind.values());
         assertThat(Modules.ALL.collect(module -> module.repairs().keySet()))
-                .doesNotHaveDuplicates()
-                .containsAll(EnumSet.complementOf(EnumSet.of(Action.OTHER)));
+                .extracting(Repair::name)
+                .doesNotHaveDuplicates();
         assertThat(Modules.ALL.collect(FeatureModule::settings))
                 .extracting(Setting::path)
                 .doesNotHaveDuplicates();
     }
 
     @Test
-    void aProgramOfTheFirstReleaseFindsARuleForEveryActionAndTheBuiltInModules() {
-        Configuration defaults = Configuration.defaults();
-        assertThat(Stream.of(Action.values()).map(defaults.remedy()::mode)).containsOnly(Mode.DRY_RUN, Mode.DISABLED);
-
-        Pod stuck =
-                PodJson.pod("stuck").on("node-1").exited(0, 1).dueToGoAt(0, 30).decoded();
-        Engine engine = new Engine(
-                new Engine.Settings(defaults.detect(), defaults.catalogue(), RemedySettings.DEFAULTS, defaults.cache()),
-                Observer.NONE);
-        engine.apply(new Change.Put(stuck));
-        engine.advanceTo(Scene.at(3600));
-
-        assertThat(Detector.mayConcern(stuck)).isTrue();
-        Finding finding = engine.survey().withVerdicts(Map.of()).findings().get(0);
-        assertThat(finding.key()).isEqualTo(new Finding.Key(FindingKind.STUCK_TERMINATING, stuck.uid()));
-        assertThat(finding.kind()).isEqualTo(FindingKind.STUCK_TERMINATING);
-        assertThat(finding.remedy().action()).isEqualTo(Action.FORCE_DELETE_POD);
+    void everyRepairStartsAsADryRun() {
+        RemedySettings defaults = Configuration.defaults().remedy();
+        assertThat(Modules.ALL.collect(module -> module.repairs().keySet()))
+                .isNotEmpty()
+                .extracting(defaults::mode)
+                .containsOnly(Mode.DRY_RUN);
     }
 }

@@ -18,6 +18,7 @@ import io.podstall.model.Names;
 import io.podstall.model.Pod;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Text;
+import io.podstall.remedy.ForceDelete;
 import io.podstall.remedy.Write;
 import io.podstall.remedy.executor.ApiAccess;
 import io.podstall.testing.Cluster;
@@ -173,8 +174,8 @@ class RemediationIT {
         Api api = new Api(Connection.to(CLUSTER.kubeconfig(), null));
         ClusterAccess access = new ApiAccess(api, new LedgerMap(api, namespace));
 
-        for (Write write :
-                List.of(new Write.DeletePod(earlier, true), new Write.FailPod(earlier, "Cause", "evidence", T0))) {
+        for (Write write : List.of(
+                new Write.DeletePod(earlier, ForceDelete.FORCE), new Write.FailPod(earlier, "Cause", "evidence", T0))) {
             assertThatThrownBy(() -> access.write(write)).isInstanceOf(KubeException.class);
         }
         assertThat(CLUSTER.get(pod)).isEqualTo(replacement);

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.config.Configuration;
+import io.podstall.detect.Regression;
 import io.podstall.kube.KubeException;
-import io.podstall.model.FindingKind;
 import io.podstall.model.NodeState;
 import io.podstall.model.Phase;
 import io.podstall.model.Pod;
@@ -182,7 +182,7 @@ class SimulationTest {
         /** The findings that one look can give: regressions, and the lingering of what has finished, rest on history. */
         private static Set<String> present(World.Replica replica) {
             return replica.engine.survey().assessment().findings().stream()
-                    .filter(finding -> finding.kind() != FindingKind.PHASE_REGRESSION)
+                    .filter(finding -> !finding.kind().equals(Regression.KIND))
                     .map(finding -> finding.subject().name() + " " + finding.cause())
                     .collect(Collectors.toSet());
         }

@@ -1,12 +1,12 @@
 package io.podstall.service;
 
-import io.podstall.detect.Evidence;
 import io.podstall.detect.Suspicion;
 import io.podstall.engine.FeatureModule;
 import io.podstall.engine.ModuleContext;
 import io.podstall.engine.Setting;
 import io.podstall.model.Blame;
 import io.podstall.model.Event;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.Kind;
 import io.podstall.model.NextCommand;
@@ -33,12 +33,7 @@ final class ToyModule implements FeatureModule {
             .worded("wobbles", count -> Text.count(count, "pod") + " wobbling")
             .withCauses(Kind.Severity.WARNING, List.of("LooseScrew"));
     private static final Setting<Integer> LIMIT = new Setting<>("detect.wobbleLimit", Integer.class, 100);
-    private static final Repair DELETE = new Repair() {
-        @Override
-        public String toString() {
-            return "deleteWobbler";
-        }
-    };
+    private static final Repair DELETE = Repair.named("deleteWobbler", 100);
 
     @Override
     public List<Kind> kinds() {
@@ -76,7 +71,7 @@ final class ToyModule implements FeatureModule {
                         proposed.stream(),
                         suspicions.stream()
                                 .map(Suspicion::finding)
-                                .filter(finding -> finding.type().equals(KIND))
+                                .filter(finding -> finding.kind().equals(KIND))
                                 .map(finding -> new Delete(view.pod(), finding)))
                 .toList());
     }
@@ -108,7 +103,7 @@ final class ToyModule implements FeatureModule {
 
         @Override
         public Plan plan(Instant now) {
-            return new Plan.Act("delete the wobbler", "", List.of(new Write.DeletePod(pod, false)), false, null);
+            return new Plan.Act("delete the wobbler", "", List.of(new Write.DeletePod(pod, null)), false, null);
         }
 
         @Override

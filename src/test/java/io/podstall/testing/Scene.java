@@ -5,7 +5,7 @@ import io.podstall.detect.Regression;
 import io.podstall.engine.Engine;
 import io.podstall.engine.Observer;
 import io.podstall.engine.Survey;
-import io.podstall.model.Action;
+import io.podstall.imagecache.NodeLabel;
 import io.podstall.model.Assessment;
 import io.podstall.model.Change;
 import io.podstall.model.Finding;
@@ -91,12 +91,12 @@ public final class Scene {
     public List<String> repairsAt(long second) {
         Survey survey = advanceTo(second).engine.survey();
         return survey.remedies().stream()
-                .filter(remedy -> remedy.about().action() != Action.LABEL_NODE)
+                .filter(remedy -> !remedy.about().repair().equals(NodeLabel.TYPE))
                 .map(remedy -> brief(survey.guards().preview(remedy, at(second))))
                 .toList();
     }
 
     static String brief(Verdict verdict) {
-        return verdict.action() + " " + (verdict.reason() == null ? verdict.outcome() : verdict.reason());
+        return verdict.repair() + " " + (verdict.reason() == null ? verdict.outcome() : verdict.reason());
     }
 }

@@ -60,7 +60,7 @@ public final class AdmissionModule implements FeatureModule {
         context.dossierParts.add((dossier, result) -> endingOf(dossier.pod(), dossier.events())
                 .filter(ending -> dossier.findings().stream()
                         .noneMatch(
-                                finding -> finding.type().equals(ending.cause().kind())))
+                                finding -> finding.kind().equals(ending.cause().kind())))
                 .map(ending -> dossier.withBrewing(new Dossier.Brewing(ending.finding(), Instant.MAX)))
                 .orElse(dossier));
     }

@@ -2,12 +2,12 @@ package io.podstall.lifecycle.admission;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.podstall.detect.Evidence;
 import io.podstall.explain.Clues;
 import io.podstall.explain.PasteReader;
 import io.podstall.explain.PastedMessage;
 import io.podstall.explain.PastedPod;
 import io.podstall.model.Event;
+import io.podstall.model.Evidence;
 import io.podstall.model.Pod;
 import io.podstall.model.Times;
 import java.util.List;

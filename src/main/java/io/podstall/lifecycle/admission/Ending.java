@@ -1,9 +1,9 @@
 package io.podstall.lifecycle.admission;
 
-import io.podstall.detect.Evidence;
 import io.podstall.model.Blame;
 import io.podstall.model.EarlyWarning;
 import io.podstall.model.Event;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.Labelled;
 import io.podstall.model.NextCommand;
@@ -116,7 +116,8 @@ record Ending(
                         liesWithNode ? new NextCommand("kubectl describe node {node}") : NextCommand.DESCRIBE_POD);
     }
 
-    Finding finding(Subject subject, @Nullable String where, Instant since, List<String> evidence, boolean blamesNode) {
+    Finding finding(
+            Subject subject, @Nullable String where, Instant since, List<Evidence> evidence, boolean blamesNode) {
         return Finding.of(
                         cause.kind(),
                         cause.toString(),

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.podstall.detect.DetectSettings;
 import io.podstall.detect.Suspicion;
 import io.podstall.engine.ModuleContext;
 import io.podstall.engine.Reconciler;
@@ -134,7 +133,7 @@ final class EndingReconciler extends Reconciler<EndingReconciler.Group> {
                 new Suspicion(
                         latest.finding(),
                         latest.at(),
-                        exists.test(latest.pod()) ? latest.at().plus(DetectSettings.LINGER) : latest.at());
+                        exists.test(latest.pod()) ? latest.at().plus(Suspicion.LINGER) : latest.at());
             case WORKLOAD ->
                 Recurrence.ofWorkload(
                         endings,

@@ -1,8 +1,8 @@
 package io.podstall.lifecycle.admission;
 
-import io.podstall.detect.Evidence;
 import io.podstall.detect.Suspicion;
 import io.podstall.model.AboutPods;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.Patience;
 import io.podstall.model.Quiet;
@@ -95,7 +95,7 @@ final class Recurrence {
     private static Suspicion suspicion(List<Ending> series, Subject subject, @Nullable String node, Instant due) {
         Ending latest = series.get(0);
         Instant since = series.get(series.size() - 1).at();
-        List<String> evidence = List.of(
+        List<Evidence> evidence = List.of(
                 Evidence.seen("pod " + latest.pod().qualifiedName()
                         + (latest.node() == null ? "" : " on " + latest.node()) + ": " + latest.message()),
                 series.size() == 1

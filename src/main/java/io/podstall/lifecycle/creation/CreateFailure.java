@@ -2,10 +2,10 @@ package io.podstall.lifecycle.creation;
 
 import static java.util.Objects.requireNonNull;
 
-import io.podstall.detect.Evidence;
 import io.podstall.detect.Suspicion;
 import io.podstall.model.Blame;
 import io.podstall.model.Event;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.Labelled;
 import io.podstall.model.Pod;
@@ -124,7 +124,7 @@ record CreateFailure(Duration tolerance) {
         Event failure = attempts.failure();
         Subject owner = failure.about();
         String named = owner.name().isEmpty() ? "the controller" : owner.kind() + " " + owner.name();
-        List<String> evidence = List.of(
+        List<Evidence> evidence = List.of(
                 failure.id().isEmpty()
                         ? Evidence.seen("its status says: " + failure.message())
                         : Evidence.seen(failure),

@@ -46,7 +46,7 @@ record CreationPasteReader(Clues clues) implements PasteReader {
                 .filter(suspicion -> !object.lacksNothing())
                 .map(Suspicion::finding)
                 .ifPresent(finding -> clues.add(
-                        finding.type(),
+                        finding.kind(),
                         finding.cause(),
                         object.subject(),
                         finding.advice(),

@@ -3,13 +3,13 @@ package io.podstall.lifecycle.regression;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.detect.Classifier;
-import io.podstall.detect.Evidence;
 import io.podstall.detect.Regression;
 import io.podstall.engine.FeatureModule;
 import io.podstall.engine.ModuleContext;
 import io.podstall.explain.Clues;
 import io.podstall.explain.PasteReader;
 import io.podstall.explain.PastedMessage;
+import io.podstall.model.Evidence;
 import io.podstall.model.Kind;
 import io.podstall.model.Phase;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class RegressionModule implements FeatureModule {
                 Phase to = Phase.of(requireNonNullElse(transition.group(2), ""));
                 Regression.Type type =
                         to.isTerminal() ? Regression.Type.TERMINAL_PHASE_FLIPPED : Regression.Type.LEFT_TERMINAL_PHASE;
-                List<String> evidence = List.of(
+                List<Evidence> evidence = List.of(
                         Evidence.seen(message.text()),
                         Evidence.inferred("the kubelet noticed the step, and kept the pod's earlier phase"));
                 clues.add(Regression.KIND, type.toString(), message.subject(), Regression.ADVICE, evidence);

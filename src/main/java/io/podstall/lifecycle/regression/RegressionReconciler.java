@@ -2,7 +2,6 @@ package io.podstall.lifecycle.regression;
 
 import static java.util.Objects.requireNonNull;
 
-import io.podstall.detect.DetectSettings;
 import io.podstall.detect.Regression;
 import io.podstall.detect.Suspicion;
 import io.podstall.engine.ModuleContext;
@@ -91,7 +90,7 @@ final class RegressionReconciler extends Reconciler<String> {
 
     /** It happened before the pod was watched, so it is shown only for as long as it would have been. */
     private void found(Regression regression, Pod pod) {
-        Instant until = regression.writer().at().plus(DetectSettings.LINGER);
+        Instant until = regression.writer().at().plus(Suspicion.LINGER);
         if (until.isAfter(time.now()) && !cases.containsKey(pod.uid())) {
             Case past = new Case(regression, pod);
             past.count = 1;
@@ -114,7 +113,7 @@ final class RegressionReconciler extends Reconciler<String> {
         Case open = requireNonNull(cases.get(uid));
         open.since = Times.orElse(open.since, Times.orElse(open.latest.writer().at(), time.now()));
         if (!open.outcome.isEmpty() && lingering.add(uid)) {
-            open.until = time.now().plus(DetectSettings.LINGER);
+            open.until = time.now().plus(Suspicion.LINGER);
         }
         if (!time.now().isBefore(open.until)) {
             drop(uid);
@@ -126,7 +125,7 @@ final class RegressionReconciler extends Reconciler<String> {
         Finding finding = open.latest.finding(open.pod, open.since, open.count, open.outcome);
         Finding dated = open.until.equals(Instant.MAX)
                 ? finding.with(new Remembered(open.since.plus(LONGEST_HANDOVER)))
-                : finding.with(new Quiet(open.until.minus(DetectSettings.LINGER)), new Remembered(open.until));
+                : finding.with(new Quiet(open.until.minus(Suspicion.LINGER)), new Remembered(open.until));
         return new Result(List.of(new Suspicion(dated, Instant.MIN, open.until)));
     }
 

@@ -1,6 +1,5 @@
 package io.podstall.lifecycle.running;
 
-import io.podstall.detect.Evidence;
 import io.podstall.detect.KubeletEvents;
 import io.podstall.detect.PodEvents;
 import io.podstall.detect.Probe;
@@ -8,6 +7,7 @@ import io.podstall.model.Container;
 import io.podstall.model.ContainerDetail;
 import io.podstall.model.ContainerState.Terminated;
 import io.podstall.model.Event;
+import io.podstall.model.Evidence;
 import io.podstall.model.Text;
 import io.podstall.model.Times;
 import java.time.Duration;
@@ -108,10 +108,10 @@ record Crash(Container container, @Nullable Terminated run, PodEvents events) {
                         : CrashCause.LIVENESS_PROBE_FAILED;
     }
 
-    List<String> evidence() {
+    List<Evidence> evidence() {
         CrashCause cause = cause();
         ContainerDetail detail = container.detail();
-        List<String> evidence = new ArrayList<>();
+        List<Evidence> evidence = new ArrayList<>();
         evidence.add(Evidence.seen(Containers.label(container)
                 + (detail.restarts() == 0
                         ? " is being restarted"

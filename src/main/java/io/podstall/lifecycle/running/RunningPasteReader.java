@@ -1,12 +1,12 @@
 package io.podstall.lifecycle.running;
 
-import io.podstall.detect.Evidence;
 import io.podstall.detect.KubeletEvents;
 import io.podstall.detect.Suspicion;
 import io.podstall.explain.Clues;
 import io.podstall.explain.PasteReader;
 import io.podstall.explain.PastedMessage;
 import io.podstall.explain.PastedPod;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.Times;
 import java.time.Duration;
@@ -69,7 +69,7 @@ record RunningPasteReader(Clues clues) implements PasteReader {
             clues.addIfOld(pod, stall.get(), threshold);
         } else {
             crash.ifPresent(finding -> clues.cannotDecide(pod.name() + " runs, but "
-                    + finding.statements().get(0).text() + ". Collect: kubectl logs POD --previous"));
+                    + finding.evidence().get(0).text() + ". Collect: kubectl logs POD --previous"));
         }
         return past.isPresent() || stall.isPresent();
     }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.podstall.detect.Detector;
-import io.podstall.detect.Evidence;
 import io.podstall.detect.KubeletEvents;
 import io.podstall.detect.PodEvents;
 import io.podstall.detect.PodView;
@@ -15,6 +14,7 @@ import io.podstall.model.Container;
 import io.podstall.model.ContainerState.Terminated;
 import io.podstall.model.EarlyWarning;
 import io.podstall.model.Event;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.Harmless;
 import io.podstall.model.NextCommand;
@@ -131,7 +131,7 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
                 .map(container -> Containers.label(container) + " ended with exit code "
                         + ((Terminated) container.state()).exitCode())
                 .collect(joining(", "));
-        List<String> evidence = List.of(
+        List<Evidence> evidence = List.of(
                 Evidence.seen(ended + "; still running: "
                         + left.stream().map(Container::name).collect(joining(", "))),
                 Evidence.inferred(
@@ -160,7 +160,7 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
                 .latest(event -> !unready.isEmpty()
                         && (Probe.READINESS.failedIn(event) || Probe.STARTUP.failedIn(event))
                         && unready.stream().anyMatch(container -> PodEvents.concerns(event, container)));
-        List<String> evidence = new ArrayList<>();
+        List<Evidence> evidence = new ArrayList<>();
         evidence.add(Evidence.seen(
                 !unready.isEmpty()
                         ? "running, but not ready: "
@@ -203,7 +203,8 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
     }
 
     /** @param container the one that holds the pod up, or empty */
-    private static Finding finding(Pod pod, StallCause cause, String container, Instant since, List<String> evidence) {
+    private static Finding finding(
+            Pod pod, StallCause cause, String container, Instant since, List<Evidence> evidence) {
         String state = switch (cause) {
             case INIT_CONTAINER_RUNNING -> "is still initializing";
             case POST_START_HOOK_RUNNING -> "is waiting for a hook";

@@ -1,6 +1,5 @@
 package io.podstall.lifecycle.scheduling;
 
-import io.podstall.detect.Evidence;
 import io.podstall.detect.Suspicion;
 import io.podstall.explain.Clues;
 import io.podstall.explain.PasteReader;
@@ -8,6 +7,7 @@ import io.podstall.explain.PastedMessage;
 import io.podstall.explain.PastedObject;
 import io.podstall.explain.PastedPod;
 import io.podstall.model.Event;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import java.time.Duration;
 import java.util.List;

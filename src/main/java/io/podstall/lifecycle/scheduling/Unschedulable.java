@@ -1,12 +1,12 @@
 package io.podstall.lifecycle.scheduling;
 
 import io.podstall.detect.Detector;
-import io.podstall.detect.Evidence;
 import io.podstall.detect.PodView;
 import io.podstall.detect.Suspicion;
 import io.podstall.model.Blame;
 import io.podstall.model.EarlyWarning;
 import io.podstall.model.Event;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.Harmless;
 import io.podstall.model.NextCommand;
@@ -65,7 +65,7 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
         ScheduleCause cause = cause(scheduling, said, tried, claims, autoscaler);
 
         Instant since = Times.latest(pod.createdAt(), view.history().releasedAt(), firstTry(view, scheduling, refusal));
-        List<String> evidence = evidence(pod, scheduling, said, tried, claims);
+        List<Evidence> evidence = evidence(pod, scheduling, said, tried, claims);
         autoscaler.lastWord().map(Evidence::seen).ifPresent(evidence::add);
         Optional<String> excuse = excuse(view, scheduling, said, cause, gated && !tried);
         if (excuse.isPresent()) {
@@ -153,9 +153,9 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
         return preempting || autoscaler.promisesANode() ? Times.latest(due, since.plus(NODE_PROVISIONING)) : due;
     }
 
-    private static List<String> evidence(
+    private static List<Evidence> evidence(
             Pod pod, Scheduling scheduling, SchedulerMessage said, boolean tried, List<Event> claims) {
-        List<String> evidence = new ArrayList<>();
+        List<Evidence> evidence = new ArrayList<>();
         if (!scheduling.gates().isEmpty()) {
             evidence.add(Evidence.seen("it has the scheduling gate " + String.join(", ", scheduling.gates())));
         } else if (!said.reasons().isEmpty()) {
@@ -173,8 +173,9 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
                                 "the scheduler waits in silence for a ResourceClaim that does not exist, and the pod names one"));
             }
         }
-        claims.forEach(event -> evidence.add(
-                Evidence.seen(("claim " + event.about().name()).strip() + ", " + Evidence.fact(Evidence.seen(event)))));
+        claims.forEach(
+                event -> evidence.add(Evidence.seen(("claim " + event.about().name()).strip() + ", "
+                        + Evidence.seen(event).text())));
         if (said.hasTaintsBesideLabels()) {
             evidence.add(Evidence.inferred(
                     "the scheduler checks taints first, so it did not compare the labels of the tainted nodes"));
@@ -186,7 +187,7 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
         return evidence;
     }
 
-    private static Finding finding(Pod pod, ScheduleCause cause, Instant since, List<String> evidence) {
+    private static Finding finding(Pod pod, ScheduleCause cause, Instant since, List<Evidence> evidence) {
         NextCommand next = switch (cause) {
             case CLAIM_UNBOUND, VOLUME_NODE_CONFLICT -> new NextCommand("{kubectl} describe pvc");
             case INSUFFICIENT_RESOURCE, VOLUME_LIMIT_REACHED -> new NextCommand("kubectl describe nodes");

@@ -3,18 +3,18 @@ package io.podstall.lifecycle.start;
 import io.podstall.detect.AboutVolume;
 import io.podstall.detect.Cause;
 import io.podstall.detect.Classifier;
-import io.podstall.detect.DetectSettings;
 import io.podstall.detect.Detector;
-import io.podstall.detect.Evidence;
 import io.podstall.detect.KubeletEvents;
 import io.podstall.detect.PodView;
 import io.podstall.detect.Stage;
 import io.podstall.detect.StartFacts;
 import io.podstall.detect.Suspicion;
+import io.podstall.engine.Overrides;
 import io.podstall.model.Blame;
 import io.podstall.model.Container;
 import io.podstall.model.ContainerState.Terminated;
 import io.podstall.model.EarlyWarning;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.NextCommand;
 import io.podstall.model.Patience;
@@ -25,6 +25,7 @@ import io.podstall.model.StaysOpen;
 import io.podstall.model.Suspects;
 import io.podstall.model.Times;
 import io.podstall.model.Truth;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
@@ -35,7 +36,17 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A scheduled pod with a container that cannot be started. */
-public record StartFailure(DetectSettings settings, Classifier classifier) implements Detector {
+public record StartFailure(
+        Duration permanentAfter, Duration transientAfter, Duration unexplainedAfter, Classifier classifier)
+        implements Detector {
+    public static StartFailure of(Overrides.Thresholds thresholds, Classifier classifier) {
+        return new StartFailure(
+                thresholds.get(StartModule.PERMANENT_AFTER),
+                thresholds.get(StartModule.TRANSIENT_AFTER),
+                thresholds.get(StartModule.UNEXPLAINED_AFTER),
+                classifier);
+    }
+
     private static final EarlyWarning FAILING = new EarlyWarning("is failing to start");
     private static final NextCommand SHOW_IMAGES =
             new NextCommand("{kubectl} get pod {pod} -o jsonpath='{.spec..image} {.spec.imagePullSecrets}'");
@@ -76,7 +87,7 @@ public record StartFailure(DetectSettings settings, Classifier classifier) imple
         }
         List<Obstacle> obstacles = Obstacles.of(view, classifier);
         if (obstacles.isEmpty()) {
-            return UnexplainedStart.inspect(view, settings.unexplainedStartAfter());
+            return UnexplainedStart.inspect(view, unexplainedAfter);
         }
         return obstacles.stream()
                 .flatMap(obstacle -> suspect(view, obstacle).stream())
@@ -97,11 +108,8 @@ public record StartFailure(DetectSettings settings, Classifier classifier) imple
         Instant causeSince = obstacle.since(failure -> failure.match().cause().equals(cause))
                 .orElseGet(() -> Times.latest(stageSince, view.history().failingSince()));
         Instant due = cause.permanent()
-                ? causeSince.plus(settings.permanentStartFailureAfter())
-                : stageSince.plus(
-                        best.match().isKnown()
-                                ? settings.transientStartFailureAfter()
-                                : settings.unexplainedStartAfter());
+                ? causeSince.plus(permanentAfter)
+                : stageSince.plus(best.match().isKnown() ? transientAfter : unexplainedAfter);
         Finding finding = finding(pod, obstacle, best, stageSince);
         if (!pod.phase().isTerminal()) {
             return Optional.of(new Suspicion(finding, due));
@@ -111,11 +119,11 @@ public record StartFailure(DetectSettings settings, Classifier classifier) imple
         Container container = obstacle.container();
         if (container != null && container.state() instanceof Terminated ended && ended.isStartError()) {
             // There will be no other attempt, so every cause is final.
-            due = Times.earliest(due, finished.plus(settings.permanentStartFailureAfter()));
+            due = Times.earliest(due, finished.plus(permanentAfter));
         } else if (due.isAfter(finished) && !cause.permanent()) {
             return Optional.empty();
         }
-        return Optional.of(new Suspicion(finding.with(new Quiet(finished)), due, finished.plus(DetectSettings.LINGER)));
+        return Optional.of(new Suspicion(finding.with(new Quiet(finished)), due, finished.plus(Suspicion.LINGER)));
     }
 
     /** With no Event to date it, a failure is no older than the pod's last step. */
@@ -172,7 +180,7 @@ public record StartFailure(DetectSettings settings, Classifier classifier) imple
                         FAILING,
                         SharedCauses.of(obstacle, best));
         if (cause.permanent()) {
-            finding = finding.with(Patience.until(since.plus(DetectSettings.DEFAULTS.permanentStartFailureAfter())));
+            finding = finding.with(Patience.until(since.plus(StartModule.PERMANENT_AFTER.fallback())));
         } else if (cause.sameOnEveryNode() && cause.blame() == Blame.Kind.WORKLOAD) {
             finding = finding.with(Patience.forAMissingObject(since, obstacle.lastSeen()));
         }
@@ -182,7 +190,7 @@ public record StartFailure(DetectSettings settings, Classifier classifier) imple
                 .orElse(steady);
     }
 
-    private static String seen(Failure failure, @Nullable Container container) {
+    private static Evidence seen(Failure failure, @Nullable Container container) {
         if (failure.event() != null) {
             return Evidence.seen(failure.event());
         }
@@ -191,7 +199,7 @@ public record StartFailure(DetectSettings settings, Classifier classifier) imple
                 ("container " + name).strip() + " reports " + failure.reason() + Evidence.detail(failure.message()));
     }
 
-    private static String inferred(Failure failure, Obstacle obstacle) {
+    private static Evidence inferred(Failure failure, Obstacle obstacle) {
         String outlook = !failure.match().isKnown()
                 ? failure.isSymptom() ? "and nothing seen says why" : "for a reason that the catalogue does not know"
                 : failure.match().cause().permanent() ? "and waiting will not help" : "though this can pass";

@@ -2,7 +2,6 @@ package io.podstall.lifecycle.start;
 
 import io.podstall.detect.Cause;
 import io.podstall.detect.Classifier;
-import io.podstall.detect.DetectSettings;
 import io.podstall.detect.KubeletEvents;
 import io.podstall.engine.FeatureModule;
 import io.podstall.engine.ModuleContext;
@@ -10,7 +9,6 @@ import io.podstall.engine.Setting;
 import io.podstall.explain.Clues;
 import io.podstall.explain.PasteReader;
 import io.podstall.model.Event;
-import io.podstall.model.FindingKind;
 import io.podstall.model.Kind;
 import io.podstall.model.Pod;
 import io.podstall.model.Text;
@@ -19,15 +17,14 @@ import java.util.List;
 
 public final class StartModule implements FeatureModule {
     public static final Setting<Duration> PERMANENT_AFTER =
-            Setting.duration("detect.permanentStartFailureAfter", DetectSettings.DEFAULTS.permanentStartFailureAfter());
+            Setting.duration("detect.permanentStartFailureAfter", Duration.ofSeconds(20));
     public static final Setting<Duration> TRANSIENT_AFTER =
-            Setting.duration("detect.transientStartFailureAfter", DetectSettings.DEFAULTS.transientStartFailureAfter());
+            Setting.duration("detect.transientStartFailureAfter", Duration.ofMinutes(3));
     public static final Setting<Duration> UNEXPLAINED_AFTER =
-            Setting.duration("detect.unexplainedStartAfter", DetectSettings.DEFAULTS.unexplainedStartAfter());
+            Setting.duration("detect.unexplainedStartAfter", Duration.ofMinutes(10));
 
     /** Its other causes are those of the catalogue. */
-    public static final Kind KIND = FindingKind.START_FAILURE
-            .type()
+    public static final Kind KIND = Kind.named("StartFailure", Kind.OnePer.SUBJECT)
             .worded("cannot start", count -> Text.count(count, "pod") + " cannot start")
             .withCauses(Kind.Severity.WARNING, List.of(Cause.UNKNOWN.name()));
 
@@ -58,15 +55,6 @@ public final class StartModule implements FeatureModule {
 
     @Override
     public void install(ModuleContext context) {
-        DetectSettings usual = context.settings.detect();
-        context.addDetector(settings -> new StartFailure(
-                new DetectSettings(
-                        usual.stuckTerminatingAfter(),
-                        settings.get(PERMANENT_AFTER, usual.permanentStartFailureAfter()),
-                        settings.get(TRANSIENT_AFTER, usual.transientStartFailureAfter()),
-                        settings.get(UNEXPLAINED_AFTER, usual.unexplainedStartAfter()),
-                        usual.orphanAfter(),
-                        usual.healthHysteresis()),
-                context.settings.classifier()));
+        context.addDetector(thresholds -> StartFailure.of(thresholds, context.settings.classifier()));
     }
 }

@@ -2,19 +2,19 @@ package io.podstall.lifecycle.start;
 
 import io.podstall.detect.Cause;
 import io.podstall.detect.Classifier;
-import io.podstall.detect.DetectSettings;
-import io.podstall.detect.Evidence;
 import io.podstall.detect.FilteredPattern;
 import io.podstall.detect.KubeletEvents;
 import io.podstall.detect.Messages;
 import io.podstall.detect.StartFacts;
 import io.podstall.detect.Suspicion;
+import io.podstall.engine.Overrides;
 import io.podstall.explain.Clues;
 import io.podstall.explain.PasteReader;
 import io.podstall.explain.PastedMessage;
 import io.podstall.explain.PastedPod;
 import io.podstall.model.ContainerState.Terminated;
 import io.podstall.model.ContainerState.Waiting;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.Pod;
 import io.podstall.model.Times;
@@ -88,7 +88,7 @@ final class StartPasteReader implements PasteReader {
 
     @Override
     public boolean read(PastedPod pod) {
-        Optional<Finding> failure = new StartFailure(DetectSettings.DEFAULTS, classifier)
+        Optional<Finding> failure = StartFailure.of(Overrides.Thresholds.DEFAULTS, classifier)
                 .inspect(pod.view())
                 .map(Suspicion::finding);
         if (failure.isEmpty()) {
@@ -103,7 +103,7 @@ final class StartPasteReader implements PasteReader {
                     pod,
                     UnexplainedStart.finding(
                             pod.pod(), Times.UNKNOWN, List.of(Evidence.seen(UnexplainedStart.waitingState(pod.pod())))),
-                    DetectSettings.DEFAULTS.unexplainedStartAfter());
+                    StartModule.UNEXPLAINED_AFTER.fallback());
             clues.note(
                     "only a pod's Events say why it has not started. Collect: kubectl get events --field-selector involvedObject.name=POD, and the kubelet's log on its node.");
         }

@@ -1,7 +1,6 @@
 package io.podstall.lifecycle.start;
 
 import io.podstall.detect.Cause;
-import io.podstall.detect.Evidence;
 import io.podstall.detect.KubeletEvents;
 import io.podstall.detect.PodEvents;
 import io.podstall.detect.PodView;
@@ -10,6 +9,7 @@ import io.podstall.model.Blame;
 import io.podstall.model.Container;
 import io.podstall.model.ContainerState.Waiting;
 import io.podstall.model.Event;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.NextCommand;
 import io.podstall.model.Phase;
@@ -46,7 +46,7 @@ final class UnexplainedStart {
         if (!Times.isKnown(since)) {
             return Optional.empty();
         }
-        List<String> evidence = List.of(
+        List<Evidence> evidence = List.of(
                 Evidence.seen(
                         takenUp
                                 ? waitingState(pod)
@@ -56,7 +56,7 @@ final class UnexplainedStart {
         return Optional.of(new Suspicion(finding(pod, since, evidence), since.plus(tolerance)));
     }
 
-    static Finding finding(Pod pod, Instant since, List<String> evidence) {
+    static Finding finding(Pod pod, Instant since, List<Evidence> evidence) {
         return Finding.of(
                         StartModule.KIND,
                         Cause.UNKNOWN.name(),

@@ -3,7 +3,6 @@ package io.podstall.lifecycle.termination;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.detect.Detector;
-import io.podstall.detect.Evidence;
 import io.podstall.detect.PodView;
 import io.podstall.detect.Suspicion;
 import io.podstall.engine.Index;
@@ -12,6 +11,7 @@ import io.podstall.engine.ResourceSpec;
 import io.podstall.engine.Store;
 import io.podstall.lifecycle.volumes.VolumesModule;
 import io.podstall.model.Claim;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.Namespace;
 import io.podstall.model.Pod;
@@ -50,7 +50,7 @@ final class HeldUp implements Detector {
             if (held.isEmpty()) {
                 return suspicion;
             }
-            List<String> evidence = List.of(Evidence.inferred("it holds up " + String.join(" and ", held)));
+            List<Evidence> evidence = List.of(Evidence.inferred("it holds up " + String.join(" and ", held)));
             Finding finding = suspicion.finding().adding(evidence, Map.of("holdsUp", String.join(", ", held)));
             return new Suspicion(finding, suspicion.due(), suspicion.until());
         });

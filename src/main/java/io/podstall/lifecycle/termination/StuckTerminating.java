@@ -3,7 +3,6 @@ package io.podstall.lifecycle.termination;
 import static java.util.Objects.requireNonNull;
 
 import io.podstall.detect.Detector;
-import io.podstall.detect.Evidence;
 import io.podstall.detect.KubeletEvents;
 import io.podstall.detect.Messages;
 import io.podstall.detect.Orphans;
@@ -16,6 +15,7 @@ import io.podstall.model.Blame;
 import io.podstall.model.Container;
 import io.podstall.model.ContainerState;
 import io.podstall.model.Event;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.NextCommand;
 import io.podstall.model.Node;
@@ -48,8 +48,8 @@ public record StuckTerminating(Duration tolerance) implements Detector {
 
     private static final StaysOpen DURING_REMOVAL = new StaysOpen(REMOVAL, Duration.ZERO);
 
-    private record Diagnosis(TerminationCause cause, Blame.Kind blame, List<String> evidence) {
-        Diagnosis(TerminationCause cause, String... evidence) {
+    private record Diagnosis(TerminationCause cause, Blame.Kind blame, List<Evidence> evidence) {
+        Diagnosis(TerminationCause cause, Evidence... evidence) {
             this(cause, cause.blame(), List.of(evidence));
         }
     }
@@ -78,7 +78,7 @@ public record StuckTerminating(Duration tolerance) implements Detector {
         if (isBeingRemoved) {
             due = Times.latest(due, view.history().graceEndedAt().plus(Collections.min(List.of(tolerance, REMOVAL))));
         }
-        List<String> evidence = new ArrayList<>(diagnosis.evidence());
+        List<Evidence> evidence = new ArrayList<>(diagnosis.evidence());
         if (Times.isKnown(deadline)) {
             evidence.add(Evidence.seen("the pod should have been gone by " + Times.format(deadline)));
         }
@@ -153,7 +153,8 @@ public record StuckTerminating(Duration tolerance) implements Detector {
 
     /** From 1.27 a kubelet stops the sandbox and releases devices, then publishes a terminal phase, and then unmounts. */
     private static Diagnosis afterContainers(Pod pod) {
-        String unfinished = Evidence.seen("its containers have stopped, but the kubelet has not reported it finished");
+        Evidence unfinished =
+                Evidence.seen("its containers have stopped, but the kubelet has not reported it finished");
         if (!pod.phase().isTerminal() && pod.traits().claimsDevices()) {
             return new Diagnosis(
                     TerminationCause.DEVICE_TEARDOWN,
@@ -163,7 +164,7 @@ public record StuckTerminating(Duration tolerance) implements Detector {
         }
         // Only kubelets from 1.29 report this condition.
         if (!pod.phase().isTerminal() && pod.status().sandbox() != Truth.UNREPORTED) {
-            String inferred = Evidence.inferred(
+            Evidence inferred = Evidence.inferred(
                     "its sandbox or network cannot be torn down; the Events that said why may have expired");
             return new Diagnosis(TerminationCause.UNKNOWN, Blame.Kind.NODE, List.of(unfinished, inferred));
         }
@@ -209,7 +210,7 @@ public record StuckTerminating(Duration tolerance) implements Detector {
                 : failure.lastSeen().isBefore(stopped);
     }
 
-    private static List<String> unexplained(PodView view, Pod.Deletion deletion) {
+    private static List<Evidence> unexplained(PodView view, Pod.Deletion deletion) {
         if (deletion.graceSeconds() == 0) {
             return List.of(
                     Evidence.seen("its grace period is 0, and it has no finalizer"),
@@ -222,7 +223,7 @@ public record StuckTerminating(Duration tolerance) implements Detector {
         if (running.isEmpty() && view.pod().status().debugging()) {
             running = "an ephemeral container";
         }
-        String state = Evidence.seen(
+        Evidence state = Evidence.seen(
                 running.isEmpty()
                         ? "the kubelet has not reported its containers stopped, and no Event says why"
                         : "still running: " + running + "; no Event says why");

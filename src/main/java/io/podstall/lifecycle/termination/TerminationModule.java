@@ -1,7 +1,6 @@
 package io.podstall.lifecycle.termination;
 
 import io.podstall.detect.Classifier;
-import io.podstall.detect.DetectSettings;
 import io.podstall.detect.Detector;
 import io.podstall.detect.KubeletEvents;
 import io.podstall.detect.Suspicion;
@@ -13,10 +12,8 @@ import io.podstall.engine.Setting;
 import io.podstall.explain.Clues;
 import io.podstall.explain.PasteReader;
 import io.podstall.lifecycle.volumes.VolumesModule;
-import io.podstall.model.Action;
 import io.podstall.model.Event;
 import io.podstall.model.Finding;
-import io.podstall.model.FindingKind;
 import io.podstall.model.Kind;
 import io.podstall.model.NodeState;
 import io.podstall.model.Pod;
@@ -37,12 +34,11 @@ import java.util.stream.Stream;
 
 public final class TerminationModule implements FeatureModule {
     public static final Setting<Duration> STUCK_AFTER =
-            Setting.duration("detect.stuckTerminatingAfter", DetectSettings.DEFAULTS.stuckTerminatingAfter());
+            Setting.duration("detect.stuckTerminatingAfter", Duration.ofMinutes(2));
     public static final Setting<Duration> FORCE_AFTER =
-            Setting.duration("remediate.forceDeletePod.after", RemedySettings.DEFAULTS.forceDeleteAfter());
+            Setting.duration("remediate.forceDeletePod.after", Duration.ofMinutes(10));
 
-    static final Kind KIND = FindingKind.STUCK_TERMINATING
-            .type()
+    public static final Kind KIND = Kind.named("StuckTerminating", Kind.OnePer.SUBJECT)
             .worded("is stuck terminating", count -> Text.count(count, "pod") + " stuck terminating")
             .withCauses(Kind.Severity.WARNING, List.of(TerminationCause.values()));
 
@@ -58,7 +54,7 @@ public final class TerminationModule implements FeatureModule {
 
     @Override
     public Map<Repair, RemedySettings.Rule> repairs() {
-        return RemedySettings.defaultsOf(Action.FORCE_DELETE_POD);
+        return Map.of(ForceDelete.TYPE, RemedySettings.Rule.dryRun(30, 5));
     }
 
     @Override
@@ -83,11 +79,11 @@ public final class TerminationModule implements FeatureModule {
 
     @Override
     public void install(ModuleContext context) {
-        Function<String, Detector> detectors = context.byNamespace(settings -> new StuckTerminating(
-                settings.get(STUCK_AFTER, context.settings.detect().stuckTerminatingAfter())));
+        Function<String, Detector> detectors =
+                context.byNamespace(settings -> new StuckTerminating(settings.get(STUCK_AFTER)));
         context.detectors.add(new HeldUp(
                 context, view -> detectors.apply(view.pod().namespace()).inspect(view)));
-        Duration after = context.settings.remedy().forceDeleteAfter();
+        Duration after = context.get(FORCE_AFTER);
         context.podRemedies.add((view, suspicions, proposed) -> stuck(suspicions)
                 .filter(stuck -> stuck.holdsAt(context.time.now()))
                 .map(stuck -> new ForceDelete(view.pod(), view.nodeState(), stuck.finding(), after))
@@ -102,21 +98,21 @@ public final class TerminationModule implements FeatureModule {
 
     private static Optional<Suspicion> stuck(List<Suspicion> suspicions) {
         return suspicions.stream()
-                .filter(suspicion -> suspicion.finding().type().equals(KIND))
+                .filter(suspicion -> suspicion.finding().kind().equals(KIND))
                 .findFirst();
     }
 
     /** By the remedy's own rules alone: modes, waits and budgets say nothing of what is safe by hand. */
     private static Verdict forcing(Pod pod, NodeState node, Finding stuck, List<Remedy> proposed) {
-        Action action = Action.FORCE_DELETE_POD;
+
         Remedy remedy = proposed.stream()
-                .filter(one -> one.about().repair().equals(action))
+                .filter(one -> one.about().repair().equals(ForceDelete.TYPE))
                 .findFirst()
                 .orElseGet(() -> new ForceDelete(pod, node, stuck, Duration.ZERO));
         return remedy.plan(Instant.MAX) instanceof Plan.Decline decline
-                ? decline.verdict(action)
+                ? decline.verdict(ForceDelete.TYPE)
                 : Verdict.of(
-                        action,
+                        ForceDelete.TYPE,
                         Verdict.Outcome.ELIGIBLE,
                         "nothing of it that could do harm still runs, its volumes are local, and its "
                                 + pod.workload().kind() + " does not need its name");

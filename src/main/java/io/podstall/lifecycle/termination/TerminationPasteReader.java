@@ -1,6 +1,5 @@
 package io.podstall.lifecycle.termination;
 
-import io.podstall.detect.Evidence;
 import io.podstall.detect.FilteredPattern;
 import io.podstall.detect.Messages;
 import io.podstall.detect.Suspicion;
@@ -10,6 +9,7 @@ import io.podstall.explain.PasteReader;
 import io.podstall.explain.PastedMessage;
 import io.podstall.explain.PastedObject;
 import io.podstall.explain.PastedPod;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.StopFailure;

@@ -35,7 +35,7 @@ final class AttachmentReconciler extends Reconciler<String> {
         super(context, ResourceKind.ATTACHMENT, ResourceKind.CLAIM);
         this.attachments = cluster.store(VolumesModule.ATTACHMENTS);
         this.claims = cluster.store(VolumesModule.CLAIMS);
-        this.detector = new StaleAttachment(context.settings.detect().orphanAfter());
+        this.detector = new StaleAttachment(context.get(VolumesModule.ORPHAN_AFTER));
         this.byNode = Index.ofNames(attachments, Attachment::node);
         Index<String> byVolume = Index.ofNames(attachments, Attachment::volume);
         Runnable enqueueAll = () -> attachments.names().forEach(this::enqueue);

@@ -2,10 +2,10 @@ package io.podstall.lifecycle.volumes;
 
 import static java.util.Objects.requireNonNull;
 
-import io.podstall.detect.Evidence;
 import io.podstall.engine.ClusterState;
 import io.podstall.engine.Survey;
 import io.podstall.model.Assessment;
+import io.podstall.model.Evidence;
 import io.podstall.model.Names;
 import io.podstall.model.Node;
 import io.podstall.model.NodeReport;

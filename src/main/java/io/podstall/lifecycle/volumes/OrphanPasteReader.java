@@ -1,12 +1,12 @@
 package io.podstall.lifecycle.volumes;
 
 import io.podstall.detect.Cause;
-import io.podstall.detect.Evidence;
 import io.podstall.detect.FilteredPattern;
 import io.podstall.detect.Orphans;
 import io.podstall.explain.Clues;
 import io.podstall.explain.PasteReader;
 import io.podstall.explain.PastedMessage;
+import io.podstall.model.Evidence;
 import io.podstall.model.OrphanCause;
 import io.podstall.model.Subject;
 import io.podstall.model.Text;
@@ -65,7 +65,7 @@ final class OrphanPasteReader implements PasteReader {
         addOrphan(subject, cause, List.of(Evidence.seen(message), Evidence.inferred(inferred)));
     }
 
-    private void addOrphan(Subject pod, String cause, List<String> evidence) {
+    private void addOrphan(Subject pod, String cause, List<Evidence> evidence) {
         clues.add(
                 Orphans.KIND,
                 cause,

@@ -3,13 +3,13 @@ package io.podstall.lifecycle.volumes;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.podstall.detect.Evidence;
 import io.podstall.detect.Orphans;
 import io.podstall.detect.Suspicion;
 import io.podstall.engine.ModuleContext;
 import io.podstall.engine.Reconciler;
+import io.podstall.lifecycle.termination.TerminationModule;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
-import io.podstall.model.FindingKind;
 import io.podstall.model.NodeReport;
 import io.podstall.model.Pod;
 import io.podstall.model.ResourceKind;
@@ -46,16 +46,15 @@ final class OrphanReconciler extends Reconciler<String> {
         if (report == null || !isMounted(pod.uidOnNode(), report.stuckPods().stream())) {
             return;
         }
-        context.openFinding(new Finding.Key(FindingKind.STUCK_TERMINATING, pod.uid()))
-                .ifPresent(stuck -> {
-                    String removal = Evidence.seen(
-                            "the pod has been removed, but the mount was still there at the agent's last report");
-                    forced.computeIfAbsent(report.node(), node -> new HashMap<>())
-                            .put(
-                                    pod.uidOnNode(),
-                                    stuck.adding(List.of(removal), Map.of()).withRemedy(null));
-                    enqueue(report.node());
-                });
+        context.openFinding(new Finding.Key(TerminationModule.KIND, pod.uid())).ifPresent(stuck -> {
+            Evidence removal =
+                    Evidence.seen("the pod has been removed, but the mount was still there at the agent's last report");
+            forced.computeIfAbsent(report.node(), node -> new HashMap<>())
+                    .put(
+                            pod.uidOnNode(),
+                            stuck.adding(List.of(removal), Map.of()).withRemedy(null));
+            enqueue(report.node());
+        });
     }
 
     private static boolean isMounted(String uid, Stream<NodeReport.Remains> among) {

@@ -1,7 +1,8 @@
 package io.podstall.lifecycle.volumes;
 
+import static io.podstall.remedy.RemedySettings.UNLIMITED;
+
 import io.podstall.detect.Classifier;
-import io.podstall.detect.DetectSettings;
 import io.podstall.detect.Orphans;
 import io.podstall.detect.StaleAttachment;
 import io.podstall.engine.ClusterState;
@@ -13,10 +14,10 @@ import io.podstall.engine.Store;
 import io.podstall.explain.Clues;
 import io.podstall.explain.PasteReader;
 import io.podstall.model.Absence;
-import io.podstall.model.Action;
 import io.podstall.model.Attachment;
 import io.podstall.model.Claim;
 import io.podstall.model.Kind;
+import io.podstall.model.NodeReport;
 import io.podstall.model.Pod;
 import io.podstall.model.Repair;
 import io.podstall.model.ResourceKind;
@@ -29,8 +30,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 public final class VolumesModule implements FeatureModule {
-    public static final Setting<Duration> ORPHAN_AFTER =
-            Setting.duration("detect.orphanAfter", DetectSettings.DEFAULTS.orphanAfter());
+    public static final Setting<Duration> ORPHAN_AFTER = Setting.duration("detect.orphanAfter", Duration.ofMinutes(10));
 
     static final ResourceSpec<Attachment> ATTACHMENTS = new ResourceSpec<>(
             ResourceKind.ATTACHMENT,
@@ -69,7 +69,7 @@ public final class VolumesModule implements FeatureModule {
 
     @Override
     public Map<Repair, RemedySettings.Rule> repairs() {
-        return RemedySettings.defaultsOf(Action.REMOVE_ORPHAN);
+        return Map.of(NodeReport.REMOVE_ORPHAN, RemedySettings.Rule.dryRun(UNLIMITED, UNLIMITED));
     }
 
     @Override

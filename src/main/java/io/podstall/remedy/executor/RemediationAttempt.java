@@ -1,7 +1,6 @@
 package io.podstall.remedy.executor;
 
 import io.podstall.kube.KubeException;
-import io.podstall.model.Action;
 import io.podstall.model.Reason;
 import io.podstall.model.Repair;
 import io.podstall.model.Resource;
@@ -135,10 +134,13 @@ record RemediationAttempt(
 
     /** A force deletion counts against forceDeletePod's budget, whichever repair makes it. */
     private static Optional<Ledger.Request> forcing(Repair repair, Write write, RemedySettings settings) {
-        return repair != Action.FORCE_DELETE_POD && write instanceof Write.DeletePod delete && delete.force()
-                ? Optional.of(Ledger.Request.toForce(
-                        delete.target(), settings.rule(repair).mode(), settings))
-                : Optional.empty();
+        if (write instanceof Write.DeletePod delete
+                && delete.force() != null
+                && !delete.force().budget().equals(repair)) {
+            return Optional.of(
+                    Ledger.Request.toForce(delete.target(), delete.force().budget(), settings.mode(repair), settings));
+        }
+        return Optional.empty();
     }
 
     private Fresh read(Remedy remedy) throws KubeException {

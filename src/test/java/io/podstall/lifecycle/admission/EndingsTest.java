@@ -49,7 +49,7 @@ class EndingsTest {
     """)
     void aPodThatNothingReplacesIsReportedAtOnceAndForAWhile(String finding, String reason, String message) {
         assertThat(scene.put(ended("once", reason, message, 0)).findingsAt(1))
-                .extracting(found -> found.type() + "/" + found.cause())
+                .extracting(found -> found.kind() + "/" + found.cause())
                 .isEqualTo(Stream.ofNullable(finding).toList());
         assertThat(scene.findingsAt(900)).isEmpty();
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podstall.codec.Json;
 import io.podstall.model.Absence;
 import io.podstall.model.Change;
+import io.podstall.model.Evidence;
 import io.podstall.model.ResourceKind;
 import io.podstall.testing.Manifest;
 import io.podstall.testing.PodJson;
@@ -58,7 +59,8 @@ class CreateFailureTest {
 
         assertThat(scene.causesAt(119)).isEmpty();
         assertThat(scene.causesAt(120)).containsExactly(cause);
-        assertThat(scene.findingsAt(120).get(0).evidence().get(0)).endsWith(message);
+        assertThat(Evidence.lines(scene.findingsAt(120).get(0).evidence()).get(0))
+                .endsWith(message);
         assertThat(scene.blameAt(120)).containsExactly("Workload shop/web ×1");
     }
 

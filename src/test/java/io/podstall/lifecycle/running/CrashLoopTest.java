@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.podstall.codec.Json;
 import io.podstall.model.Assessment;
+import io.podstall.model.Evidence;
 import io.podstall.testing.Manifest;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
@@ -61,7 +62,9 @@ class CrashLoopTest {
                         "status.containerStatuses.0.lastState.terminated.message",
                         "noise\n".repeat(300) + "cannot grow the heap\n");
 
-        assertThat(String.join("\n", scene.put(pod).findingsAt(620).get(0).evidence()))
+        assertThat(String.join(
+                        "\n",
+                        Evidence.lines(scene.put(pod).findingsAt(620).get(0).evidence())))
                 .contains("7 times", "exit code 1 (OOMKilled) after 10s", "cannot grow the heap", "limit is 24Mi")
                 .hasSizeLessThan(700);
     }

@@ -2,6 +2,7 @@ package io.podstall.lifecycle.running;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.podstall.model.Evidence;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
 import java.util.List;
@@ -20,7 +21,8 @@ class StalledTest {
                 pod, pod.event("Unhealthy", "Readiness probe failed: HTTP probe failed with statuscode: 404", 5, 800));
 
         assertThat(scene.causesAt(899)).isEmpty();
-        assertThat(scene.findingsAt(900).get(0).evidence()).anyMatch(line -> line.endsWith("statuscode: 404"));
+        assertThat(Evidence.lines(scene.findingsAt(900).get(0).evidence()))
+                .anyMatch(line -> line.endsWith("statuscode: 404"));
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.podstall.lifecycle.scheduling;
 import static io.podstall.testing.Scene.T0;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.podstall.model.Evidence;
 import io.podstall.model.ResourceKind;
 import io.podstall.testing.Manifest;
 import io.podstall.testing.PodJson;
@@ -44,7 +45,8 @@ class UnschedulableTest {
 
         assertThat(scene.causesAt(299)).isEmpty();
         assertThat(scene.causesAt(300)).containsExactly(cause);
-        assertThat(scene.findingsAt(300).get(0).evidence().get(0)).endsWith("0/9 nodes are available: " + reasons);
+        assertThat(Evidence.lines(scene.findingsAt(300).get(0).evidence()).get(0))
+                .endsWith("0/9 nodes are available: " + reasons);
     }
 
     @ParameterizedTest
@@ -62,7 +64,8 @@ class UnschedulableTest {
         scene.put(pod, pod.event(reason, "pool-a 3->4", 10, 10));
 
         assertThat(scene.causesAt(899)).isEmpty();
-        assertThat(scene.findingsAt(900).get(0).evidence()).anyMatch(line -> line.contains("pool-a 3->4"));
+        assertThat(Evidence.lines(scene.findingsAt(900).get(0).evidence()))
+                .anyMatch(line -> line.contains("pool-a 3->4"));
     }
 
     @Test
@@ -147,7 +150,7 @@ class UnschedulableTest {
                 claim.event("ExternalProvisioning", "Waiting", 5, 60));
 
         assertThat(scene.causesAt(300)).containsExactly("ClaimUnbound");
-        assertThat(scene.findingsAt(300).get(0).evidence())
+        assertThat(Evidence.lines(scene.findingsAt(300).get(0).evidence()))
                 .anyMatch(line -> line.contains("claim data") && line.endsWith("is used up"));
     }
 }

@@ -6,6 +6,7 @@ import static io.podstall.testing.Scene.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.codec.Json;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.ResourceKind;
 import io.podstall.model.Signal;
@@ -90,7 +91,7 @@ class StartFailureTest {
         assertThat(scene.causesAt(599)).isEmpty();
         assertThat(scene.findingsAt(600)).singleElement().satisfies(finding -> {
             assertThat(finding.cause()).isEqualTo("Unknown");
-            assertThat(finding.evidence().get(0)).contains("the flux capacitor is cold");
+            assertThat(Evidence.lines(finding.evidence()).get(0)).contains("the flux capacitor is cold");
         });
     }
 
@@ -236,7 +237,7 @@ class StartFailureTest {
     @Test
     void thePodsOwnReasonAndMessageAreShown() {
         pod.with("status", Map.of("phase", "Pending", "reason", "ProviderFailed", "message", "quota exceeded"));
-        assertThat(scene.put(pod).findingsAt(600).get(0).evidence())
+        assertThat(Evidence.lines(scene.put(pod).findingsAt(600).get(0).evidence()))
                 .contains("Seen: its status says ProviderFailed: quota exceeded");
     }
 
@@ -245,7 +246,7 @@ class StartFailureTest {
     void aPodThatItsNodeEndedDidNotFailToStart(String reason, int findings) {
         scene.put(pod.phase("Failed").with("status.reason", reason), pod.event("FailedMount", HOST_PATH, 5, 50));
         assertThat(scene.findingsAt(60))
-                .filteredOn(Finding::type, StartModule.KIND)
+                .filteredOn(Finding::kind, StartModule.KIND)
                 .hasSize(findings);
     }
 
@@ -267,6 +268,7 @@ class StartFailureTest {
                 pod.event("SandboxChanged", "Pod sandbox changed", 5, 200).with("count", 9));
         assertThat(scene.findingsAt(900))
                 .singleElement()
-                .satisfies(finding -> assertThat(finding.evidence().get(0)).contains("moon phase"));
+                .satisfies(finding ->
+                        assertThat(Evidence.lines(finding.evidence()).get(0)).contains("moon phase"));
     }
 }

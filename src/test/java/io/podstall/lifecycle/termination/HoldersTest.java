@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.podstall.codec.NodeReportForm;
 import io.podstall.model.Audience;
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.Holder;
 import io.podstall.model.HolderSearch;
@@ -90,15 +91,18 @@ class HoldersTest {
     @Test
     void onlyAWholeSearchSaysThatNothingHoldsIt() {
         String none = "Seen: no process on the node has a file or its directory in it";
-        assertThat(stuck(1, VOLUME, new HolderSearch(List.of(), 0, "")).evidence())
+        assertThat(Evidence.lines(
+                        stuck(1, VOLUME, new HolderSearch(List.of(), 0, "")).evidence()))
                 .contains(none);
-        assertThat(stuck(1, VOLUME, new HolderSearch(List.of(), 1, "")).evidence())
+        assertThat(Evidence.lines(
+                        stuck(1, VOLUME, new HolderSearch(List.of(), 1, "")).evidence()))
                 .doesNotContain(none);
-        assertThat(stuck(1, VOLUME, HolderSearch.failed("no rights")).evidence())
+        assertThat(Evidence.lines(
+                        stuck(1, VOLUME, HolderSearch.failed("no rights")).evidence()))
                 .doesNotContain(none)
                 .anyMatch(line -> line.endsWith("incomplete: no rights"));
         Finding unsearched = stuck(1, VOLUME, null);
-        assertThat(unsearched.evidence()).doesNotContain(none);
+        assertThat(Evidence.lines(unsearched.evidence())).doesNotContain(none);
         assertThat(next(unsearched))
                 .startsWith("kubectl debug node/node-1 ")
                 .endsWith("--pod uid-web-1 --host-root /host --kubelet-root /k");
@@ -112,8 +116,7 @@ class HoldersTest {
         "kubernetes.io~secret/s,false"
     })
     void aMountBelowAVolumeIsAnObstacleItself(String path, boolean below) {
-        assertThat(stuck(1, "/k/pods/u/volumes/" + path, null)
-                        .evidence()
+        assertThat(Evidence.lines(stuck(1, "/k/pods/u/volumes/" + path, null).evidence())
                         .toString()
                         .contains("below a volume"))
                 .isEqualTo(below);

@@ -5,6 +5,7 @@ import static io.podstall.testing.Scene.T0;
 import static io.podstall.testing.Scene.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.podstall.model.Evidence;
 import io.podstall.model.Finding;
 import io.podstall.model.ResourceKind;
 import io.podstall.testing.Manifest;
@@ -40,7 +41,7 @@ class StuckTerminatingTest {
                 .singleElement()
                 .satisfies(finding -> {
                     assertThat(finding.cause()).isEqualTo("Finalizer");
-                    assertThat(finding.evidence().get(0)).contains("example.com/hold");
+                    assertThat(Evidence.lines(finding.evidence()).get(0)).contains("example.com/hold");
                 });
     }
 
@@ -122,7 +123,7 @@ class StuckTerminatingTest {
         cluster.put(
                 new Manifest("v1", "Namespace", "shop").with("metadata.deletionTimestamp", at(200)),
                 Manifest.claim("shop", "data", "pv").with("metadata.deletionTimestamp", at(200)));
-        assertThat(cluster.findingsAt(201).get(0).evidence())
+        assertThat(Evidence.lines(cluster.findingsAt(201).get(0).evidence()))
                 .contains("Inferred: it holds up the deletion of namespace shop and the deletion of claim data");
     }
 
