@@ -202,7 +202,7 @@
       </resource>
       <resource>
         <directory>runbooks</directory>
-        <targetPath>io/podstall/publish/page/runbooks</targetPath>
+        <targetPath>io/podstall/output/publish/page/runbooks</targetPath>
       </resource>
     </resources>
     <plugins>

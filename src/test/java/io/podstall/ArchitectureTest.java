@@ -49,7 +49,7 @@ class ArchitectureTest {
     void onlyKubeTalksToTheCluster() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("io.podstall.kube")
+                .resideOutsideOfPackage("io.podstall.cluster.kube")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.kubernetes..", "okhttp3..")

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podstall.agent.MountsFuzzer;
+import io.podstall.app.agent.MountsFuzzer;
+import io.podstall.app.config.ConfigurationFuzzer;
 import io.podstall.codec.SavedFuzzer;
 import io.podstall.codec.WireFuzzer;
-import io.podstall.config.ConfigurationFuzzer;
-import io.podstall.explain.ExplainerFuzzer;
+import io.podstall.core.explain.ExplainerFuzzer;
 import io.podstall.testing.Shell;
 import java.nio.file.Files;
 import java.nio.file.Path;

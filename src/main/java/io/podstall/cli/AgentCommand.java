@@ -1,23 +1,23 @@
 package io.podstall.cli;
 
-import io.podstall.agent.Agent;
-import io.podstall.agent.KubeletRoot;
-import io.podstall.agent.NodeApi;
-import io.podstall.agent.PodInspection;
-import io.podstall.agent.Scans;
+import io.podstall.app.agent.Agent;
+import io.podstall.app.agent.KubeletRoot;
+import io.podstall.app.agent.NodeApi;
+import io.podstall.app.agent.PodInspection;
+import io.podstall.app.agent.RemainsReport;
+import io.podstall.app.agent.Scans;
+import io.podstall.app.config.Configuration;
+import io.podstall.app.scan.OneShotScan;
+import io.podstall.cluster.kube.Api;
 import io.podstall.codec.NodeReportForm;
-import io.podstall.config.Configuration;
-import io.podstall.kube.Api;
-import io.podstall.lifecycle.termination.TerminationModule;
-import io.podstall.lifecycle.volumes.VolumesModule;
-import io.podstall.model.Assessment;
-import io.podstall.model.BadInputException;
-import io.podstall.model.Change;
-import io.podstall.model.Names;
-import io.podstall.model.NodeReport;
-import io.podstall.publish.Address;
-import io.podstall.report.RemainsReport;
-import io.podstall.scan.OneShotScan;
+import io.podstall.features.termination.TerminationModule;
+import io.podstall.features.volumes.VolumesModule;
+import io.podstall.model.findings.FindingsView;
+import io.podstall.model.findings.NodeReport;
+import io.podstall.model.objects.Change;
+import io.podstall.model.objects.Names;
+import io.podstall.model.util.BadInputException;
+import io.podstall.output.publish.Address;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -108,7 +108,7 @@ final class AgentCommand extends Subcommand {
                 NodeApi.of(api, node, state.namespace(api.connection().defaultNamespace())),
                 configuration.get(VolumesModule.ORPHAN_AFTER),
                 configuration.get(TerminationModule.STUCK_AFTER),
-                configuration.remedy(),
+                configuration.repair(),
                 api.connection().clock(),
                 findHolders);
         log.start(LogOptions.Level.INFO);
@@ -130,9 +130,9 @@ final class AgentCommand extends Subcommand {
         }
         OneShotScan scan = new OneShotScan(configuration, null);
         scan.accept(new Change.Put(report));
-        Assessment assessment = scan.assess(report.scannedAt());
-        output.print(assessment, "on the disk of " + node);
-        return Main.exitCode(!assessment.incidents().isEmpty(), scan.mayHaveMissed());
+        FindingsView findingsView = scan.assess(report.scannedAt());
+        output.print(findingsView, "on the disk of " + node);
+        return Main.exitCode(!findingsView.incidents().isEmpty(), scan.mayHaveMissed());
     }
 
     private int inspect(String uid) {

@@ -2,14 +2,14 @@ package io.podstall.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.podstall.config.Configuration;
-import io.podstall.kube.Connection;
-import io.podstall.kube.KubeException;
-import io.podstall.model.Assessment;
-import io.podstall.model.Text;
-import io.podstall.scan.LiveInput;
-import io.podstall.scan.OneShotScan;
-import io.podstall.scan.PodSelection;
+import io.podstall.app.config.Configuration;
+import io.podstall.app.scan.LiveInput;
+import io.podstall.app.scan.OneShotScan;
+import io.podstall.app.scan.PodSelection;
+import io.podstall.cluster.kube.Connection;
+import io.podstall.cluster.kube.KubeException;
+import io.podstall.model.findings.FindingsView;
+import io.podstall.model.util.Text;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -82,8 +82,8 @@ final class CheckCommand extends Subcommand {
     }
 
     private int report(OneShotScan scan, PodSelection selection, Instant now, String scope) {
-        Assessment assessment = selection.narrow(scan.assess(now), scan, scope);
-        output.print(assessment, "among " + Text.count(assessment.pods(), "pod") + selection + " in " + scope);
-        return Main.exitCode(!assessment.incidents().isEmpty(), scan.mayHaveMissed());
+        FindingsView findingsView = selection.narrow(scan.assess(now), scan, scope);
+        output.print(findingsView, "among " + Text.count(findingsView.pods(), "pod") + selection + " in " + scope);
+        return Main.exitCode(!findingsView.incidents().isEmpty(), scan.mayHaveMissed());
     }
 }

@@ -1,6 +1,6 @@
 package io.podstall.cli;
 
-import io.podstall.model.BadInputException;
+import io.podstall.model.util.BadInputException;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

@@ -1,11 +1,11 @@
 package io.podstall.cli;
 
-import io.podstall.config.Configuration;
-import io.podstall.model.Assessment;
-import io.podstall.model.Text;
-import io.podstall.report.TableReport;
-import io.podstall.scan.Recordings;
-import io.podstall.service.Watchdog;
+import io.podstall.app.config.Configuration;
+import io.podstall.app.scan.Recordings;
+import io.podstall.app.service.Watchdog;
+import io.podstall.model.findings.FindingsView;
+import io.podstall.model.util.Text;
+import io.podstall.output.report.TableReport;
 import java.io.PrintWriter;
 import java.time.InstantSource;
 import picocli.CommandLine.Command;
@@ -37,7 +37,7 @@ final class DemoCommand extends Subcommand {
         Lifetime.closeOnSignal(watchdog::close);
 
         PrintWriter out = command.commandLine().getOut();
-        Assessment found = watchdog.firstAssessment();
+        FindingsView found = watchdog.firstFindingsView();
         String scope = "among " + Text.count(found.pods(), "pod") + " in recordings of real faults";
         out.print(TableReport.render(found, scope, Output.terminal()));
         out.println();

@@ -1,13 +1,13 @@
 package io.podstall.cli;
 
+import io.podstall.app.scan.SavedInput;
 import io.podstall.codec.Lines;
 import io.podstall.codec.Texts;
-import io.podstall.explain.Explainer;
-import io.podstall.model.BadInputException;
-import io.podstall.model.Explanation;
-import io.podstall.report.ExplanationReport;
-import io.podstall.report.JsonReport;
-import io.podstall.scan.SavedInput;
+import io.podstall.core.explain.Explainer;
+import io.podstall.model.findings.Explanation;
+import io.podstall.model.util.BadInputException;
+import io.podstall.output.report.ExplanationReport;
+import io.podstall.output.report.JsonReport;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,7 +30,7 @@ final class ExplainCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Explainer explainer = new Explainer(shared().configuration().catalogue());
+        Explainer explainer = shared().configuration().explainer();
         if (file.equals("-") && Output.isTerminal("in")) {
             Main.say(err(), "paste the text, then press Ctrl-D");
         }

@@ -1,9 +1,9 @@
 package io.podstall.cli;
 
+import io.podstall.app.scan.OneShotScan;
+import io.podstall.app.scan.SavedInput;
 import io.podstall.codec.Tree;
-import io.podstall.model.Times;
-import io.podstall.scan.OneShotScan;
-import io.podstall.scan.SavedInput;
+import io.podstall.model.util.Times;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,9 +1,9 @@
 package io.podstall.cli;
 
+import io.podstall.app.scan.SavedInput;
 import io.podstall.codec.MalformedException;
 import io.podstall.codec.Texts;
-import io.podstall.model.BadInputException;
-import io.podstall.scan.SavedInput;
+import io.podstall.model.util.BadInputException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

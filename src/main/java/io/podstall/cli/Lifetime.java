@@ -1,6 +1,6 @@
 package io.podstall.cli;
 
-import io.podstall.service.HeapTrimmer;
+import io.podstall.app.service.HeapTrimmer;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -2,15 +2,15 @@ package io.podstall.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.podstall.config.Configuration;
-import io.podstall.engine.ModuleSet;
-import io.podstall.kube.Connection;
-import io.podstall.kube.KubeException;
-import io.podstall.model.BadInputException;
-import io.podstall.model.Names;
-import io.podstall.model.Text;
-import io.podstall.publish.Address;
-import io.podstall.service.Modules;
+import io.podstall.app.config.Configuration;
+import io.podstall.cluster.kube.Connection;
+import io.podstall.cluster.kube.KubeException;
+import io.podstall.core.engine.ModuleSet;
+import io.podstall.features.Modules;
+import io.podstall.model.objects.Names;
+import io.podstall.model.util.BadInputException;
+import io.podstall.model.util.Text;
+import io.podstall.output.publish.Address;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -196,7 +196,7 @@ public final class Main {
     }
 
     Connection connection() {
-        return Connection.to(kubeconfig, context);
+        return Connection.to(kubeconfig, context, modules.decoders());
     }
 
     static final class Version implements CommandLine.IVersionProvider {

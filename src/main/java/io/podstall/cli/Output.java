@@ -2,12 +2,12 @@ package io.podstall.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.podstall.cluster.kube.Terminals;
 import io.podstall.codec.Json;
-import io.podstall.kube.Terminals;
-import io.podstall.model.Assessment;
-import io.podstall.report.JsonReport;
-import io.podstall.report.TableReport;
-import io.podstall.report.Terminal;
+import io.podstall.model.findings.FindingsView;
+import io.podstall.output.report.JsonReport;
+import io.podstall.output.report.TableReport;
+import io.podstall.output.report.Terminal;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -52,10 +52,10 @@ final class Output {
                 && !"dumb".equals(System.getenv("TERM"));
     }
 
-    void print(Assessment assessment, String scope) {
+    void print(FindingsView findingsView, String scope) {
         print(
-                assessment,
-                assessment.notExamined(),
+                findingsView,
+                findingsView.notExamined(),
                 JsonReport::of,
                 (found, terminal) -> TableReport.render(found, scope, terminal));
     }

@@ -1,6 +1,6 @@
 package io.podstall.cli;
 
-import io.podstall.publish.Address;
+import io.podstall.output.publish.Address;
 import picocli.CommandLine.Option;
 
 /** Where the service listens. */

@@ -1,15 +1,15 @@
 package io.podstall.cli;
 
-import io.podstall.config.Configuration;
-import io.podstall.kube.Api;
-import io.podstall.kube.Connection;
-import io.podstall.publish.Address;
-import io.podstall.scan.Recordings;
-import io.podstall.service.HeapTrimmer;
-import io.podstall.service.LiveSource;
-import io.podstall.service.Modules;
-import io.podstall.service.Steward;
-import io.podstall.service.Watchdog;
+import io.podstall.app.config.Configuration;
+import io.podstall.app.scan.Recordings;
+import io.podstall.app.service.HeapTrimmer;
+import io.podstall.app.service.LiveSource;
+import io.podstall.app.service.Steward;
+import io.podstall.app.service.Watchdog;
+import io.podstall.cluster.kube.Api;
+import io.podstall.cluster.kube.Connection;
+import io.podstall.features.Modules;
+import io.podstall.output.publish.Address;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -67,7 +67,7 @@ final class TrainingRun {
         Logging.start(LogLayout.Format.TEXT, "INFO");
         Path kubeconfig = EmptyCluster.serve(directory);
         expect(Main.NOTHING_FOUND, "check", "-A", "--kubeconfig", kubeconfig.toString());
-        watch(Connection.to(kubeconfig, null));
+        watch(Connection.to(kubeconfig, null, Modules.ALL.decoders()));
         System.exit(0);
     }
 
@@ -84,11 +84,11 @@ final class TrainingRun {
                 Main.version(),
                 defaults.engine(),
                 defaults.publish(),
-                new LiveSource(connection, null),
+                new LiveSource(connection, Modules.ALL, null),
                 new Steward.Setup(new Api(connection), "default", false),
                 any,
                 any))) {
-            watchdog.firstAssessment();
+            watchdog.firstFindingsView();
             new HeapTrimmer().collectIfOvergrown();
         }
     }

@@ -2,17 +2,17 @@ package io.podstall.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.podstall.app.rollout.Rollout;
+import io.podstall.app.rollout.RolloutWaiter;
+import io.podstall.app.rollout.WaitReport;
+import io.podstall.app.rollout.WaitResult;
+import io.podstall.cluster.kube.Connection;
+import io.podstall.cluster.kube.KubeException;
 import io.podstall.codec.Tree;
-import io.podstall.kube.Connection;
-import io.podstall.kube.KubeException;
-import io.podstall.model.BadInputException;
-import io.podstall.model.Durations;
-import io.podstall.model.ObjectRef;
-import io.podstall.model.Times;
-import io.podstall.model.WaitResult;
-import io.podstall.report.WaitReport;
-import io.podstall.rollout.Rollout;
-import io.podstall.rollout.RolloutWaiter;
+import io.podstall.model.objects.ObjectRef;
+import io.podstall.model.util.BadInputException;
+import io.podstall.model.util.Durations;
+import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +69,7 @@ final class WaitCommand extends Subcommand {
             }
         });
 
-        output.print(result, result.assessment().notExamined(), WaitReport::json, WaitReport::render);
+        output.print(result, result.findingsView().notExamined(), WaitReport::json, WaitReport::render);
         return Main.exitCode(
                 result.outcome() == WaitResult.Outcome.FAILED, result.outcome() == WaitResult.Outcome.TIMED_OUT);
     }

@@ -2,14 +2,14 @@ package io.podstall.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.podstall.config.Configuration;
-import io.podstall.kube.Api;
-import io.podstall.kube.Connection;
-import io.podstall.model.BadInputException;
-import io.podstall.publish.TlsFiles;
-import io.podstall.service.LiveSource;
-import io.podstall.service.Steward;
-import io.podstall.service.Watchdog;
+import io.podstall.app.config.Configuration;
+import io.podstall.app.service.LiveSource;
+import io.podstall.app.service.Steward;
+import io.podstall.app.service.Watchdog;
+import io.podstall.cluster.kube.Api;
+import io.podstall.cluster.kube.Connection;
+import io.podstall.model.util.BadInputException;
+import io.podstall.output.publish.TlsFiles;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -66,7 +66,7 @@ final class WatchCommand extends Subcommand {
                 Main.version(),
                 configuration.engine(),
                 configuration.publish(),
-                new LiveSource(connection, Main.checkNamespace(namespace)),
+                new LiveSource(connection, configuration.modules(), Main.checkNamespace(namespace)),
                 new Steward.Setup(
                         new Api(connection),
                         state.namespace(requireNonNullElse(namespace, connection.defaultNamespace())),

@@ -2,28 +2,28 @@ package io.podstall.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.podstall.config.Configuration;
-import io.podstall.kube.Api;
-import io.podstall.kube.Connection;
-import io.podstall.kube.KubeException;
-import io.podstall.kube.Target;
-import io.podstall.model.Assessment;
-import io.podstall.model.BadInputException;
-import io.podstall.model.Dossier;
-import io.podstall.model.GonePod;
-import io.podstall.model.ObjectDossier;
-import io.podstall.model.ObjectRef;
-import io.podstall.model.Pod;
-import io.podstall.model.ResourceKind;
-import io.podstall.model.Text;
-import io.podstall.report.DossierReport;
-import io.podstall.report.JsonReport;
-import io.podstall.report.ObjectReport;
-import io.podstall.scan.LiveInput;
-import io.podstall.scan.OneShotScan;
-import io.podstall.scan.PodEventCollector;
-import io.podstall.why.GonePods;
-import io.podstall.why.ObjectScan;
+import io.podstall.app.config.Configuration;
+import io.podstall.app.scan.LiveInput;
+import io.podstall.app.scan.OneShotScan;
+import io.podstall.app.scan.PodEventCollector;
+import io.podstall.app.why.GonePod;
+import io.podstall.app.why.GonePods;
+import io.podstall.app.why.ObjectDetails;
+import io.podstall.app.why.ObjectReport;
+import io.podstall.app.why.ObjectScan;
+import io.podstall.cluster.kube.Api;
+import io.podstall.cluster.kube.Connection;
+import io.podstall.cluster.kube.KubeException;
+import io.podstall.cluster.kube.Target;
+import io.podstall.model.findings.FindingsView;
+import io.podstall.model.findings.PodDetails;
+import io.podstall.model.objects.ObjectRef;
+import io.podstall.model.objects.Pod;
+import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.util.BadInputException;
+import io.podstall.model.util.Text;
+import io.podstall.output.report.JsonReport;
+import io.podstall.output.report.PodDetailsReport;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -76,9 +76,9 @@ final class WhyCommand extends Subcommand {
             look = new ObjectScan(object.in(requireNonNullElse(input.namespace(), "")), configuration);
             now = input.readFiles(look.scan, err(), look::saved);
         }
-        ObjectDossier dossier = look.dossier(now);
-        output.print(dossier, dossier.assessment().notExamined(), ObjectReport::json, ObjectReport::render);
-        return Main.exitCode(dossier.isInTrouble(), look.scan.mayHaveMissed());
+        ObjectDetails details = look.details(now);
+        output.print(details, details.findingsView().notExamined(), ObjectReport::json, ObjectReport::render);
+        return Main.exitCode(details.isInTrouble(), look.scan.mayHaveMissed());
     }
 
     /** With no cause to name, it could not tell. */
@@ -116,16 +116,16 @@ final class WhyCommand extends Subcommand {
                     collector.events().stream()
                             .filter(event -> asked.isIn(event.about().namespace()))
                             .toList(),
-                    configuration.catalogue(),
+                    configuration,
                     now);
             if (gone.isPresent()) {
                 return ofGone(gone.get());
             }
         }
-        Assessment assessment = scan.assess(now);
-        Dossier dossier = scan.dossier(choose(collector.pods(), name, namespace), assessment, collector.events());
-        output.print(dossier, dossier.notExamined(), JsonReport::of, DossierReport::render);
-        return Main.exitCode(!dossier.findings().isEmpty(), scan.mayHaveMissed());
+        FindingsView findingsView = scan.assess(now);
+        PodDetails details = scan.details(choose(collector.pods(), name, namespace), findingsView, collector.events());
+        output.print(details, details.notExamined(), JsonReport::of, PodDetailsReport::render);
+        return Main.exitCode(!details.findings().isEmpty(), scan.mayHaveMissed());
     }
 
     private Pod choose(Collection<Pod> namesakes, String name, @Nullable String namespace) {

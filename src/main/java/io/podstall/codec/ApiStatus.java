@@ -2,8 +2,8 @@ package io.podstall.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.podstall.model.Redaction;
-import io.podstall.model.Text;
+import io.podstall.model.util.Redaction;
+import io.podstall.model.util.Text;
 import java.time.Duration;
 
 /** The API server's account of a failure. */

@@ -1,7 +1,7 @@
 package io.podstall.codec;
 
-import io.podstall.model.Times;
-import io.podstall.model.Truth;
+import io.podstall.model.objects.Truth;
+import io.podstall.model.util.Times;
 import java.time.Instant;
 
 /** A condition of a pod, a node or a Job; they share their field numbers. */

@@ -1,14 +1,14 @@
 package io.podstall.codec;
 
-import io.podstall.model.Container;
-import io.podstall.model.Container.Restart;
-import io.podstall.model.ContainerDetail;
-import io.podstall.model.ContainerState;
-import io.podstall.model.ContainerState.Terminated;
-import io.podstall.model.ContainerState.Waiting;
-import io.podstall.model.Redaction;
-import io.podstall.model.Text;
-import io.podstall.model.Times;
+import io.podstall.model.objects.Container;
+import io.podstall.model.objects.Container.Restart;
+import io.podstall.model.objects.ContainerDetail;
+import io.podstall.model.objects.ContainerState;
+import io.podstall.model.objects.ContainerState.Terminated;
+import io.podstall.model.objects.ContainerState.Waiting;
+import io.podstall.model.util.Redaction;
+import io.podstall.model.util.Text;
+import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package io.podstall.codec;
 
-import io.podstall.model.Text;
+import io.podstall.model.util.Text;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package io.podstall.codec;
 
-import io.podstall.model.Event;
-import io.podstall.model.Subject;
-import io.podstall.model.Times;
+import io.podstall.model.objects.Event;
+import io.podstall.model.objects.Subject;
+import io.podstall.model.util.Times;
 import java.time.Instant;
 
 /** A core/v1 Event. The aliases are the names in events.k8s.io, which only files bring. */

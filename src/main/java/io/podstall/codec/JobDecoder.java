@@ -1,8 +1,8 @@
 package io.podstall.codec;
 
-import io.podstall.model.Job;
-import io.podstall.model.ResourceKind;
-import io.podstall.model.Truth;
+import io.podstall.model.objects.Job;
+import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.objects.Truth;
 import java.util.Map;
 import java.util.Set;
 

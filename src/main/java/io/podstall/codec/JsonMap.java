@@ -1,6 +1,6 @@
 package io.podstall.codec;
 
-import io.podstall.model.Times;
+import io.podstall.model.util.Times;
 import java.lang.reflect.RecordComponent;
 import java.util.LinkedHashMap;
 import java.util.List;

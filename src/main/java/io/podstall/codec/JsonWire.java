@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import io.podstall.model.Change;
-import io.podstall.model.ResourceKind;
+import io.podstall.model.objects.Change;
+import io.podstall.model.objects.ResourceKind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class JsonWire extends Wire {
     private final JsonParser parser;
 
-    JsonWire(ResourceKind kind, InputStream body) throws IOException {
-        super(kind);
+    JsonWire(Decoders decoders, ResourceKind kind, InputStream body) throws IOException {
+        super(decoders, kind);
         // Given bytes, Jackson would block here to detect their encoding.
         parser = Json.FACTORY.createParser(new InputStreamReader(body, UTF_8));
     }
@@ -26,8 +26,7 @@ final class JsonWire extends Wire {
         try {
             parser.nextToken();
             Tree list = new JsonTrees(parser, 0)
-                    .readStreamingItems((ignored, item) ->
-                            onItem.accept(Decoded.of(kind, item).change()));
+                    .readStreamingItems((ignored, item) -> onItem.accept(decoders.decode(kind, item)));
             ListMeta meta = new ListMeta();
             if (list.has("metadata")) {
                 list.get("metadata").asValue().read(LIST_META, meta);

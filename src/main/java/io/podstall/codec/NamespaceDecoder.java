@@ -1,7 +1,7 @@
 package io.podstall.codec;
 
-import io.podstall.model.Namespace;
-import io.podstall.model.ResourceKind;
+import io.podstall.model.objects.Namespace;
+import io.podstall.model.objects.ResourceKind;
 
 public final class NamespaceDecoder extends ObjectDecoder {
     private static final Schema<NamespaceDecoder> METADATA =

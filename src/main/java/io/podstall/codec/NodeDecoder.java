@@ -1,9 +1,9 @@
 package io.podstall.codec;
 
-import io.podstall.model.Node;
-import io.podstall.model.NodeImages;
-import io.podstall.model.ResourceKind;
-import io.podstall.model.Truth;
+import io.podstall.model.objects.Node;
+import io.podstall.model.objects.NodeImages;
+import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.objects.Truth;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.podstall.codec;
 
-import io.podstall.model.NodeReport;
-import io.podstall.model.ResourceKind;
+import io.podstall.model.findings.NodeReport;
+import io.podstall.model.objects.ResourceKind;
 
 public final class NodeReportDecoder extends ObjectDecoder {
     private static final Schema<NodeReportDecoder> SCHEMA = new Schema<NodeReportDecoder>()

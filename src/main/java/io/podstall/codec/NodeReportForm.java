@@ -2,14 +2,14 @@ package io.podstall.codec;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.podstall.model.Holder;
-import io.podstall.model.HolderSearch;
-import io.podstall.model.NodeReport;
-import io.podstall.model.OrphanCause;
-import io.podstall.model.Reason;
-import io.podstall.model.Subject;
-import io.podstall.model.Text;
-import io.podstall.model.Verdict;
+import io.podstall.model.findings.Holder;
+import io.podstall.model.findings.HolderSearch;
+import io.podstall.model.findings.NodeReport;
+import io.podstall.model.findings.OrphanCause;
+import io.podstall.model.findings.RefusalReason;
+import io.podstall.model.findings.Verdict;
+import io.podstall.model.objects.Subject;
+import io.podstall.model.util.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -121,18 +121,18 @@ public final class NodeReportForm {
         if (orphan.podOptedOut()) {
             fields.put("podOptedOut", true);
         }
-        Verdict remedy = orphan.remedy();
-        if (remedy == null) {
+        Verdict repair = orphan.verdict();
+        if (repair == null) {
             return fields;
         }
-        Object reason = requireNonNullElse(remedy.reason(), "");
+        Object reason = requireNonNullElse(repair.reason(), "");
         return fields.with(
-                "remedy", Json.object("outcome", remedy.outcome(), "reason", reason, "detail", remedy.detail()));
+                "remedy", Json.object("outcome", repair.outcome(), "reason", reason, "detail", repair.detail()));
     }
 
     /** A cause that a newer agent has added reads as the one that calls for most care. */
     private static NodeReport.Orphan orphan(Tree tree) {
-        Tree remedy = tree.get("remedy");
+        Tree repair = tree.get("remedy");
         return new NodeReport.Orphan(
                 remains(tree),
                 Text.named(OrphanCause.class, tree.text("cause")).orElse(OrphanCause.HOLDS_DATA),
@@ -140,22 +140,23 @@ public final class NodeReportForm {
                 text(tree, "namespace"),
                 text(tree, "pod"),
                 each(tree, "volumes", volume -> new NodeReport.Volume(text(volume, "plugin"), text(volume, "name"))),
-                Text.named(Verdict.Outcome.class, remedy.text("outcome"))
+                Text.named(Verdict.Outcome.class, repair.text("outcome"))
                         .map(outcome -> new Verdict(
                                 NodeReport.REMOVE_ORPHAN,
                                 outcome,
-                                Text.named(Reason.class, remedy.text("reason")).orElse(null),
-                                text(remedy, "detail")))
+                                Text.named(RefusalReason.class, repair.text("reason"))
+                                        .orElse(null),
+                                text(repair, "detail")))
                         .orElse(null),
                 podOptedOut(tree));
     }
 
     /** Older agents do not write the field, and an older CRD drops it. Then only the refusal's words show it. */
     private static boolean podOptedOut(Tree orphan) {
-        Tree remedy = orphan.get("remedy");
+        Tree repair = orphan.get("remedy");
         return orphan.isTrue("podOptedOut")
-                || (remedy.text("reason").equals(Reason.OPTED_OUT.toString())
-                        && remedy.text("detail").startsWith("its pod"));
+                || (repair.text("reason").equals(RefusalReason.OPTED_OUT.toString())
+                        && repair.text("detail").startsWith("its pod"));
     }
 
     private static NodeReport.Removal removal(Tree tree) {

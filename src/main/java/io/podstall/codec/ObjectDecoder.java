@@ -1,12 +1,12 @@
 package io.podstall.codec;
 
-import io.podstall.model.Ignore;
-import io.podstall.model.Names;
-import io.podstall.model.Resource;
-import io.podstall.model.ResourceKind;
-import io.podstall.model.Subject;
-import io.podstall.model.Text;
-import io.podstall.model.Times;
+import io.podstall.model.findings.Ignore;
+import io.podstall.model.objects.Names;
+import io.podstall.model.objects.Resource;
+import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.objects.Subject;
+import io.podstall.model.util.Text;
+import io.podstall.model.util.Times;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;

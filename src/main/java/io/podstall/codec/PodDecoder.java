@@ -1,22 +1,23 @@
 package io.podstall.codec;
 
 import com.github.benmanes.caffeine.cache.Interner;
-import io.podstall.model.Container;
-import io.podstall.model.Phase;
-import io.podstall.model.Pod;
-import io.podstall.model.PodConditions;
-import io.podstall.model.PodStatus;
-import io.podstall.model.PodStatus.Writer;
-import io.podstall.model.PodTraits;
-import io.podstall.model.Subject;
-import io.podstall.model.Times;
-import io.podstall.model.Truth;
-import io.podstall.model.Workload;
+import io.podstall.model.objects.Container;
+import io.podstall.model.objects.Phase;
+import io.podstall.model.objects.Pod;
+import io.podstall.model.objects.PodConditions;
+import io.podstall.model.objects.PodStatus;
+import io.podstall.model.objects.PodStatus.Writer;
+import io.podstall.model.objects.PodTraits;
+import io.podstall.model.objects.Subject;
+import io.podstall.model.objects.Truth;
+import io.podstall.model.objects.Workload;
+import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 public final class PodDecoder extends ObjectDecoder {
@@ -83,7 +84,7 @@ public final class PodDecoder extends ObjectDecoder {
             .field(2, "spec", PodDecoder::readSpec)
             .nested(3, "status", STATUS);
 
-    private final WorkloadDecoder workload = new WorkloadDecoder();
+    private final WorkloadDecoder workload;
     private final List<String> finalizers = new ArrayList<>();
     private final List<ContainerDecoder> specs = new ArrayList<>();
     private final List<ContainerDecoder> statuses = new ArrayList<>();
@@ -171,6 +172,16 @@ public final class PodDecoder extends ObjectDecoder {
             }
             default -> {}
         }
+    }
+
+    private PodDecoder(WorkloadDecoder workload) {
+        this.workload = workload;
+    }
+
+    /** Makes decoders that also read what the extensions ask for. */
+    public static Supplier<ObjectDecoder> with(List<PodDecoderExtension> extensions) {
+        Schema<WorkloadDecoder> labels = WorkloadDecoder.labelSchema(extensions);
+        return () -> new PodDecoder(new WorkloadDecoder(extensions, labels));
     }
 
     @Override

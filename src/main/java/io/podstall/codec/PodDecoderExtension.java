@@ -1,7 +1,7 @@
 package io.podstall.codec;
 
-import io.podstall.model.Pod;
-import io.podstall.model.Subject;
+import io.podstall.model.objects.Pod;
+import io.podstall.model.objects.Subject;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package io.podstall.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.podstall.model.Times;
+import io.podstall.model.util.Times;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.function.BiConsumer;

@@ -1,7 +1,7 @@
 package io.podstall.codec;
 
-import io.podstall.model.Change;
-import io.podstall.model.ResourceKind;
+import io.podstall.model.objects.Change;
+import io.podstall.model.objects.ResourceKind;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,8 +42,8 @@ final class ProtobufWire extends Wire {
         }
     }
 
-    ProtobufWire(ResourceKind kind, InputStream body) {
-        super(kind);
+    ProtobufWire(Decoders decoders, ResourceKind kind, InputStream body) {
+        super(decoders, kind);
         this.body = body;
     }
 
@@ -66,7 +66,7 @@ final class ProtobufWire extends Wire {
             if (tag == delimited(1)) {
                 take(varint()).read(LIST_META, meta);
             } else if (tag == delimited(2)) {
-                onItem.accept(Decoded.of(kind, take(varint()), false).change());
+                onItem.accept(decoders.decode(kind, take(varint()), false).change());
             } else {
                 skipField(tag);
             }

@@ -3,9 +3,9 @@ package io.podstall.codec;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import io.podstall.model.Change;
-import io.podstall.model.ResourceKind;
-import io.podstall.model.Text;
+import io.podstall.model.objects.Change;
+import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.util.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -38,6 +38,7 @@ public final class SavedObjects {
         }
     }
 
+    private final Decoders decoders;
     private final Consumer<Change> onChange;
     private final BiConsumer<String, Tree> onObject;
     private final Set<ResourceKind> kindsSeen = EnumSet.noneOf(ResourceKind.class);
@@ -51,12 +52,13 @@ public final class SavedObjects {
     private int damagedObjects;
     private String firstDamage = "";
 
-    public SavedObjects(Consumer<Change> onChange) {
-        this(onChange, (kind, object) -> {});
+    public SavedObjects(Decoders decoders, Consumer<Change> onChange) {
+        this(decoders, onChange, (kind, object) -> {});
     }
 
     /** @param onObject is shown every object of any kind, with that kind */
-    public SavedObjects(Consumer<Change> onChange, BiConsumer<String, Tree> onObject) {
+    public SavedObjects(Decoders decoders, Consumer<Change> onChange, BiConsumer<String, Tree> onObject) {
+        this.decoders = decoders;
         this.onObject = onObject;
         this.onChange = onChange;
     }
@@ -212,7 +214,7 @@ public final class SavedObjects {
         onObject.accept(kind, object);
         ResourceKind.named(object.text("apiVersion"), kind).ifPresent(known -> {
             kindsSeen.add(known);
-            onChange.accept(Decoded.of(known, object.asValue(), deleted).change());
+            onChange.accept(decoders.decode(known, object.asValue(), deleted).change());
         });
     }
 

@@ -1,6 +1,6 @@
 package io.podstall.codec;
 
-import io.podstall.model.Scheduling;
+import io.podstall.model.objects.Scheduling;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

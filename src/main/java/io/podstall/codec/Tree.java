@@ -1,7 +1,7 @@
 package io.podstall.codec;
 
-import io.podstall.model.Redaction;
-import io.podstall.model.Times;
+import io.podstall.model.util.Redaction;
+import io.podstall.model.util.Times;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

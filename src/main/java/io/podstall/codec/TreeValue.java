@@ -1,8 +1,8 @@
 package io.podstall.codec;
 
-import io.podstall.model.Redaction;
-import io.podstall.model.Text;
-import io.podstall.model.Times;
+import io.podstall.model.util.Redaction;
+import io.podstall.model.util.Text;
+import io.podstall.model.util.Times;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;

@@ -1,7 +1,7 @@
 package io.podstall.codec;
 
-import io.podstall.model.Redaction;
-import io.podstall.model.Text;
+import io.podstall.model.util.Redaction;
+import io.podstall.model.util.Text;
 import java.time.Instant;
 import java.util.Map;
 import java.util.function.BiConsumer;

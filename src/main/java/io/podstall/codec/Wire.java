@@ -1,8 +1,8 @@
 package io.podstall.codec;
 
-import io.podstall.model.Change;
-import io.podstall.model.ResourceKind;
-import io.podstall.model.Text;
+import io.podstall.model.objects.Change;
+import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.util.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Consumer;
@@ -38,15 +38,20 @@ public abstract sealed class Wire permits ProtobufWire, JsonWire {
         }
     }
 
+    final Decoders decoders;
     final ResourceKind kind;
 
-    Wire(ResourceKind kind) {
+    Wire(Decoders decoders, ResourceKind kind) {
+        this.decoders = decoders;
         this.kind = kind;
     }
 
     /** Follows the response's type, since a server may answer JSON when asked for protobuf. */
-    public static Wire of(ResourceKind kind, String contentType, InputStream body) throws IOException {
-        return contentType.startsWith(PROTOBUF) ? new ProtobufWire(kind, body) : new JsonWire(kind, body);
+    public static Wire of(Decoders decoders, ResourceKind kind, String contentType, InputStream body)
+            throws IOException {
+        return contentType.startsWith(PROTOBUF)
+                ? new ProtobufWire(decoders, kind, body)
+                : new JsonWire(decoders, kind, body);
     }
 
     public abstract Page readPage(Consumer<Change> onItem) throws IOException;
@@ -56,8 +61,8 @@ public abstract sealed class Wire permits ProtobufWire, JsonWire {
 
     final WatchEvent event(String type, Value object) {
         return switch (type) {
-            case "ADDED", "MODIFIED" -> new WatchEvent.Changed(Decoded.of(kind, object, false));
-            case "DELETED" -> new WatchEvent.Changed(Decoded.of(kind, object, true));
+            case "ADDED", "MODIFIED" -> new WatchEvent.Changed(decoders.decode(kind, object, false));
+            case "DELETED" -> new WatchEvent.Changed(decoders.decode(kind, object, true));
             case "BOOKMARK" -> new WatchEvent.Bookmark(object.read(BOOKMARK, new ListMeta()).version);
             case "ERROR" -> new WatchEvent.Failed(ApiStatus.read(object));
             default -> throw new MalformedException("unknown type \"" + Text.clip(type, 40) + "\"");

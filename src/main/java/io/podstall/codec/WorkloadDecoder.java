@@ -1,26 +1,26 @@
 package io.podstall.codec;
 
-import io.podstall.engine.FeatureModule;
-import io.podstall.model.Workload;
-import io.podstall.service.Modules;
+import io.podstall.model.objects.Workload;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The owner and labels that say what a pod is a replica of. */
 final class WorkloadDecoder {
-    private static final List<PodDecoderExtension> EXTENSIONS = Modules.ALL.collect(FeatureModule::podDecoders);
-
-    private static final Schema<WorkloadDecoder> LABELS = new Schema<WorkloadDecoder>()
-            .key("pod-template-hash", (workload, value) -> workload.templateHash = value.text())
-            .key("controller-revision-hash", (workload, value) -> workload.revisionHash = value.text());
-
-    static {
-        EXTENSIONS.stream()
+    /** The labels that are read of every pod: those of a workload's revision, and those that the extensions ask for. */
+    static Schema<WorkloadDecoder> labelSchema(List<PodDecoderExtension> extensions) {
+        Schema<WorkloadDecoder> schema = new Schema<WorkloadDecoder>()
+                .key("pod-template-hash", (workload, value) -> workload.templateHash = value.text())
+                .key("controller-revision-hash", (workload, value) -> workload.revisionHash = value.text());
+        extensions.stream()
                 .flatMap(extension -> extension.labels().stream())
                 .distinct()
-                .forEach(key -> LABELS.key(key, (workload, value) -> workload.keepLabel(key, value.symbol())));
+                .forEach(key -> schema.key(key, (workload, value) -> workload.keepLabel(key, value.symbol())));
+        return schema;
     }
+
+    private final List<PodDecoderExtension> extensions;
+    private final Schema<WorkloadDecoder> labelSchema;
 
     OwnerDecoder controller = OwnerDecoder.NONE;
 
@@ -30,8 +30,13 @@ final class WorkloadDecoder {
     private String templateHash = "";
     private String revisionHash = "";
 
+    WorkloadDecoder(List<PodDecoderExtension> extensions, Schema<WorkloadDecoder> labelSchema) {
+        this.extensions = extensions;
+        this.labelSchema = labelSchema;
+    }
+
     void readLabels(Value value) {
-        value.readEntries(LABELS, this);
+        value.readEntries(labelSchema, this);
     }
 
     private void keepLabel(String key, String value) {
@@ -42,7 +47,7 @@ final class WorkloadDecoder {
     List<PodDecoderExtension> extensions() {
         return labels.isEmpty()
                 ? List.of()
-                : EXTENSIONS.stream()
+                : extensions.stream()
                         .filter(extension -> extension.appliesTo(labels))
                         .toList();
     }

@@ -2,7 +2,7 @@ package io.podstall.codec;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.podstall.model.Text;
+import io.podstall.model.util.Text;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,8 +2,8 @@ package io.podstall.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podstall.engine.ModuleSet;
-import io.podstall.service.Modules;
+import io.podstall.core.engine.ModuleSet;
+import io.podstall.features.Modules;
 import io.podstall.testing.Daemon;
 import io.podstall.testing.Shell;
 import java.io.PrintWriter;

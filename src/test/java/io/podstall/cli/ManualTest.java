@@ -2,10 +2,10 @@ package io.podstall.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podstall.config.Configuration;
-import io.podstall.model.Reason;
-import io.podstall.model.Repair;
-import io.podstall.service.Modules;
+import io.podstall.app.config.Configuration;
+import io.podstall.features.Modules;
+import io.podstall.model.findings.RefusalReason;
+import io.podstall.model.findings.RepairType;
 import io.podstall.testing.Shell;
 import io.podstall.testing.Shipped;
 import java.io.File;
@@ -45,22 +45,23 @@ class ManualTest {
         Configuration documented = Configuration.parse("configuration.md", block);
         Configuration defaults = Configuration.defaults();
 
-        assertThat(List.of(documented.modules().values(), documented.remedy(), documented.publish()))
-                .isEqualTo(List.of(defaults.modules().values(), defaults.remedy(), defaults.publish()));
+        assertThat(List.of(documented.modules().values(), documented.repair(), documented.publish()))
+                .isEqualTo(List.of(defaults.modules().values(), defaults.repair(), defaults.publish()));
         assertThat(Shipped.matches("(\\w+):", block))
                 .containsAll(defaults.modules().values().keySet().stream()
                         .map(setting -> setting.path().replaceAll(".*\\.", ""))
                         .toList())
-                .containsAll(Configuration.defaults().remedy().repairs().stream()
-                        .map(Repair::toString)
+                .containsAll(Configuration.defaults().repair().repairTypes().stream()
+                        .map(RepairType::toString)
                         .toList());
     }
 
     @Test
     void everyReasonForARefusalIsExplained() throws IOException {
         assertThat(Shipped.matches("(?m)^\\| `([A-Z]\\w+)`", page("remediation").split("## Reasons")[1]))
-                .hasSameElementsAs(
-                        Stream.of(Reason.values()).map(Reason::toString).toList());
+                .hasSameElementsAs(Stream.of(RefusalReason.values())
+                        .map(RefusalReason::toString)
+                        .toList());
     }
 
     @Test

@@ -6,9 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.podstall.app.config.Configuration;
 import io.podstall.codec.Json;
-import io.podstall.config.Configuration;
-import io.podstall.lifecycle.volumes.VolumesModule;
+import io.podstall.features.volumes.VolumesModule;
 import io.podstall.testing.Daemon;
 import io.podstall.testing.Manifest;
 import io.podstall.testing.Need;

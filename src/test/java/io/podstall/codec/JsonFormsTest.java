@@ -2,7 +2,7 @@ package io.podstall.codec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podstall.model.Subject;
+import io.podstall.model.objects.Subject;
 import java.lang.reflect.RecordComponent;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

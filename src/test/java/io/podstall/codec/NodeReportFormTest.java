@@ -2,8 +2,8 @@ package io.podstall.codec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podstall.model.NodeReport;
-import io.podstall.model.Subject;
+import io.podstall.model.findings.NodeReport;
+import io.podstall.model.objects.Subject;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

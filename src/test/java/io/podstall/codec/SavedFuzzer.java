@@ -5,11 +5,12 @@ import static io.podstall.testing.Scene.at;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podstall.config.Configuration;
-import io.podstall.engine.Engine;
-import io.podstall.engine.Observer;
-import io.podstall.report.TableReport;
-import io.podstall.report.Terminal;
+import io.podstall.app.config.Configuration;
+import io.podstall.core.engine.Engine;
+import io.podstall.core.engine.Observer;
+import io.podstall.features.Modules;
+import io.podstall.output.report.TableReport;
+import io.podstall.output.report.Terminal;
 import io.podstall.testing.Fledged;
 import io.podstall.testing.PodJson;
 import java.io.ByteArrayInputStream;
@@ -42,14 +43,14 @@ public final class SavedFuzzer {
     public static void fuzzerTestOneInput(byte[] file) {
         Engine engine = new Engine(DEFAULTS.engine(), Observer.NONE);
         try {
-            new SavedObjects(engine::apply).read(new ByteArrayInputStream(file));
+            new SavedObjects(Modules.ALL.decoders(), engine::apply).read(new ByteArrayInputStream(file));
         } catch (IOException cutGzip) {
             assertThat(file[0]).isEqualTo((byte) 0x1f);
         } catch (MalformedException | SavedObjects.NotObjectsException refused) {
             assertThat(refused.getMessage()).isNotBlank();
         }
         engine.advanceTo(at(900));
-        assertThat(TableReport.render(engine.survey().withVerdicts(Map.of()), "", new Terminal(80, false)))
+        assertThat(TableReport.render(engine.snapshot().withVerdicts(Map.of()), "", new Terminal(80, false)))
                 .doesNotContain("\033");
     }
 }

@@ -3,7 +3,7 @@ package io.podstall.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podstall.model.Pod;
+import io.podstall.model.objects.Pod;
 import io.podstall.testing.PodJson;
 import java.util.List;
 import java.util.Random;

@@ -2,7 +2,8 @@ package io.podstall.codec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podstall.model.ResourceKind;
+import io.podstall.features.Modules;
+import io.podstall.model.objects.ResourceKind;
 import io.podstall.testing.Proto;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -29,7 +30,7 @@ public final class WireFuzzer {
     public static void fuzzerTestOneInput(byte[] body) {
         for (ResourceKind kind : ResourceKind.values()) {
             try {
-                Wire wire = Wire.of(kind, Wire.PROTOBUF, new ByteArrayInputStream(body));
+                Wire wire = Wire.of(Modules.ALL.decoders(), kind, Wire.PROTOBUF, new ByteArrayInputStream(body));
                 if (body.length > 0 && body[0] == 'k') {
                     wire.readPage(change -> assertThat(change.kind()).isEqualTo(kind));
                 }

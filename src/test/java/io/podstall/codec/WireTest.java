@@ -4,10 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.podstall.model.Change;
-import io.podstall.model.Phase;
-import io.podstall.model.Pod;
-import io.podstall.model.ResourceKind;
+import io.podstall.features.Modules;
+import io.podstall.model.objects.Change;
+import io.podstall.model.objects.Phase;
+import io.podstall.model.objects.Pod;
+import io.podstall.model.objects.ResourceKind;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Proto;
 import java.io.ByteArrayInputStream;
@@ -25,7 +26,7 @@ class WireTest {
     private static Wire protobuf(byte[]... parts) throws IOException {
         Proto body = new Proto();
         Stream.of(parts).forEach(body::raw);
-        return Wire.of(ResourceKind.POD, Wire.PROTOBUF, new ByteArrayInputStream(body.bytes()));
+        return Wire.of(Modules.ALL.decoders(), ResourceKind.POD, Wire.PROTOBUF, new ByteArrayInputStream(body.bytes()));
     }
 
     private static Change next(Wire wire) throws IOException {
@@ -101,7 +102,11 @@ class WireTest {
     @ParameterizedTest
     @ValueSource(strings = {"{}", "<html>sign in</html>", "{\"items\":[", ""})
     void whatIsNoListDoesNotPassForAnEmptyOne(String body) {
-        assertThatThrownBy(() -> Wire.of(ResourceKind.POD, "text/html", new ByteArrayInputStream(body.getBytes(UTF_8)))
+        assertThatThrownBy(() -> Wire.of(
+                                Modules.ALL.decoders(),
+                                ResourceKind.POD,
+                                "text/html",
+                                new ByteArrayInputStream(body.getBytes(UTF_8)))
                         .readPage(item -> {}))
                 .isInstanceOf(MalformedException.class);
     }

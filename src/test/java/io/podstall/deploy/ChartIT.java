@@ -5,9 +5,9 @@ import static io.podstall.deploy.Chart.yaml;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.podstall.app.config.Configuration;
 import io.podstall.codec.Json;
 import io.podstall.codec.Tree;
-import io.podstall.config.Configuration;
 import io.podstall.testing.Need;
 import io.podstall.testing.Needs;
 import io.podstall.testing.Shell;

@@ -2,11 +2,11 @@ package io.podstall.deploy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.podstall.app.config.Configuration;
 import io.podstall.codec.Tree;
-import io.podstall.config.Configuration;
-import io.podstall.lifecycle.start.StartModule;
-import io.podstall.model.Kind;
-import io.podstall.service.Modules;
+import io.podstall.features.Modules;
+import io.podstall.features.start.StartModule;
+import io.podstall.model.findings.Kind;
 import io.podstall.testing.Shipped;
 import java.io.File;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package io.podstall.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podstall.config.Configuration;
+import io.podstall.app.config.Configuration;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,6 +69,6 @@ class ReleasedTest {
 
     private static List<Object> effectOf(String text) {
         Configuration read = Configuration.parse("released.yaml", text);
-        return List.of(read.modules().values(), read.catalogue().entries(), read.remedy(), read.publish());
+        return List.of(read.modules().values(), read.catalogue().entries(), read.repair(), read.publish());
     }
 }

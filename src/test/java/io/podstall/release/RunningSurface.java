@@ -27,7 +27,7 @@ import picocli.CommandLine;
 final class RunningSurface {
     private static final List<String> LISTS =
             List.of("findings", "incidents", "actions", "signals/nodes", "signals/caches");
-    private static final String DEMO = "src/main/resources/io/podstall/scan/demo/";
+    private static final String DEMO = "src/main/resources/io/podstall/app/scan/demo/";
 
     private RunningSurface() {}
 

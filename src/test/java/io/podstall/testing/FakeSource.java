@@ -1,16 +1,16 @@
 package io.podstall.testing;
 
-import io.podstall.model.Change;
-import io.podstall.publish.Blindness;
-import io.podstall.publish.Meters;
-import io.podstall.service.Source;
+import io.podstall.app.service.Source;
+import io.podstall.model.objects.Change;
+import io.podstall.output.publish.Meters;
+import io.podstall.output.publish.NotSyncedReason;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** Passes on what the test gives it, once the service has started it. */
 public final class FakeSource implements Source, Consumer<Change> {
     private volatile Consumer<Change> sink;
-    private volatile List<Blindness> blindness = List.of();
+    private volatile List<NotSyncedReason> notSynced = List.of();
 
     @Override
     public void start(Consumer<Change> changes, Meters meters) {
@@ -23,15 +23,15 @@ public final class FakeSource implements Source, Consumer<Change> {
     }
 
     public void fail(String reason) {
-        blindness = List.of(new Blindness(reason, true));
+        notSynced = List.of(new NotSyncedReason(reason, true));
     }
 
     public void recover() {
-        blindness = List.of();
+        notSynced = List.of();
     }
 
     @Override
-    public List<Blindness> blindness() {
-        return blindness;
+    public List<NotSyncedReason> notSynced() {
+        return notSynced;
     }
 }

@@ -2,7 +2,7 @@ package io.podstall.testing;
 
 import io.podstall.codec.Json;
 import io.podstall.codec.Tree;
-import io.podstall.model.Names;
+import io.podstall.model.objects.Names;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -2,13 +2,14 @@ package io.podstall.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podstall.codec.Decoded;
+import io.podstall.codec.Decoders;
 import io.podstall.codec.Json;
 import io.podstall.codec.Tree;
-import io.podstall.model.Change;
-import io.podstall.model.Resource;
-import io.podstall.model.ResourceKind;
-import io.podstall.model.Text;
+import io.podstall.features.Modules;
+import io.podstall.model.objects.Change;
+import io.podstall.model.objects.Resource;
+import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.util.Text;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,6 +18,8 @@ import java.util.stream.Stream;
 
 /** A Kubernetes object under construction, good for the decoder and for a real API server. */
 public class Manifest {
+    private static final Decoders DECODERS = Modules.ALL.decoders();
+
     private final Map<String, Object> root = new LinkedHashMap<>();
 
     public Manifest(String apiVersion, String kind, String name) {
@@ -116,8 +119,8 @@ public class Manifest {
 
     /** The record that podstall makes of it. */
     public Resource decoded() {
-        Change change = Decoded.of(ResourceKind.named("", tree().text("kind")).orElseThrow(), tree())
-                .change();
+        Change change =
+                DECODERS.decode(ResourceKind.named("", tree().text("kind")).orElseThrow(), tree());
         assertThat(change).isInstanceOf(Change.Put.class);
         return ((Change.Put) change).object();
     }

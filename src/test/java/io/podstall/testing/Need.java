@@ -29,14 +29,14 @@ public enum Need {
     CHECKOUT("run in a git clone, with git installed", "git", "");
 
     /** @param installable false for what only another machine can give, which is skipped in CI too */
-    record Lack(String what, String remedy, boolean installable) {}
+    record Lack(String what, String repair, boolean installable) {}
 
-    private final String remedy;
+    private final String repair;
     private final String programs;
     private final String fromKubernetes;
 
-    Need(String remedy, String programs, String fromKubernetes) {
-        this.remedy = remedy;
+    Need(String repair, String programs, String fromKubernetes) {
+        this.repair = repair;
         this.programs = programs;
         this.fromKubernetes = fromKubernetes;
     }
@@ -55,14 +55,14 @@ public enum Need {
                 lackOfPrograms()
                         .or(() -> System.getProperty("user.name").equals("root")
                                 ? Optional.empty()
-                                : Optional.of(new Lack("root", remedy, true)))
+                                : Optional.of(new Lack("root", repair, true)))
                         .or(() -> unless(
                                 Shell.run(Tools.require("unshare"), "--mount", "true")
                                                 .exitCode()
                                         == 0,
                                 "mount namespaces",
                                 "use a machine that allows them"));
-            case CHECKOUT -> lackOfPrograms().or(() -> unless(Files.exists(Path.of(".git")), "a git checkout", remedy));
+            case CHECKOUT -> lackOfPrograms().or(() -> unless(Files.exists(Path.of(".git")), "a git checkout", repair));
             default -> lackOfPrograms();
         };
     }
@@ -75,10 +75,10 @@ public enum Need {
         String missing = Stream.of(names.split(" "))
                 .filter(name -> !name.isEmpty() && find.apply(name).isEmpty())
                 .collect(joining(", "));
-        return missing.isEmpty() ? Optional.empty() : Optional.of(new Lack(missing, remedy, true));
+        return missing.isEmpty() ? Optional.empty() : Optional.of(new Lack(missing, repair, true));
     }
 
-    private static Optional<Lack> unless(boolean present, String what, String remedy) {
-        return present ? Optional.empty() : Optional.of(new Lack(what, remedy, false));
+    private static Optional<Lack> unless(boolean present, String what, String repair) {
+        return present ? Optional.empty() : Optional.of(new Lack(what, repair, false));
     }
 }

@@ -30,7 +30,7 @@ final class NeedsCondition implements ExecutionCondition {
                 + context.getTestMethod().map(method -> "." + method.getName()).orElse("");
         String reason = test + " needs "
                 + lacks.stream()
-                        .map(lack -> lack.what() + " (" + lack.remedy() + ")")
+                        .map(lack -> lack.what() + " (" + lack.repair() + ")")
                         .collect(joining(" and "));
         if ("true".equals(System.getenv("CI")) && lacks.stream().anyMatch(Need.Lack::installable)) {
             throw new AssertionError(reason);

@@ -4,7 +4,7 @@ import static io.podstall.testing.Scene.T0;
 import static io.podstall.testing.Scene.at;
 
 import io.podstall.codec.Json;
-import io.podstall.model.Pod;
+import io.podstall.model.objects.Pod;
 import java.util.List;
 
 /** A pod with one container. Times are seconds after {@link Scene#T0}. */

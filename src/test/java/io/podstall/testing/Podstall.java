@@ -4,7 +4,7 @@ import static io.podstall.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.codec.Tree;
-import io.podstall.model.Text;
+import io.podstall.model.util.Text;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,16 +1,17 @@
 package io.podstall.testing;
 
-import io.podstall.config.Configuration;
-import io.podstall.detect.Regression;
-import io.podstall.engine.Engine;
-import io.podstall.engine.Observer;
-import io.podstall.engine.Survey;
-import io.podstall.imagecache.NodeLabel;
-import io.podstall.model.Assessment;
-import io.podstall.model.Change;
-import io.podstall.model.Finding;
-import io.podstall.model.ResourceKind;
-import io.podstall.model.Verdict;
+import io.podstall.app.config.Configuration;
+import io.podstall.core.engine.Engine;
+import io.podstall.core.engine.Observer;
+import io.podstall.core.engine.Snapshot;
+import io.podstall.features.imagecache.NodeLabel;
+import io.podstall.features.regression.Regression;
+import io.podstall.model.findings.Fact;
+import io.podstall.model.findings.Finding;
+import io.podstall.model.findings.FindingsView;
+import io.podstall.model.findings.Verdict;
+import io.podstall.model.objects.Change;
+import io.podstall.model.objects.ResourceKind;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,8 +33,10 @@ public final class Scene {
         Configuration read = Configuration.parse("test.yaml", configuration);
         engine = new Engine(read.engine(), new Observer() {
             @Override
-            public void regressed(Regression regression) {
-                regressions.add(regression);
+            public void noticed(Fact happening) {
+                if (happening instanceof Regression regression) {
+                    regressions.add(regression);
+                }
             }
         });
         engine.advanceTo(T0);
@@ -66,9 +69,9 @@ public final class Scene {
         return this;
     }
 
-    public Assessment assessAt(long second) {
+    public FindingsView assessAt(long second) {
         engine.advanceTo(at(second));
-        return engine.survey().withVerdicts(Map.of());
+        return engine.snapshot().withVerdicts(Map.of());
     }
 
     public List<Finding> findingsAt(long second) {
@@ -87,16 +90,16 @@ public final class Scene {
                 .toList();
     }
 
-    /** Each remedy as "retryCache Purged": with its reason, or failing that its outcome. Labels are left out. */
+    /** Each repair as "retryCache Purged": with its reason, or failing that its outcome. Labels are left out. */
     public List<String> repairsAt(long second) {
-        Survey survey = advanceTo(second).engine.survey();
-        return survey.remedies().stream()
-                .filter(remedy -> !remedy.about().repair().equals(NodeLabel.TYPE))
-                .map(remedy -> brief(survey.guards().preview(remedy, at(second))))
+        Snapshot snapshot = advanceTo(second).engine.snapshot();
+        return snapshot.repairs().stream()
+                .filter(repair -> !repair.about().repairType().equals(NodeLabel.TYPE))
+                .map(repair -> brief(snapshot.guards().preview(repair, at(second))))
                 .toList();
     }
 
     static String brief(Verdict verdict) {
-        return verdict.repair() + " " + (verdict.reason() == null ? verdict.outcome() : verdict.reason());
+        return verdict.repairType() + " " + (verdict.reason() == null ? verdict.outcome() : verdict.reason());
     }
 }

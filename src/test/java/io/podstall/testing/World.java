@@ -2,27 +2,28 @@ package io.podstall.testing;
 
 import static io.podstall.testing.Scene.T0;
 
+import io.podstall.app.config.Configuration;
+import io.podstall.cluster.executor.ClusterAccess;
+import io.podstall.cluster.executor.RemediationExecutor;
+import io.podstall.cluster.kube.KubeException;
+import io.podstall.cluster.kube.LedgerMap;
 import io.podstall.codec.Json;
-import io.podstall.config.Configuration;
-import io.podstall.detect.Regression;
-import io.podstall.engine.Engine;
-import io.podstall.engine.Observer;
-import io.podstall.engine.Survey;
-import io.podstall.kube.KubeException;
-import io.podstall.kube.LedgerMap;
-import io.podstall.model.Change;
-import io.podstall.model.Finding;
-import io.podstall.model.Names;
-import io.podstall.model.Node;
-import io.podstall.model.NodeState;
-import io.podstall.model.Pod;
-import io.podstall.model.Resource;
-import io.podstall.model.ResourceKind;
-import io.podstall.remedy.Guards;
-import io.podstall.remedy.Lookup;
-import io.podstall.remedy.Write;
-import io.podstall.remedy.executor.RemediationExecutor;
-import io.podstall.service.ClusterAccess;
+import io.podstall.core.engine.Engine;
+import io.podstall.core.engine.Observer;
+import io.podstall.core.engine.Snapshot;
+import io.podstall.core.repair.Guards;
+import io.podstall.core.repair.Lookup;
+import io.podstall.core.repair.Write;
+import io.podstall.features.regression.Regression;
+import io.podstall.model.findings.Fact;
+import io.podstall.model.findings.Finding;
+import io.podstall.model.objects.Change;
+import io.podstall.model.objects.Names;
+import io.podstall.model.objects.Node;
+import io.podstall.model.objects.NodeState;
+import io.podstall.model.objects.Pod;
+import io.podstall.model.objects.Resource;
+import io.podstall.model.objects.ResourceKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -135,8 +136,10 @@ public final class World implements ClusterAccess {
             }
 
             @Override
-            public void regressed(Regression regression) {
-                regressions.add(regression);
+            public void noticed(Fact happening) {
+                if (happening instanceof Regression regression) {
+                    regressions.add(regression);
+                }
             }
         });
         public final List<Pod> deliveredPods = new ArrayList<>();
@@ -144,11 +147,11 @@ public final class World implements ClusterAccess {
         public boolean connected = true;
         public Duration clockSkew = Duration.ZERO;
 
-        private Survey survey;
+        private Snapshot snapshot;
         private int cursor = -1;
         public final RemediationExecutor door = new RemediationExecutor(
                 World.this,
-                () -> survey,
+                () -> snapshot,
                 () -> new Guards.Replica(leads, connected, clockSkew),
                 () -> now,
                 (about, verdict) -> told.add(Scene.brief(verdict)));
@@ -170,7 +173,7 @@ public final class World implements ClusterAccess {
                 engine.setCurrent(true);
                 engine.advanceTo(now);
             }
-            survey = engine.survey();
+            snapshot = engine.snapshot();
         }
 
         public void act() {

@@ -1,5 +1,0 @@
-/** The node agent: scans the kubelet's directory, reports orphans, and clears the safe ones. */
-@NullMarked
-package io.podstall.agent;
-
-import org.jspecify.annotations.NullMarked;

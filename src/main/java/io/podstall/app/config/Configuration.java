@@ -1,0 +1,133 @@
+package io.podstall.app.config;
+
+import io.podstall.codec.Lines;
+import io.podstall.codec.MalformedException;
+import io.podstall.codec.Texts;
+import io.podstall.core.detect.Catalogue;
+import io.podstall.core.engine.Engine;
+import io.podstall.core.engine.ModuleSet;
+import io.podstall.core.engine.Setting;
+import io.podstall.core.explain.Explainer;
+import io.podstall.core.repair.RepairSettings;
+import io.podstall.features.Modules;
+import io.podstall.model.util.BadInputException;
+import io.podstall.output.publish.PublishSettings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that the configuration file can set. */
+public record Configuration(Catalogue catalogue, RepairSettings repair, PublishSettings publish, ModuleSet modules) {
+
+    private static final int MAX_CHARS = 1 << 20;
+    private static final int MAX_WEBHOOKS = 16;
+
+    public static Configuration defaults() {
+        return parse("defaults", "");
+    }
+
+    public static Configuration read(Path file) {
+        return read(file, Modules.ALL);
+    }
+
+    public static Configuration read(Path file, ModuleSet modules) {
+        return parse(file.toString(), textOf(file), modules);
+    }
+
+    /** Leaves the catalogue empty and unchecked. With no file, the defaults. */
+    public static Configuration withoutCatalogue(@Nullable Path file, ModuleSet modules) {
+        Section root = file == null ? Section.parse("defaults", "") : Section.parse(file.toString(), textOf(file));
+        return parse(root, modules, entries -> new Catalogue(List.of()));
+    }
+
+    private static String textOf(Path file) {
+        try (InputStream in = Texts.bytesOf(file)) {
+            StringBuilder text = new StringBuilder();
+            Lines lines = new Lines(Texts.open(in));
+            for (String piece = lines.next(); piece != null; piece = lines.next()) {
+                text.append(piece).append(lines.endsLine() ? "\n" : "");
+                if (text.length() > MAX_CHARS) {
+                    throw new BadInputException(file + ": a configuration file may hold at most 1 MiB");
+                }
+            }
+            return text.toString();
+        } catch (MalformedException e) {
+            throw new BadInputException(file + ": " + e.getMessage(), e);
+        } catch (IOException e) {
+            throw BadInputException.unreadable(file, e);
+        }
+    }
+
+    /** Reads the text of a file, whose name is used only in errors. */
+    public static Configuration parse(String file, String text) {
+        return parse(file, text, Modules.ALL);
+    }
+
+    public static Configuration parse(String file, String text, ModuleSet modules) {
+        return parse(Section.parse(file, text), modules, CatalogueReader::read);
+    }
+
+    private static Configuration parse(Section root, ModuleSet modules, Function<Section, Catalogue> catalogue) {
+        SettingsReader reader = new SettingsReader(root, modules);
+        ModuleSet values = new ModuleSet(modules.all(), reader.values());
+        Section publish = root.get("publish");
+        return new Configuration(
+                catalogue.apply(root.get("detect").get("catalogue")),
+                reader.repairSettings(),
+                new PublishSettings(
+                        publish.get("events").or(false, Section::flag),
+                        publish.get("webhooks").listOfAtMost(MAX_WEBHOOKS, "receivers").stream()
+                                .map(Configuration::webhook)
+                                .toList(),
+                        publish.get("history").or(false, Section::flag)),
+                values);
+    }
+
+    public <T> T get(Setting<T> setting) {
+        return modules.get(setting);
+    }
+
+    public Explainer explainer() {
+        return modules.explainer(catalogue);
+    }
+
+    public Engine.Settings engine() {
+        return new Engine.Settings(catalogue, repair, modules);
+    }
+
+    private static PublishSettings.Webhook webhook(Section webhook) {
+        if (webhook.isSingleValue()) {
+            return new PublishSettings.Webhook(url(webhook), null);
+        }
+        URI url = url(webhook.allowing(List.of("url", "secretFile")).get("url"));
+        Section secret = webhook.get("secretFile");
+        return new PublishSettings.Webhook(url, secret.isPresent() ? path(secret) : null);
+    }
+
+    private static Path path(Section path) {
+        try {
+            return Path.of(path.text());
+        } catch (InvalidPathException e) {
+            throw path.expected("the path of a file");
+        }
+    }
+
+    /** The error does not quote the value, since such URLs often hold a token. */
+    private static URI url(Section url) {
+        try {
+            URI parsed = new URI(url.text());
+            if (url.text().matches("https?://.*") && parsed.getHost() != null && parsed.getUserInfo() == null) {
+                return parsed;
+            }
+        } catch (URISyntaxException e) {
+            // Reported below, with the form that is expected.
+        }
+        throw url.error("expected an http:// or https:// URL with no user name");
+    }
+}

@@ -1,0 +1,22 @@
+package io.podstall.app.config;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import org.apache.commons.lang3.StringUtils;
+
+final class Spelling {
+    private Spelling() {}
+
+    /** The candidate that takes the fewest edits to reach. */
+    static String nearest(String word, List<String> candidates) {
+        return Collections.min(candidates, Comparator.comparingInt(candidate -> distance(word, candidate)));
+    }
+
+    /** Its replacement is in a library of its own, which one call does not justify. */
+    @SuppressWarnings("deprecation")
+    private static int distance(String a, String b) {
+        return StringUtils.getLevenshteinDistance(a.toLowerCase(Locale.ROOT), b.toLowerCase(Locale.ROOT));
+    }
+}

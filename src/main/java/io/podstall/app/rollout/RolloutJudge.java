@@ -1,0 +1,151 @@
+package io.podstall.app.rollout;
+
+import io.podstall.model.findings.FindingsView;
+import io.podstall.model.findings.WaitDeadline;
+import io.podstall.model.objects.Names;
+import io.podstall.model.objects.ObjectRef;
+import io.podstall.model.objects.Pod;
+import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.objects.Subject;
+import io.podstall.model.objects.Workload;
+import io.podstall.model.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Says from one look after another whether to go on waiting. It has no I/O and no clock. */
+final class RolloutJudge {
+    /** A pod with no probe is Ready for the moment before it crashes. */
+    private static final Duration SETTLE = Duration.ofSeconds(5);
+
+    private static final Duration SETTLE_AFTER_RESTART = Duration.ofSeconds(30);
+
+    /** A status or an Event can be that of the revision before, for as long as the controller takes to try the new one. */
+    private static final Duration CONFIRM = Duration.ofSeconds(3);
+
+    /** A wait is mostly begun a moment after the first try has failed. */
+    private static final Duration JUST_BEFORE = Duration.ofSeconds(20);
+
+    private final ObjectRef object;
+    private Instant beganAt = Instant.MAX;
+
+    /** The first look at which its revision was known. */
+    private RolloutReader.@Nullable Reading first;
+
+    private String uid = "";
+    private Instant doneSince = Instant.MAX;
+    private Instant failedSince = Instant.MAX;
+
+    RolloutJudge(ObjectRef object) {
+        this.object = object;
+    }
+
+    /** The pods are all of the object's, and the findings is current. */
+    WaitResult judge(RolloutReader.Reading reading, List<Pod> pods, FindingsView findingsView) {
+        uid = uid.isEmpty() ? reading.uid() : uid;
+        if (!uid.equals(reading.uid())) {
+            return new WaitResult(
+                    object.subject(uid),
+                    WaitResult.Outcome.FAILED,
+                    "has been deleted, and another has taken its name",
+                    findingsView.only(finding -> false, 0));
+        }
+        if (first == null && reading.rollout().observed() && !reading.revision().isEmpty()) {
+            first = reading;
+        }
+        beganAt = Times.earliest(beganAt, findingsView.at());
+        return judgeNewest(reading, pods, findingsView.noting(notes(reading, pods)));
+    }
+
+    private List<String> notes(RolloutReader.Reading reading, List<Pod> pods) {
+        List<String> notes = new ArrayList<>();
+        if (first != null
+                && first.generation() != reading.generation()
+                && !first.revision().equals(reading.revision())) {
+            notes.add("it was changed or rolled back meanwhile, so this is about revision " + reading.revision()
+                    + " and not " + first.revision() + ".");
+        }
+        if (pods.stream().anyMatch(pod -> !pod.traits().ignore().isEmpty())) {
+            notes.add("its pods are annotated " + Names.IGNORE + ", which can hide why they fail.");
+        }
+        return notes;
+    }
+
+    private WaitResult judgeNewest(RolloutReader.Reading reading, List<Pod> pods, FindingsView all) {
+        Instant now = all.at();
+        Rollout rollout = reading.rollout();
+        List<Pod> newest = pods.stream()
+                .filter(pod -> pod.deletion() == null && isNewest(pod.workload(), reading))
+                .toList();
+        Set<String> uids = newest.stream().map(Pod::uid).collect(Collectors.toSet());
+        FindingsView own = all.only(
+                finding -> rollout.observed()
+                        && (finding.subject().kind().equals(ResourceKind.POD.kind())
+                                ? uids.contains(finding.subject().uid())
+                                : Stream.ofNullable(finding.suspects().workload())
+                                        .anyMatch(workload -> object.owns(workload) && isNewest(workload, reading))),
+                newest.size());
+        FindingsView hopeless = own.only(
+                finding -> finding.fact(WaitDeadline.class)
+                        .filter(deadline -> deadline.isOver(now, beganAt.minus(JUST_BEFORE)))
+                        .isPresent(),
+                newest.size());
+        boolean done = rollout.phase() == Rollout.Phase.DONE;
+        boolean failed = !done
+                && (rollout.phase() == Rollout.Phase.FAILED
+                        || !hopeless.incidents().isEmpty());
+        doneSince = done ? Times.earliest(doneSince, now) : Instant.MAX;
+        failedSince = failed ? Times.earliest(failedSince, now) : Instant.MAX;
+
+        Subject subject = object.subject(reading.uid());
+        if (done && (object.type() == ObjectRef.Type.JOB || newest.stream().allMatch(pod -> hasSettled(pod, now)))) {
+            return new WaitResult(
+                    subject, WaitResult.Outcome.DONE, rollout.state(), own.only(finding -> false, newest.size()));
+        }
+        if (failed && !now.isBefore(failedSince.plus(CONFIRM))) {
+            return rollout.phase() == Rollout.Phase.FAILED
+                    ? new WaitResult(subject, WaitResult.Outcome.FAILED, rollout.state(), own)
+                    : new WaitResult(
+                            subject, WaitResult.Outcome.FAILED, rollout.state() + "; waiting will not help", hopeless);
+        }
+        // With nothing wrong at the newest revision, an older pod may be what it waits for.
+        Set<String> others = pods.stream().map(Pod::uid).collect(Collectors.toSet());
+        return new WaitResult(
+                subject,
+                WaitResult.Outcome.TIMED_OUT,
+                rollout.state() + (done ? "; watching whether its pods stay up" : ""),
+                own.incidents().isEmpty() && !done
+                        ? all.only(finding -> others.contains(finding.subject().uid()), pods.size())
+                        : own);
+    }
+
+    /** A failure to create pods names its controller in place of a revision. */
+    private boolean isNewest(Workload workload, RolloutReader.Reading reading) {
+        return switch (object.type()) {
+            case DEPLOYMENT -> workload.controllerName().equals(reading.revision());
+            case STATEFUL_SET, DAEMON_SET ->
+                workload.revision().equals(reading.revision())
+                        || workload.revision().equals(object.name());
+            default -> true;
+        };
+    }
+
+    /** A node's clock may be ahead, so having seen it so for long enough counts too. */
+    private boolean hasSettled(Pod pod, Instant now) {
+        Duration needed = pod.containers().stream()
+                        .anyMatch(container -> container.detail().restarts() > 0)
+                ? SETTLE_AFTER_RESTART
+                : SETTLE;
+        Instant since = pod.containers().stream()
+                .map(container -> container.detail().runningSince())
+                .reduce(pod.status().readinessChangedAt(), Times::latest);
+        return pod.phase().isTerminal()
+                || (pod.isReady()
+                        && !now.isBefore(Times.earliest(since, doneSince).plus(needed)));
+    }
+}

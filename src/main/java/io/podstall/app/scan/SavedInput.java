@@ -1,0 +1,155 @@
+package io.podstall.app.scan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.podstall.codec.Lines;
+import io.podstall.codec.MalformedException;
+import io.podstall.codec.SavedObjects;
+import io.podstall.codec.Texts;
+import io.podstall.codec.Tree;
+import io.podstall.model.objects.Absence;
+import io.podstall.model.objects.Change;
+import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.util.BadInputException;
+import io.podstall.model.util.Text;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads saved files and directories, in order. */
+public final class SavedInput {
+    private static final Pattern OBJECT_FILE = Pattern.compile("(?i)[^.].*\\.(json|jsonl|ndjson|yaml|yml)(\\.gz)?");
+    private static final Pattern KIND = Pattern.compile("\\bkind\"?: *[\"']?(\\w+)");
+    private static final int MAX_NAMED = 3;
+
+    public interface ByteReader {
+        void read(InputStream bytes) throws IOException;
+    }
+
+    /** Opens a file, or standard input for "-", and turns any failure into a {@link BadInputException}. */
+    public interface Opener {
+        void read(String file, ByteReader reader);
+    }
+
+    private final OneShotScan scan;
+    private final Opener opener;
+    private final SavedOrder order;
+    private final SavedObjects reader;
+
+    /** @param onObject is shown every object of any kind, with that kind */
+    public SavedInput(OneShotScan scan, Opener opener, BiConsumer<String, Tree> onObject) {
+        this.scan = scan;
+        this.opener = opener;
+        this.order = new SavedOrder(scan, scan.modules()::isEvidence);
+        this.reader = new SavedObjects(scan.modules().decoders(), order, onObject);
+    }
+
+    public void read(List<String> paths) {
+        for (String path : paths) {
+            if (new File(path).isDirectory()) {
+                readDirectory(Path.of(path));
+            } else {
+                readFile(path);
+            }
+        }
+        if (order.lostEvents()) {
+            scan.noteBlindSpot("too many Events came before their pods, and some were left out; give the pods first.");
+        }
+        if (!order.maybeGone().isEmpty()) {
+            scan.note(Text.some(order.maybeGone(), MAX_NAMED)
+                    + " may have gone since; kubectl get -w shows that only with --output-watch-events.");
+        }
+        reader.skipped().ifPresent(scan::note);
+        Set<ResourceKind> kinds = reader.kindsSeen();
+        if (reader.sawOnlyEmptyLists()) {
+            return;
+        }
+        if (scan.modules().resources().values().stream()
+                .noneMatch(spec -> spec.judged() && kinds.contains(spec.kind()))) {
+            // A workload that cannot create its pods has none to show.
+            scan.refuseUnlessFound("the input holds no pods; save them with: kubectl get pods,events,nodes -A -o json");
+        }
+        for (ResourceKind kind : ResourceKind.values()) {
+            if (!kinds.contains(kind)) {
+                scan.accept(new Change.Unavailable(kind, Absence.NOT_IN_INPUT));
+            } else if (kind != ResourceKind.POD) {
+                scan.accept(new Change.ListEnds(kind));
+            }
+        }
+    }
+
+    private void readFile(String file) {
+        try {
+            opener.read(file, reader::read);
+        } catch (SavedObjects.NotObjectsException e) {
+            throw new BadInputException(nameOf(file) + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** A directory may hold other JSON and YAML, which is skipped. A damaged file is skipped only if no finding needs it. */
+    private void readDirectory(Path directory) {
+        List<Path> files;
+        try (Stream<Path> all = Files.walk(directory, FileVisitOption.FOLLOW_LINKS)) {
+            files = all.filter(file -> Files.isRegularFile(file)
+                            && OBJECT_FILE
+                                    .matcher(String.valueOf(file.getFileName()))
+                                    .matches())
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw BadInputException.unreadable(directory, e);
+        } catch (UncheckedIOException e) {
+            throw BadInputException.unreadable(directory, requireNonNull(e.getCause()));
+        }
+        if (files.isEmpty()) {
+            throw new BadInputException(directory + " holds no .json or .yaml file");
+        }
+        List<String> skipped = new ArrayList<>();
+        for (Path file : files) {
+            try {
+                opener.read(file.toString(), reader::read);
+            } catch (SavedObjects.NotObjectsException e) {
+                skipped.add(directory.relativize(file).toString());
+            } catch (BadInputException e) {
+                if (!(e.getCause() instanceof MalformedException) || !namesOnlyOtherKinds(file.toString())) {
+                    throw e;
+                }
+                scan.note("skipped a damaged file that no finding needs: " + e.getMessage());
+            }
+        }
+        if (!skipped.isEmpty()) {
+            scan.note("skipped what holds no Kubernetes objects: " + Text.some(skipped, MAX_NAMED) + ".");
+        }
+    }
+
+    /** A file that does not parse can still be searched for its kinds. */
+    private boolean namesOnlyOtherKinds(String file) {
+        Set<Boolean> needed = new HashSet<>();
+        opener.read(file, bytes -> {
+            Lines lines = new Lines(Texts.open(bytes));
+            for (String line = lines.next(); line != null; line = lines.next()) {
+                KIND.matcher(line)
+                        .results()
+                        .map(found -> found.group(1).replaceFirst("List$", ""))
+                        .filter(kind -> !kind.isEmpty())
+                        .forEach(kind -> needed.add(ResourceKind.named("", kind).isPresent()));
+            }
+        });
+        return needed.equals(Set.of(false));
+    }
+
+    public static String nameOf(String file) {
+        return file.equals("-") ? "standard input" : file;
+    }
+}

@@ -1,5 +1,0 @@
-/** Whose fault each finding is, and what follows from that for each node: its health, and the breaker. */
-@NullMarked
-package io.podstall.blame;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,85 @@
+package io.podstall.cluster.executor;
+
+import io.podstall.cluster.kube.LedgerMap;
+import io.podstall.codec.Json;
+import io.podstall.codec.JsonMap;
+import io.podstall.codec.MalformedException;
+import io.podstall.codec.Tree;
+import io.podstall.core.repair.Ledger;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The ledger as it is stored. A change to this form needs a new version, and a reader for every older one. */
+final class LedgerCodec {
+    private static final int VERSION = 1;
+
+    private LedgerCodec() {}
+
+    static String write(Ledger ledger) {
+        List<Object> spends = Json.array(ledger.spends(), JsonMap::of);
+        List<Object> claims = Json.array(ledger.claims(), JsonMap::of);
+        List<Object> marks = new ArrayList<>();
+        ledger.marks()
+                .forEach((key, mark) -> marks.add(new JsonMap().with("key", key).withAll(mark)));
+        return Json.compact(Json.object("version", VERSION, "spends", spends, "claims", claims, "marks", marks));
+    }
+
+    /** Throws {@link MalformedException} rather than read a damaged ledger as one with budget left. */
+    static Ledger read(LedgerMap.Stored stored) {
+        if (stored.hasOtherData()) {
+            throw new MalformedException("it holds data that is no ledger");
+        }
+        if (stored.text().isEmpty()) {
+            return Ledger.EMPTY;
+        }
+        Tree tree = Json.parse(stored.text());
+        long version = required(tree, "version").number();
+        if (version != VERSION) {
+            throw new MalformedException("it has format " + version + ", and this podstall reads only " + VERSION);
+        }
+        Map<String, Ledger.Mark> marks = new TreeMap<>();
+        for (Tree row : rows(tree, "marks")) {
+            marks.put(text(row, "key"), new Ledger.Mark(count(row), time(row, "at"), time(row, "expires")));
+        }
+        List<Ledger.Spend> spends = rows(tree, "spends").stream()
+                .map(row -> new Ledger.Spend(text(row, "action"), row.text("node"), time(row, "minute"), count(row)))
+                .toList();
+        List<Ledger.Claim> claims = rows(tree, "claims").stream()
+                .map(row -> new Ledger.Claim(text(row, "id"), time(row, "minute"), row.isTrue("shared")))
+                .toList();
+        return new Ledger(spends, claims, marks);
+    }
+
+    private static String text(Tree row, String field) {
+        return required(row, field).text();
+    }
+
+    private static Instant time(Tree row, String field) {
+        return required(row, field).time();
+    }
+
+    private static List<Tree> rows(Tree tree, String field) {
+        if (!(tree.get(field).value() instanceof List)) {
+            throw new MalformedException(field + " is not a list");
+        }
+        return tree.list(field);
+    }
+
+    private static int count(Tree row) {
+        long count = row.number("count");
+        if (count < 1 || count > Integer.MAX_VALUE) {
+            throw new MalformedException("a count is out of range");
+        }
+        return (int) count;
+    }
+
+    private static Tree required(Tree tree, String field) {
+        if (!tree.has(field)) {
+            throw new MalformedException(field + " is missing");
+        }
+        return tree.get(field);
+    }
+}

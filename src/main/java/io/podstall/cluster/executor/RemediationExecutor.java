@@ -1,0 +1,261 @@
+package io.podstall.cluster.executor;
+
+import io.podstall.cluster.kube.KubeException;
+import io.podstall.core.engine.Snapshot;
+import io.podstall.core.repair.Guards;
+import io.podstall.core.repair.Ledger;
+import io.podstall.core.repair.Mode;
+import io.podstall.core.repair.Plan;
+import io.podstall.core.repair.Repair;
+import io.podstall.core.repair.RepairSettings;
+import io.podstall.model.findings.RefusalReason;
+import io.podstall.model.findings.Verdict;
+import io.podstall.model.util.Backoff;
+import io.podstall.model.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The one way by which the service changes a cluster; {@link RemediationAttempt} has the steps. It is driven by one thread, and blocks. */
+public final class RemediationExecutor {
+    private static final Duration REST = Duration.ofMillis(500);
+    private static final Duration BRIEF_REST = Duration.ofMillis(100);
+    private static final Duration LEDGER_AGE_WHEN_BUSY = Duration.ofSeconds(2);
+    private static final Duration LEDGER_AGE_WHEN_IDLE = Duration.ofSeconds(10);
+
+    /** Long enough for the watch to show a repair, so that it is not taken for one still to be made. */
+    private static final Duration AFTER_DONE = Duration.ofSeconds(30);
+
+    /** A repair that waits for this long is logged, unless a finding shows that it waits. */
+    private static final Duration NOTABLE_WAIT = Duration.ofSeconds(5);
+
+    private static final int MAX_ATTEMPTS_PER_PASS = 20;
+
+    /** Where one case stands. It is dropped with the case, which bounds them. */
+    private static final class CaseState {
+        final Set<String> logged = new HashSet<>(2);
+        String occasion = "";
+
+        @Nullable
+        Verdict held;
+
+        Instant heldUntil = Instant.MIN;
+
+        @Nullable
+        Backoff backoff;
+
+        Instant triedAt = Instant.MIN;
+        Instant waitingSince = Instant.MAX;
+        long seenInPass;
+    }
+
+    private record Candidate(Repair repair, Plan.Act act, CaseState state) {}
+
+    private static final Comparator<Candidate> ORDER = Comparator.<Candidate>comparingInt(
+                    candidate -> candidate.repair().about().repairType().priority())
+            .thenComparing(candidate -> candidate.state().triedAt)
+            .thenComparing(candidate -> candidate.repair().about().since())
+            .thenComparing(candidate -> candidate.repair().about().subject().uid());
+
+    private final Supplier<Snapshot> snapshot;
+    private final Supplier<Guards.Replica> replica;
+    private final InstantSource clock;
+    private final BiConsumer<Repair.Case, Verdict> trail;
+    private final Budgets budgets;
+    private final RemediationAttempt attempt;
+    private final PendingWrites pending;
+    private final Backoff serverBackoff = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(30));
+    private Instant serverRestsUntil = Instant.MIN;
+    private long passes;
+
+    // Kept from pass to pass: made anew, they would fill the old generation in seconds during a large incident.
+    private final Map<Repair.Case.Key, CaseState> cases = new HashMap<>();
+    private final Map<Repair.Case.Key, Verdict> verdicts = new ConcurrentHashMap<>();
+
+    /** A repeated outcome is given to the audit trail once. */
+    public RemediationExecutor(
+            ClusterAccess cluster,
+            Supplier<Snapshot> snapshot,
+            Supplier<Guards.Replica> replica,
+            InstantSource clock,
+            BiConsumer<Repair.Case, Verdict> trail) {
+        this.snapshot = snapshot;
+        this.replica = replica;
+        this.clock = clock;
+        this.trail = trail;
+        this.budgets = new Budgets(cluster);
+        this.pending = new PendingWrites(cluster, this::writeEnded);
+        this.attempt = new RemediationAttempt(cluster, budgets, pending, this::guards, clock, trail);
+    }
+
+    /** May be called from any thread. */
+    public Map<Repair.Case.Key, Verdict> verdicts() {
+        return Collections.unmodifiableMap(verdicts);
+    }
+
+    public Budgets budgets() {
+        return budgets;
+    }
+
+    /** Takes every repair as far as it can go now, and returns how long to rest. */
+    public Duration pass() {
+        Instant now = clock.instant();
+        Guards guards = guards();
+        passes++;
+        pending.poll(now);
+        List<Candidate> candidates = new ArrayList<>();
+        for (Repair repair : snapshot.get().repairs()) {
+            Repair.Case about = repair.about();
+            CaseState state = cases.computeIfAbsent(about.key(), key -> new CaseState());
+            state.seenInPass = passes;
+            Plan plan = guards.screen(repair, now);
+            if (plan instanceof Plan.Decline decline) {
+                conclude(about, state, decline.verdict(about.repairType()));
+            } else if (plan instanceof Plan.Act act
+                    && state.held != null
+                    && act.occasion().equals(state.occasion)
+                    && now.isBefore(state.heldUntil)) {
+                show(about, state.held);
+            } else {
+                candidates.add(new Candidate(repair, (Plan.Act) plan, state));
+            }
+        }
+        cases.values().removeIf(state -> state.seenInPass != passes);
+        verdicts.keySet().retainAll(cases.keySet());
+        refreshLedger(now, candidates.isEmpty() ? LEDGER_AGE_WHEN_IDLE : LEDGER_AGE_WHEN_BUSY);
+        boolean more = admit(candidates, guards.settings());
+        return more ? BRIEF_REST : REST;
+    }
+
+    /** Returns whether some had to be left for the next pass. */
+    private boolean admit(List<Candidate> candidates, RepairSettings settings) {
+        candidates.sort(ORDER);
+        int made = 0;
+        for (Candidate candidate : candidates) {
+            Repair.Case about = candidate.repair().about();
+            Instant now = clock.instant();
+            Optional<Plan.Decline> unpaid =
+                    objectionOfBudgets(candidate, settings.in(about.subject().namespace()), now);
+            if (unpaid.isPresent()) {
+                conclude(about, candidate.state(), unpaid.get().verdict(about.repairType()));
+            } else if (!now.isBefore(serverRestsUntil)
+                    && !pending.isTooSoonFor(candidate.act(), now)
+                    && made++ < MAX_ATTEMPTS_PER_PASS) {
+                conclude(about, candidate.state(), attempt(candidate));
+            } else {
+                show(about, candidate.state().held);
+            }
+        }
+        return made > MAX_ATTEMPTS_PER_PASS;
+    }
+
+    private Optional<Plan.Decline> objectionOfBudgets(Candidate candidate, RepairSettings settings, Instant now) {
+        Repair repair = candidate.repair();
+        Optional<Ledger.Request> followUp = repair.followUp()
+                .map(repairType -> new Ledger.Request(repairType, "", settings.rule(repairType), "", null));
+        return budgets.objection(Ledger.Request.of(repair.about(), candidate.act(), settings), now)
+                .or(() -> followUp.flatMap(request -> budgets.objection(request, now)));
+    }
+
+    private Verdict attempt(Candidate candidate) {
+        CaseState state = candidate.state();
+        if (!state.occasion.equals(candidate.act().occasion())) {
+            state.occasion = candidate.act().occasion();
+            state.backoff = null;
+        }
+        Verdict verdict;
+        try {
+            verdict = attempt.run(candidate.repair());
+            serverBackoff.reset();
+        } catch (KubeException e) {
+            restIfStrained(e);
+            verdict = Verdict.because(candidate.repair().about().repairType(), e.reason(), e.getMessage());
+        }
+        state.waitingSince = Instant.MAX;
+        if (state.backoff == null) {
+            state.backoff = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
+        }
+        state.triedAt = clock.instant();
+        state.held = verdict;
+        state.heldUntil = switch (verdict.outcome()) {
+            case DRY_RUN -> Instant.MAX;
+            case DONE -> state.triedAt.plus(AFTER_DONE);
+            case WAITING ->
+                state.triedAt.plus(
+                        verdict.reason() == RefusalReason.NOT_TAKEN_UP_YET
+                                ? AFTER_DONE
+                                : state.backoff.next(Duration.ZERO));
+            default -> state.triedAt.plus(state.backoff.next(Duration.ZERO));
+        };
+        return verdict;
+    }
+
+    private void refreshLedger(Instant now, Duration maxAge) {
+        try {
+            if (!now.isBefore(serverRestsUntil)) {
+                Guards guards = guards();
+                boolean enforces = guards.settings().repairTypes().stream()
+                        .anyMatch(repairType -> !repairType.isMadeByAgent()
+                                && guards.settings().rule(repairType).mode() == Mode.ENFORCE);
+                budgets.refresh(now, maxAge, enforces && guards.replica().leads());
+            }
+        } catch (KubeException e) {
+            restIfStrained(e);
+        }
+    }
+
+    private void restIfStrained(KubeException e) {
+        if (e.code() == 429 || e.leavesDoubt()) {
+            serverRestsUntil = clock.instant().plus(serverBackoff.next(e.retryAfter()));
+        }
+    }
+
+    private void conclude(Repair.Case about, CaseState state, Verdict verdict) {
+        show(about, verdict);
+        boolean waits = verdict.outcome() == Verdict.Outcome.WAITING;
+        Instant now = clock.instant();
+        state.waitingSince = waits ? Times.earliest(state.waitingSince, now) : Instant.MAX;
+        boolean notable =
+                !waits || (about.finding() == null && !now.minus(NOTABLE_WAIT).isBefore(state.waitingSince));
+        if (verdict.reason() == null) {
+            state.logged.clear();
+            trail.accept(about, verdict);
+        } else if (notable && state.logged.add(verdict.reason().name())) {
+            trail.accept(about, verdict);
+        }
+    }
+
+    /** Its case may have gone by now, as when the operation has succeeded. */
+    private void writeEnded(Repair.Case about, Verdict verdict) {
+        CaseState state = cases.get(about.key());
+        if (state != null) {
+            state.logged.clear();
+            state.held = verdict;
+        }
+        trail.accept(about, verdict);
+    }
+
+    private void show(Repair.Case about, @Nullable Verdict verdict) {
+        verdicts.compute(about.key(), (key, shown) -> Objects.equals(shown, verdict) ? shown : verdict);
+    }
+
+    private Guards guards() {
+        Guards snapshotTaken = snapshot.get().guards();
+        return new Guards(
+                snapshotTaken.settings(), snapshotTaken.optedOutNamespaces(), snapshotTaken.breaker(), replica.get());
+    }
+}

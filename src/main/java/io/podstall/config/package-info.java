@@ -1,5 +1,0 @@
-/** The configuration file and the built-in catalogue, read strictly into each package's settings. */
-@NullMarked
-package io.podstall.config;
-
-import org.jspecify.annotations.NullMarked;

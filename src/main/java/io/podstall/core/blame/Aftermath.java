@@ -1,0 +1,98 @@
+package io.podstall.core.blame;
+
+import static java.util.Objects.requireNonNull;
+
+import io.podstall.model.findings.Fading;
+import io.podstall.model.findings.Incident;
+import io.podstall.model.findings.LifecycleStep;
+import io.podstall.model.findings.PastIncident;
+import io.podstall.model.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Decides when a wide outage that is down to a few stragglers is over, so that those are judged on their own again. */
+final class Aftermath {
+    private static final Duration LENGTH = Duration.ofMinutes(15);
+
+    /** The pods whose start ends an outage began a little before it is seen to fade. */
+    private static final Duration JUST_BEFORE = Duration.ofMinutes(2);
+
+    /** When the latest failure began on each node that has had one. */
+    private final Map<String, Instant> failedAt = new HashMap<>();
+
+    /** Those on which another replica saw it fail, at a time that is not known. */
+    private List<String> adoptedNodes = List.of();
+
+    private Fading fading = Fading.NONE;
+    private boolean overruled;
+
+    Fading fading() {
+        return fading;
+    }
+
+    /** Takes what another replica has seen, so that a restart does not begin the aftermath again. */
+    void adopt(PastIncident theirs) {
+        Fading other = theirs.latest().fading();
+        fading = new Fading(Times.orElse(other.since(), fading.since()), other.recovering() || fading.recovering());
+        adoptedNodes = theirs.nodes();
+        overruled = false;
+    }
+
+    /** These failures still make an outage, judged afresh. */
+    void postpone(Suspect failing, Instant now) {
+        noteNodes(failing, now);
+        fading = Fading.NONE;
+        overruled = false;
+    }
+
+    /** Too few fail to make an outage. The incident is as it was before they were counted. */
+    void observe(Incident incident, Suspect stragglers, Successes successes) {
+        Instant now = successes.now();
+        noteNodes(stragglers, now);
+        Instant since = Times.earliest(Times.orElse(fading.since(), now), now);
+        // Failures may be few only because no other pods have tried, as with a registry that is still down.
+        boolean recovering = fading.recovering()
+                || stragglers.failures.isEmpty()
+                || stragglers.step() == LifecycleStep.NONE
+                || oneRecovered(incident, stragglers.step(), successes.fleet())
+                || oneSucceeded(stragglers, Times.latest(incident.since(), since.minus(JUST_BEFORE)), successes);
+        fading = new Fading(since, recovering);
+    }
+
+    private void noteNodes(Suspect failing, Instant now) {
+        adoptedNodes.forEach(node -> failedAt.putIfAbsent(node, now));
+        for (Failure failure : failing.failures) {
+            if (failure.liesWithNode()) {
+                failedAt.merge(requireNonNull(failure.node()), failure.finding().since(), Times::latest);
+            }
+        }
+    }
+
+    private static boolean oneRecovered(Incident incident, LifecycleStep step, Fleet fleet) {
+        return incident.findings().stream()
+                .flatMap(
+                        finding -> Stream.ofNullable(fleet.pod(finding.subject().uid())))
+                .anyMatch(pod -> step == LifecycleStep.READINESS ? pod.isReady() : step.isPassedBy(pod));
+    }
+
+    /** For a fault of nodes, only a pod that starts where one had failed shows a recovery. */
+    private boolean oneSucceeded(Suspect stragglers, Instant since, Successes successes) {
+        return successes
+                .since(stragglers, since)
+                .anyMatch(pod -> !stragglers.liesWithNodes()
+                        || pod.beganAt().isAfter(failedAt.getOrDefault(pod.node(), Instant.MAX)));
+    }
+
+    /** The leader has put its failures into other incidents. */
+    void overrule() {
+        overruled = true;
+    }
+
+    boolean isOver(Instant now) {
+        return overruled || (fading.recovering() && !now.isBefore(fading.since().plus(LENGTH)));
+    }
+}

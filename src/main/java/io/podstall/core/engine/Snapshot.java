@@ -1,0 +1,44 @@
+package io.podstall.core.engine;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import io.podstall.core.repair.Guards;
+import io.podstall.core.repair.Repair;
+import io.podstall.model.findings.Finding;
+import io.podstall.model.findings.FindingsView;
+import io.podstall.model.findings.Signal;
+import io.podstall.model.findings.Verdict;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The snapshot that every reader sees: all that the engine has concluded at one moment. It is immutable, and so may leave the event loop. */
+public record Snapshot(
+        FindingsView findingsView,
+        Signal.All signals,
+        List<Repair> repairs,
+        Guards guards,
+        List<Finding> recentlyResolved) {
+    public Snapshot(FindingsView findingsView, Signal.All signals, List<Repair> repairs, Guards guards) {
+        this(findingsView, signals, repairs, guards, List.of());
+    }
+
+    public Snapshot with(FindingsView newFindingsView, Signal.All newSignals) {
+        return new Snapshot(newFindingsView, newSignals, repairs, guards, recentlyResolved);
+    }
+
+    /** The findings with a verdict on each finding that has a repair: the executor's, or failing that a preview. */
+    public FindingsView withVerdicts(Map<Repair.Case.Key, Verdict> ofExecutor) {
+        Map<Finding.Key, Verdict> verdicts = new HashMap<>();
+        for (Repair repair : repairs) {
+            Repair.Case about = repair.about();
+            if (about.finding() != null) {
+                verdicts.put(
+                        about.finding(),
+                        requireNonNullElseGet(
+                                ofExecutor.get(about.key()), () -> guards.preview(repair, findingsView.at())));
+            }
+        }
+        return verdicts.isEmpty() ? findingsView : findingsView.withVerdicts(verdicts);
+    }
+}

@@ -1,0 +1,84 @@
+package io.podstall.core.explain;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import io.podstall.model.objects.Subject;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The objects of a text, each of which may be spoken of in several places. */
+final class PastedObjects {
+    private static final int MAX_OBJECTS = 20_000;
+
+    private final List<PastedObject> all = new ArrayList<>();
+
+    /** The latest under each name, with its namespace and without. */
+    private final Map<Subject, PastedObject> known = new HashMap<>();
+
+    private final Clues clues;
+    private boolean sawAny;
+
+    PastedObjects(Clues clues) {
+        this.clues = clues;
+    }
+
+    List<PastedObject> all() {
+        return all;
+    }
+
+    boolean isEmpty() {
+        return !sawAny;
+    }
+
+    PastedObject named(Subject subject) {
+        return requireNonNullElseGet(find(subject), () -> add(new PastedObject(subject)));
+    }
+
+    /** A table can hold a whole cluster, so the pods that are well take no room. */
+    void show(PodRow row) {
+        sawAny = true;
+        if (find(row.subject()) != null || !row.isWell()) {
+            named(row.subject()).row = row;
+        }
+    }
+
+    /** For an object that is given in full. It takes over from a row that showed it. */
+    PastedObject describe(PastedObject object) {
+        PastedObject earlier = object.subject.name().isEmpty() ? null : find(object.subject);
+        if (earlier != null && earlier.status.isEmpty() && earlier.rows.isEmpty()) {
+            object.row = earlier.row;
+            earlier.row = null;
+        }
+        return add(object);
+    }
+
+    /** One place may give a namespace that another leaves out. */
+    private @Nullable PastedObject find(Subject subject) {
+        PastedObject exact = known.get(key(subject, subject.namespace()));
+        PastedObject namesake = known.get(key(subject, ""));
+        return exact != null
+                ? exact
+                : namesake != null && namesake.subject.namespace().isEmpty() ? namesake : null;
+    }
+
+    private static Subject key(Subject subject, String namespace) {
+        return new Subject(
+                subject.kind(), namespace, subject.name(), subject.name().isEmpty() ? subject.uid() : "");
+    }
+
+    /** What is noted of an object beyond the limit goes nowhere. */
+    private PastedObject add(PastedObject object) {
+        sawAny = true;
+        if (all.size() >= MAX_OBJECTS) {
+            clues.cannotDecide("only the first " + MAX_OBJECTS + " objects in the text were examined.");
+        } else {
+            all.add(object);
+            known.put(key(object.subject, object.subject.namespace()), object);
+            known.put(key(object.subject, ""), object);
+        }
+        return object;
+    }
+}

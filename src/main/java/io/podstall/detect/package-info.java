@@ -1,5 +1,0 @@
-/** Detectors, the cause catalogue and incidents: pure functions of records. */
-@NullMarked
-package io.podstall.detect;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Cluster state, deadlines and open findings. It has no clock and does no I/O; one thread drives it. */
-@NullMarked
-package io.podstall.engine;
-
-import org.jspecify.annotations.NullMarked;

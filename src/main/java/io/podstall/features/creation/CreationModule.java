@@ -1,0 +1,98 @@
+package io.podstall.features.creation;
+
+import io.podstall.codec.JobDecoder;
+import io.podstall.codec.ObjectDecoder;
+import io.podstall.core.detect.Classifier;
+import io.podstall.core.engine.FeatureModule;
+import io.podstall.core.engine.ModuleContext;
+import io.podstall.core.engine.ResourceSpec;
+import io.podstall.core.engine.Setting;
+import io.podstall.core.explain.Clues;
+import io.podstall.core.explain.PasteReader;
+import io.podstall.model.findings.Kind;
+import io.podstall.model.objects.Event;
+import io.podstall.model.objects.Job;
+import io.podstall.model.objects.Resource;
+import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.util.Text;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+public final class CreationModule implements FeatureModule {
+    static final Setting<Duration> AFTER = Setting.duration("detect.createFailureAfter", Duration.ofMinutes(2));
+
+    static final Kind KIND = Kind.named("CreateFailure", Kind.OnePer.SUBJECT)
+            .worded("cannot create pods", count -> Text.count(count, "workload") + " cannot create pods")
+            .withCauses(Kind.Severity.WARNING, List.of(CreateCause.values()));
+
+    static final List<ResourceSpec<Controller>> SETS = Stream.of(
+                    ResourceKind.REPLICA_SET, ResourceKind.STATEFUL_SET, ResourceKind.DAEMON_SET)
+            .map(kind -> spec(kind, Controller.class, () -> new ControllerDecoder(kind)))
+            .toList();
+    static final ResourceSpec<Job> JOBS = spec(ResourceKind.JOB, Job.class, JobDecoder::new);
+
+    /** Operators use the same reason for other things than pods. */
+    private static final Pattern OF_PODS = Pattern.compile(
+            "(?i)Error creating( job| deployer pod for \\S+)?: |create (Pod|Claim) \\S+ .{0,600}failed|\\bpods? \"[^\"]*\" is (forbidden|invalid)|POST operation against Pod");
+
+    static boolean isFailure(Event event) {
+        return event.reason().equals(CreateFailure.FAILED) && tellsOfFailure(event.message());
+    }
+
+    static boolean tellsOfFailure(String message) {
+        return OF_PODS.matcher(message).find();
+    }
+
+    /** A StatefulSet says the same of each claim that it makes. */
+    static boolean isSuccess(Event event) {
+        return event.reason().equals(CreateFailure.CREATED) && !event.message().contains("reate Claim ");
+    }
+
+    private static <T extends Resource> ResourceSpec<T> spec(
+            ResourceKind kind, Class<T> type, Supplier<ObjectDecoder> decoder) {
+        return new ResourceSpec<>(
+                kind,
+                type,
+                decoder,
+                ResourceSpec.Read.ALWAYS,
+                false,
+                (cluster, why) -> why.isRefusal()
+                        ? kind.kind() + "s were not examined (" + why
+                                + "), so their failures to create pods are judged by Events alone."
+                        : null);
+    }
+
+    @Override
+    public List<Kind> kinds() {
+        return List.of(KIND);
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return List.of(AFTER);
+    }
+
+    @Override
+    public List<ResourceSpec<?>> resources() {
+        return Stream.<ResourceSpec<?>>concat(SETS.stream(), Stream.of(JOBS)).toList();
+    }
+
+    @Override
+    public boolean isRelated(Event event) {
+        return isFailure(event) || isSuccess(event);
+    }
+
+    @Override
+    public PasteReader pasteReader(Classifier classifier, Clues clues) {
+        return new CreationPasteReader(clues);
+    }
+
+    @Override
+    public void install(ModuleContext context) {
+        context.reconcilers.add(
+                new CreateReconciler(context, context.byNamespace(settings -> new CreateFailure(settings.get(AFTER)))));
+    }
+}

@@ -1,0 +1,47 @@
+package io.podstall.features.imagecache;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+
+/**
+ * What one cache has given the controller to do. All caches share its one queue, one lock and one rate limit.
+ *
+ * @param startedAt when its latest operation began
+ * @param endedAt {@link Instant#MAX} while that may be running
+ * @param pairs of an image and a node, each of which takes a turn in the queue whether or not it needs a Job
+ * @param requests those still to be made for the jobs that exist: a deletion for each, and a list of Events for each unfinished pod
+ * @param workedAt the last sign of work on it
+ */
+record Backlog(Instant startedAt, Instant endedAt, int pairs, int requests, Instant workedAt) {
+
+    /** Work of this length holds no other cache up for longer than a retry's usual backoff. */
+    static final Duration SMALL = Duration.ofSeconds(30);
+
+    /** The queue lets its first hundred items through at once. */
+    static final Duration BURST = Duration.ofSeconds(10);
+
+    private static final Duration PER_PAIR = Duration.ofMillis(100);
+    private static final Duration PER_REQUEST = Duration.ofMillis(200);
+
+    static Duration timeInQueue(int pairs) {
+        return PER_PAIR.multipliedBy(pairs);
+    }
+
+    static Duration timeFor(long requests) {
+        return PER_REQUEST.multipliedBy(requests).truncatedTo(ChronoUnit.SECONDS);
+    }
+
+    /** How long an operation occupies the controller, which creates and deletes each of its jobs. */
+    static Duration cost(int pairs, long jobs) {
+        return timeInQueue(pairs).plus(timeFor(2 * jobs));
+    }
+
+    static boolean isLarge(Duration work) {
+        return work.compareTo(SMALL) > 0;
+    }
+
+    boolean isOpen() {
+        return endedAt.equals(Instant.MAX);
+    }
+}

@@ -1,0 +1,277 @@
+package io.podstall.features.imagecache;
+
+import static java.util.Objects.requireNonNull;
+
+import io.podstall.core.detect.Classifier;
+import io.podstall.core.detect.Suspicion;
+import io.podstall.model.objects.CacheJob;
+import io.podstall.model.objects.Node;
+import io.podstall.model.objects.NodeImages;
+import io.podstall.model.objects.Pod;
+import io.podstall.model.objects.Truth;
+import io.podstall.model.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What watching one cache has shown. */
+public final class CacheHistory {
+    /** A kubelet takes up to 40 s to report an image that it has pulled. */
+    static final Duration IMAGE_LIST_LAG = Duration.ofMinutes(2);
+
+    private final ControllerHistory controller;
+    private final JobHistory jobs = new JobHistory();
+    private final Map<String, Instant> selectedAt = new HashMap<>();
+    private ImageCache cache;
+    private ImageCache.@Nullable Operation last;
+    private ImageCache.@Nullable Operation beforeLast;
+    private List<CacheView.Fault> faults = List.of();
+    private Instant changedAt = Times.UNKNOWN;
+    private Requests requests;
+    /** It only grows during an operation, as those that were ahead of it end and are forgotten. */
+    private Instant queuedUntil = Times.UNKNOWN;
+
+    private Instant firstSeenAt = Instant.MAX;
+    private Instant workedAt = Times.UNKNOWN;
+    private Instant specChangedAt = Times.UNKNOWN;
+
+    private Instant failingSince = Times.UNKNOWN;
+    private Instant succeededAt = Times.UNKNOWN;
+    private Instant wholeAt = Times.UNKNOWN;
+    private Instant purgeStartedAt = Times.UNKNOWN;
+
+    public CacheHistory(ImageCache cache) {
+        this(cache, new ControllerHistory());
+    }
+
+    CacheHistory(ImageCache cache, ControllerHistory controller) {
+        this.cache = cache;
+        this.controller = controller;
+        this.requests = Requests.first(cache);
+    }
+
+    public void cacheChanged(ImageCache next, Instant now) {
+        ImageCache.Operation operation = next.operation();
+        if (!next.groups().equals(cache.groups())) {
+            specChangedAt = now;
+        }
+        if (!next.version().equals(cache.version())) {
+            changedAt = now;
+        }
+        firstSeenAt = Times.earliest(firstSeenAt, now);
+        requests = requests.after(cache, next, now);
+        if (Requests.begins(cache, next)
+                && operation.isRefresh()
+                && operation.isProcessing()
+                && !requests.annotated()) {
+            controller.refreshedUnasked(operation.startedAt());
+        }
+        cache = next;
+        jobs.operationBegan(operation.startedAt());
+        if (operation.isPurge()) {
+            purgeStartedAt = operation.startedAt();
+        }
+        if (operation.isOver() && !operation.equals(last)) {
+            beforeLast = last;
+            last = operation;
+            jobs.operationEnded(operation.failures());
+            faults = List.of();
+            failingSince = operation.hasFailed() ? Times.orElse(failingSince, operation.endedAt()) : Times.UNKNOWN;
+            succeededAt = operation.hasFailed() ? succeededAt : operation.endedAt();
+        }
+    }
+
+    public void nodeChanged(@Nullable Node before, @Nullable Node after, Instant now) {
+        if (after == null) {
+            selectedAt.remove(requireNonNull(before).name());
+        } else if (before != null
+                && cache.groups().stream().anyMatch(group -> group.selects(after) && !group.selects(before))) {
+            selectedAt.put(after.name(), now);
+        }
+    }
+
+    public void podChanged(CacheJob job, @Nullable Pod before, Pod after) {
+        jobs.podChanged(job, before, after);
+    }
+
+    /** The deletion of its Jobs shows as that of their pods. */
+    void podDeleted(CacheJob job, Pod pod, Instant now) {
+        jobs.podDeleted(job, pod);
+        workedAt = now;
+    }
+
+    public void diagnosed(CachePod pod, List<Suspicion> suspicions) {
+        jobs.diagnosed(pod, suspicions);
+    }
+
+    public boolean hasSucceeded(CacheJob job) {
+        return jobs.hasSucceeded(job);
+    }
+
+    JobHistory jobs() {
+        return jobs;
+    }
+
+    public CacheView view(
+            List<Pod> pods,
+            List<ImageCache> namesakes,
+            Collection<Node> nodes,
+            boolean nodesListed,
+            Classifier classifier,
+            Instant now) {
+        if (cache.operation().isOver()) {
+            faults = faults(nodes, nodesListed, classifier);
+        }
+        Instant listedAt = Times.latest(last == null ? Times.UNKNOWN : last.endedAt(), specChangedAt)
+                .plus(IMAGE_LIST_LAG);
+        Spread spread = Spread.of(cache, nodes, this::arrivalOf, coveredUntil(listedAt, now));
+        if (spread.coverage().missing() == 0 && spread.coverage().present() > 0) {
+            wholeAt = now;
+        }
+
+        Instant newestPodAt = pods.stream().map(Pod::createdAt).reduce(jobs.newestPodAt(), Times::latest);
+        Instant lastWorkAt =
+                Times.latest(workedAt, newestPodAt, cache.operation().endedAt());
+        String name = cache.subject().qualifiedName();
+        controller.set(name, backlog(pods, spread.pairs(), lastWorkAt));
+        ControllerView queue = controller.viewFor(name, cache.operation().startedAt(), queuedUntil);
+        queuedUntil = cache.operation().isProcessing() ? queue.queuedUntil() : Times.UNKNOWN;
+        Instant recheckAt = now.isBefore(listedAt) ? listedAt : Instant.MAX;
+        CacheView.Memory memory = new CacheView.Memory(
+                firstSeenAt,
+                changedAt,
+                requests,
+                newestPodAt,
+                lastWorkAt,
+                failingSince,
+                succeededAt,
+                wholeAt,
+                jobs.anyFlipped(),
+                jobs.areClearedAway(),
+                last != null && last.isAborted() && last.startedAt().equals(purgeStartedAt),
+                jobs.all().stream()
+                        .filter(seen -> seen.succeeded)
+                        .map(seen -> seen.uid)
+                        .collect(Collectors.toSet()),
+                jobs.all().stream().filter(seen -> seen.job.alwaysPulls()).count(),
+                reachableHosts(pods, nodes, nodesListed),
+                queue);
+        return new CacheView(cache, last, faults, troubles(), spread, pods, namesakes, memory, recheckAt);
+    }
+
+    private static Set<String> reachableHosts(List<Pod> pods, Collection<Node> nodes, boolean nodesListed) {
+        Set<String> hosts = pods.stream()
+                .filter(pod -> pod.deletion() != null)
+                .map(pod -> requireNonNull(pod.traits().cacheJob()).hostname())
+                .collect(Collectors.toSet());
+        return hosts.isEmpty() || !nodesListed
+                ? hosts
+                : nodes.stream()
+                        .filter(node -> node.ready() != Truth.UNKNOWN)
+                        .map(Node::hostname)
+                        .filter(hosts::contains)
+                        .collect(Collectors.toSet());
+    }
+
+    private Backlog backlog(List<Pod> pods, int pairs, Instant lastWorkAt) {
+        ImageCache.Operation operation = cache.operation();
+        int requestsLeft = pods.stream()
+                .filter(pod -> pod.deletion() == null && !pod.createdAt().isBefore(operation.startedAt()))
+                .mapToInt(pod -> pod.phase().isTerminal() ? 1 : 2)
+                .sum();
+        return operation.isProcessing()
+                ? new Backlog(operation.startedAt(), Instant.MAX, pairs, requestsLeft, lastWorkAt)
+                : new Backlog(operation.startedAt(), operation.endedAt(), pairs, 0, lastWorkAt);
+    }
+
+    private Instant arrivalOf(Node node) {
+        return Times.latest(
+                node.createdAt(), node.readyChangedAt(), selectedAt.getOrDefault(node.name(), Times.UNKNOWN));
+    }
+
+    /** Until nodes can have reported the last operation's images, the one before stands in, so that no finding flaps. */
+    private Instant coveredUntil(Instant listedAt, Instant now) {
+        if (last == null || !pulledAll(last) || cache.operation().isPurge()) {
+            return Times.UNKNOWN;
+        }
+        if (!now.isBefore(listedAt)) {
+            return cache.operation().isProcessing() && specChangedAt.isAfter(last.startedAt())
+                    ? Times.UNKNOWN
+                    : last.startedAt();
+        }
+        boolean standsIn = beforeLast != null
+                && pulledAll(beforeLast)
+                && !specChangedAt.isAfter(beforeLast.endedAt())
+                && !now.isBefore(beforeLast.endedAt().plus(IMAGE_LIST_LAG));
+        return beforeLast != null && standsIn ? beforeLast.startedAt() : Times.UNKNOWN;
+    }
+
+    private static boolean pulledAll(ImageCache.Operation operation) {
+        return operation.hasSucceeded() && !operation.isPurge();
+    }
+
+    private List<CacheView.Fault> faults(Collection<Node> nodes, boolean nodesListed, Classifier classifier) {
+        List<ImageCache.Failure> failures = cache.operation().failures();
+        Map<String, Node> byHostname = new HashMap<>();
+        if (!failures.isEmpty()) {
+            nodes.forEach(node -> byHostname.put(node.hostname(), node));
+        }
+        return failures.stream()
+                .filter(failure -> !failure.foundImageGone())
+                .map(failure -> {
+                    JobHistory.Seen seen = jobs.of(failure.image(), failure.hostname());
+                    Node node = byHostname.get(failure.hostname());
+                    // kube-fledged makes no job for an image that the node lists, unless its tag can move.
+                    boolean pulledAnyway = node != null
+                            && !cache.operation().isPurge()
+                            && node.images().has(failure.image()) == Truth.TRUE
+                            && !NodeImages.normalise(failure.image()).endsWith(":latest")
+                            && (seen == null || !seen.job.alwaysPulls());
+                    boolean deletes = cache.operation().isPurge()
+                            || (seen != null
+                                    ? seen.job.deletes()
+                                    : cache.operation().isUpdate() && !cache.lists(failure.image()));
+                    // An image that a purge left on a node stays there, whether or not the cache still selects the
+                    // node.
+                    boolean moot = (!deletes && !cache.lists(failure.image()))
+                            || (node == null ? nodesListed : !deletes && (pulledAnyway || !cache.selects(node)));
+                    return new CacheView.Fault(
+                            failure,
+                            diagnose(failure, seen, node, classifier),
+                            node,
+                            moot,
+                            deletes,
+                            Diagnosis.wasFailedFast(failure, classifier));
+                })
+                .toList();
+    }
+
+    private Diagnosis diagnose(
+            ImageCache.Failure failure, JobHistory.@Nullable Seen seen, @Nullable Node node, Classifier classifier) {
+        if (seen != null && seen.succeeded) {
+            return seen.regressed ? Diagnosis.SUCCESS_OVERWRITTEN : Diagnosis.RESULT_MISSED;
+        }
+        boolean stayedReady = node != null
+                && node.ready() == Truth.TRUE
+                && !node.readyChangedAt().isAfter(cache.operation().startedAt());
+        return seen != null && seen.diagnosis != null ? seen.diagnosis : Diagnosis.of(failure, stayedReady, classifier);
+    }
+
+    private Map<String, List<Diagnosis>> troubles() {
+        Map<String, List<Diagnosis>> troubles = new HashMap<>();
+        jobs.all().forEach(seen -> {
+            if (cache.operation().isProcessing() && seen.diagnosis != null && !seen.succeeded) {
+                troubles.computeIfAbsent(seen.job.hostname(), absent -> new ArrayList<>())
+                        .add(seen.diagnosis);
+            }
+        });
+        return troubles;
+    }
+}

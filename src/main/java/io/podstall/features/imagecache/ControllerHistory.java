@@ -1,0 +1,114 @@
+package io.podstall.features.imagecache;
+
+import io.podstall.model.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** What watching all caches has shown of the one controller that serves them. */
+final class ControllerHistory {
+    /** The caches of one periodic refresh begin within this of each other. */
+    static final Duration SAME_REFRESH = Duration.ofSeconds(10);
+
+    private static final Comparator<Backlog> QUEUE_ORDER =
+            Comparator.comparing(Backlog::startedAt).thenComparing(Backlog::endedAt);
+
+    private final Map<String, Backlog> backlogs = new HashMap<>();
+    private final Set<String> wedged = new HashSet<>();
+    private Instant workedAt = Times.UNKNOWN;
+    private Instant refreshedAt = Times.UNKNOWN;
+    private Instant controllerStartedAt = Times.UNKNOWN;
+    private Duration refreshGap = Duration.ZERO;
+    private long revision;
+
+    /** Grows whenever what one cache is told of the others may have changed. */
+    long revision() {
+        return revision;
+    }
+
+    void worked(Instant at) {
+        workedAt = Times.latest(workedAt, at);
+    }
+
+    void forget(String cache) {
+        wedged.remove(cache);
+        revision += backlogs.remove(cache) == null ? 0 : 1;
+    }
+
+    /** A wedged cache gives the controller nothing to do. */
+    void setWedged(String cache, boolean isWedged) {
+        revision += (isWedged ? wedged.add(cache) : wedged.remove(cache)) ? 1 : 0;
+    }
+
+    void set(String cache, Backlog backlog) {
+        worked(backlog.workedAt());
+        revision += backlog.equals(backlogs.put(cache, backlog)) ? 0 : 1;
+    }
+
+    /** It refreshes as it starts, so its start gives the times of the periodic refresh until the next is seen. */
+    void started(Instant at) {
+        if (at.isAfter(controllerStartedAt)) {
+            controllerStartedAt = at;
+            revision++;
+        }
+    }
+
+    /** An operation that nobody asked for is the periodic refresh, which also comes at once after a restart. */
+    void refreshedUnasked(Instant at) {
+        if (at.isAfter(refreshedAt.plus(SAME_REFRESH))) {
+            refreshGap = Duration.between(refreshedAt, at);
+            refreshedAt = at;
+            revision++;
+        }
+    }
+
+    /** @param queuedAtLeastUntil what was worked out earlier for the cache's operation */
+    ControllerView viewFor(String cache, Instant startedAt, Instant queuedAtLeastUntil) {
+        Instant queuedUntil = Times.UNKNOWN;
+        Instant aheadWorkedAt = Times.UNKNOWN;
+        Instant othersQueuedUntil = Times.UNKNOWN;
+        int requests = 0;
+        int othersRequests = 0;
+        int pairs = 0;
+        boolean othersRun = false;
+        Instant queue = Times.UNKNOWN;
+        for (Map.Entry<String, Backlog> entry : backlogs.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue(QUEUE_ORDER))
+                .toList()) {
+            Backlog backlog = entry.getValue();
+            pairs += backlog.pairs();
+            // One that has ended still kept those behind it waiting, and they may have no job to show for that.
+            queue = Times.latest(
+                    queue,
+                    Times.earliest(
+                            Times.latest(queue, backlog.startedAt()).plus(Backlog.timeInQueue(backlog.pairs())),
+                            backlog.endedAt()));
+            if (!backlog.isOpen()) {
+                continue;
+            }
+            requests += backlog.requests();
+            boolean own = entry.getKey().equals(cache);
+            if (!backlog.startedAt().isAfter(startedAt)) {
+                queuedUntil = queue;
+                aheadWorkedAt = own ? aheadWorkedAt : Times.latest(aheadWorkedAt, backlog.workedAt());
+            }
+            if (!own && !wedged.contains(entry.getKey())) {
+                othersRun = true;
+                othersRequests += backlog.requests();
+                othersQueuedUntil = queue;
+            }
+        }
+        return new ControllerView(
+                Times.latest(queuedAtLeastUntil, queuedUntil, aheadWorkedAt),
+                workedAt,
+                requests,
+                pairs,
+                new ControllerView.Others(othersRun, othersRequests, othersQueuedUntil),
+                Times.latest(refreshedAt, controllerStartedAt),
+                refreshGap);
+    }
+}

@@ -1,0 +1,87 @@
+package io.podstall.features.imagecache;
+
+import io.podstall.core.repair.Plan;
+import io.podstall.model.findings.RefusalReason;
+import io.podstall.model.objects.Pod;
+import io.podstall.model.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** When the controller can be given another operation for a cache. Its status alone does not say. */
+record RetryTiming(CacheView view, CacheSettings settings) {
+    /** Two operations of one cache count each other's jobs, and the result of either can replace the other's. */
+    Optional<Plan> objectionToOverlap(Instant notBefore, Instant now) {
+        ImageCache.Operation operation = view.cache().operation();
+        CacheView.Memory memory = view.memory();
+        if (!operation.isOver()) {
+            return Plan.decline(
+                    RefusalReason.OPERATION_IN_PROGRESS,
+                    "a second operation would hide the failures of the one that runs");
+        }
+        Instant settled = Times.latest(
+                        memory.changedAt(),
+                        memory.workedAt(),
+                        notBefore,
+                        memory.requests().triggeredAt().plus(Requests.PICK_UP))
+                .plus(Requests.SETTLE);
+        if (now.isBefore(settled)) {
+            return Optional.of(Plan.Decline.until(settled, "when the controller has settled"));
+        }
+        return now.isBefore(unseenUntil())
+                ? Plan.decline(
+                        RefusalReason.OPERATION_IN_PROGRESS, "an operation may still run that its status does not show")
+                : Optional.empty();
+    }
+
+    private Instant unseenUntil() {
+        ImageCache.Operation operation = view.cache().operation();
+        ControllerView controller = view.memory().controller();
+        // The controller deletes an operation's Jobs before it writes the result, unless it is set to keep them.
+        Instant newestJob = view.pods().stream()
+                .filter(pod -> pod.deletion() == null && pod.createdAt().isAfter(operation.endedAt()))
+                .map(Pod::createdAt)
+                .reduce(Times.UNKNOWN, Times::latest);
+        Instant jobsEnd = newestJob
+                .plus(settings.pullDeadline())
+                .plus(Backlog.timeFor(2L * view.pods().size()))
+                .plus(Requests.PICK_UP);
+        if (!view.memory().requests().overlapped() || operation.isAborted()) {
+            return jobsEnd;
+        }
+        // The later of the two may wait in the queue yet, with no job to show for it.
+        Instant queued = Times.latest(operation.endedAt(), controller.others().queuedUntil())
+                .plus(Backlog.timeInQueue(view.spread().pairs()));
+        return Times.latest(jobsEnd, Times.latest(queued, controller.workedAt()).plus(ControllerHistory.SAME_REFRESH));
+    }
+
+    /** The periodic refresh looks at the status only before it queues a cache, so the two could both begin. */
+    Optional<Plan> objectionToRefreshWithin(Duration span, Instant now) {
+        Instant refresh = view.memory().controller().refreshFrom(now.minus(ControllerHistory.SAME_REFRESH), settings);
+        return refresh.isBefore(now.plus(span).plus(ControllerHistory.SAME_REFRESH))
+                ? Optional.of(Plan.Decline.until(
+                        refresh.plus(ControllerHistory.SAME_REFRESH),
+                        "as the periodic refresh is about to do the same"))
+                : Optional.empty();
+    }
+
+    /** @param mayGiveWay podstall can end its operation early, by failing the pods */
+    Optional<Plan> objectionToLoad(boolean purges, boolean mayGiveWay, Instant now) {
+        ControllerView controller = view.memory().controller();
+        Spread spread = view.spread();
+        long jobs = purges
+                ? spread.pairs()
+                : Math.max(view.faults().size(), spread.coverage().missing())
+                        + view.memory().alwaysPulled();
+        Duration cost = Backlog.cost(spread.pairs(), jobs);
+        if (controller.isTooBusyFor(cost, now)) {
+            return Plan.decline(
+                    RefusalReason.CONTROLLER_BUSY, "the controller is at work on other caches, which share its queue");
+        }
+        // The periodic refresh skips a cache that is Processing, as one that fails again is until its deadline.
+        boolean endsInTime = view.faults().isEmpty() || (mayGiveWay && !Backlog.isLarge(cost));
+        return purges
+                ? Optional.empty()
+                : objectionToRefreshWithin(endsInTime ? cost : cost.plus(settings.pullDeadline()), now);
+    }
+}

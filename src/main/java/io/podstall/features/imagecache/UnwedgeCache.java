@@ -1,0 +1,227 @@
+package io.podstall.features.imagecache;
+
+import static java.util.Objects.requireNonNull;
+
+import io.podstall.core.repair.Fresh;
+import io.podstall.core.repair.Lookup;
+import io.podstall.core.repair.Pace;
+import io.podstall.core.repair.Plan;
+import io.podstall.core.repair.Repair;
+import io.podstall.core.repair.Write;
+import io.podstall.features.termination.ForceDelete;
+import io.podstall.model.findings.Finding;
+import io.podstall.model.findings.RefusalReason;
+import io.podstall.model.findings.RepairType;
+import io.podstall.model.objects.CacheJob;
+import io.podstall.model.objects.Job;
+import io.podstall.model.objects.Names;
+import io.podstall.model.objects.Pod;
+import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.objects.Subject;
+import io.podstall.model.util.Text;
+import io.podstall.model.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Restarts the operation of a cache that is stuck in Processing, having cut each job's pods to one.
+ *
+ * @param mayForce forceDeletePod is not disabled
+ * @param jobs the names of the Jobs that the cache controls; null until they have been read
+ */
+record UnwedgeCache(
+        CacheView view,
+        CacheSettings settings,
+        boolean mayForce,
+        List<Pod> pods,
+        Instant newestJobAt,
+        @Nullable Set<String> jobs)
+        implements Repair {
+    public static final RepairType TYPE = RepairType.named("unwedgeCache", 20);
+
+    private static final Duration MAX_MARGIN = Duration.ofMinutes(1);
+
+    private static final int ATTEMPTS = 3;
+    private static final int MAX_PODS_CUT = 50;
+
+    static UnwedgeCache of(CacheView view, CacheSettings settings, boolean mayForce) {
+        return new UnwedgeCache(
+                view, settings, mayForce, view.pods(), view.memory().newestPodAt(), null);
+    }
+
+    /** The controller was seen to end the operation, so only the result is missing. Of two at once, one may still run. */
+    boolean hasEnded() {
+        return view.memory().jobsClearedAway()
+                && (jobs == null || jobs.isEmpty())
+                && !view.memory().requests().overlapped();
+    }
+
+    /** When the result was due. The controller's deadline begins only once the last of its jobs has left the queue. */
+    Instant overdueAt() {
+        Instant dequeuedAt = Times.latest(view.memory().controller().queuedUntil(), newestJobAt);
+        return hasEnded()
+                ? Times.latest(dequeuedAt, view.memory().workedAt())
+                : dequeuedAt.plus(settings.pullDeadline());
+    }
+
+    /** When a sound controller would have written its result, or shown some work on the way to it. */
+    Instant dueAt() {
+        ControllerView controller = view.memory().controller();
+        Instant watchedSince = view.memory().firstSeenAt();
+        // One scan cannot see jobs being deleted, so it allows for as many as there can have been.
+        long requests = Times.isKnown(watchedSince)
+                ? Math.max(controller.requests(), jobs == null ? 0 : jobs.size())
+                : 2L * controller.pairs();
+        Instant idle = Times.latest(overdueAt(), controller.workedAt()).plus(margin());
+        // Other caches can keep the controller at work for ever, but can be ahead of this one only once.
+        Instant atLatest =
+                overdueAt().plus(margin()).plus(Backlog.timeFor(Math.max(requests, 3L * controller.pairs())));
+        return Times.earliest(Times.latest(idle, watchedSince).plus(Backlog.timeFor(requests)), atLatest);
+    }
+
+    private Duration margin() {
+        return Collections.min(List.of(MAX_MARGIN, settings.pullDeadline()));
+    }
+
+    /** Of a job's unfinished pods, all but the one that is most likely to finish. */
+    List<Pod> surplusPods() {
+        Comparator<Pod> bestFirst = Comparator.<Pod, Boolean>comparing(
+                        pod -> !view.memory().succeededPods().contains(pod.uid()))
+                .thenComparing(pod -> pod.deletion() != null)
+                .thenComparing(pod -> !pod.hasRunningContainer())
+                .thenComparing(Pod::createdAt, Comparator.reverseOrder())
+                .thenComparing(Pod::name);
+        Map<String, List<Pod>> byJob = new TreeMap<>();
+        for (Pod pod : pods) {
+            CacheJob job = pod.traits().cacheJob();
+            String name = job == null || job.image().isEmpty() ? "" : job.job().name();
+            if (!name.isEmpty() && !pod.phase().isTerminal() && (jobs == null || jobs.contains(name))) {
+                byJob.computeIfAbsent(name, absent -> new ArrayList<>()).add(pod);
+            }
+        }
+        return byJob.values().stream()
+                .flatMap(fellows -> fellows.stream().sorted(bestFirst).skip(1))
+                .toList();
+    }
+
+    @Override
+    public Case about() {
+        Subject cache = view.cache().subject();
+        Finding.Key finding = new Finding.Key(ImageCacheModule.KIND, cache.uid(), CacheFaults.WEDGED);
+        return new Case(TYPE, cache, null, finding, view.cache().operation().startedAt());
+    }
+
+    @Override
+    public @Nullable String optedOut() {
+        return view.cache().optedOut()
+                ? "the ImageCache"
+                : surplusPods().stream()
+                        .filter(pod -> pod.traits().optedOut())
+                        .map(pod -> "pod " + pod.name())
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    @Override
+    public Plan plan(Instant now) {
+        ImageCache cache = view.cache();
+        // An operation that was not seen to end may be running, unless the controller has been seen to be idle.
+        Instant idleSince = Times.latest(
+                view.memory().controller().workedAt(), view.memory().firstSeenAt());
+        Instant due = hasEnded() ? dueAt() : Times.latest(dueAt(), idleSince.plus(margin()));
+        if (now.isBefore(due)) {
+            return Plan.Decline.until(due, "when the controller will have been idle for too long");
+        }
+        Instant pickedUp =
+                view.memory().requests().triggeredAt().plus(Requests.PICK_UP).plus(Requests.SETTLE);
+        if (now.isBefore(pickedUp)) {
+            return Plan.Decline.until(pickedUp, "as the controller may yet take up its annotation");
+        }
+        boolean purges = cache.operation().isPurge();
+        if (!purges && cache.triggers().contains(Names.PURGE_CACHE)) {
+            return new Plan.Decline(
+                    RefusalReason.PURGED,
+                    "the cache is annotated for a purge, and a refresh would pull its images back");
+        }
+        Optional<Plan> clash = view.clashWithNamesake(now, settings);
+        if (clash.isPresent()) {
+            return clash.get();
+        }
+        List<Pod> surplus = surplusPods().stream()
+                .filter(pod -> mayCut(pod, now))
+                .limit(MAX_PODS_CUT)
+                .toList();
+        boolean forces = surplus.stream().anyMatch(pod -> pod.deletion() != null);
+        List<Write> writes = new ArrayList<>();
+        surplus.forEach(pod -> writes.add(new Write.DeletePod(pod, pod.deletion() != null ? ForceDelete.FORCE : null)));
+        String cut = writes.isEmpty() ? "" : "delete " + Text.count(writes.size(), "surplus pod") + " and ";
+        writes.add(new Write.Trigger(cache, purges ? Names.PURGE_CACHE : Names.REFRESH_CACHE));
+        Instant started = cache.operation().startedAt();
+        Pace pace = new Pace(
+                "unwedge/" + cache.subject().uid(),
+                ATTEMPTS,
+                margin(),
+                started,
+                view.memory().succeededAt());
+        return new Plan.Act(
+                cut + (purges ? "purge" : "refresh") + " the cache again",
+                started.toString(),
+                List.copyOf(writes),
+                forces,
+                pace);
+    }
+
+    /** One that is terminating already would stay for as long as its node is away, so only force removes it. A kubelet that is there is left to tear its own pods down. */
+    private boolean mayCut(Pod pod, Instant now) {
+        Pod.Deletion deletion = pod.deletion();
+        return deletion == null
+                || (mayForce
+                        && deletion.deadline().isBefore(now)
+                        && !pod.hasRunningContainer()
+                        && (CachePod.isUntouched(pod)
+                                || !view.memory()
+                                        .reachableHosts()
+                                        .contains(requireNonNull(pod.traits().cacheJob())
+                                                .hostname()))
+                        && !pod.traits().claimsDevices()
+                        && pod.traits().remoteVolume().isEmpty());
+    }
+
+    @Override
+    public List<Lookup> lookups() {
+        Subject cache = view.cache().subject();
+        String labels = "controller=fledged,imagecache=" + cache.name();
+        return Stream.concat(
+                        Stream.of(ResourceKind.POD, ResourceKind.JOB)
+                                .map(kind -> Lookup.labelled(kind, cache.namespace(), labels)),
+                        view.lookups().stream())
+                .toList();
+    }
+
+    @Override
+    public Optional<UnwedgeCache> given(Fresh fresh) {
+        List<Job> own = fresh.all(Job.class)
+                .filter(job -> job.ownerUid().equals(view.cache().subject().uid()))
+                .toList();
+        return Optional.of(view)
+                .filter(seen -> seen.isUnchangedIn(fresh))
+                .map(same -> new UnwedgeCache(
+                        view,
+                        settings,
+                        mayForce,
+                        fresh.all(Pod.class).toList(),
+                        own.stream().map(Job::createdAt).reduce(newestJobAt, Times::latest),
+                        own.stream().map(job -> job.subject().name()).collect(Collectors.toSet())));
+    }
+}

@@ -1,0 +1,164 @@
+package io.podstall.features.running;
+
+import io.podstall.core.detect.KubeletEvents;
+import io.podstall.core.detect.PodEvents;
+import io.podstall.core.detect.Probe;
+import io.podstall.model.findings.Evidence;
+import io.podstall.model.objects.Container;
+import io.podstall.model.objects.ContainerDetail;
+import io.podstall.model.objects.ContainerState.Terminated;
+import io.podstall.model.objects.Event;
+import io.podstall.model.util.Text;
+import io.podstall.model.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a container last ended, and what its Events add.
+ *
+ * @param run null if the status does not say
+ */
+record Crash(Container container, @Nullable Terminated run, PodEvents events) {
+    /** The spam filter lets one Event of a type through in five minutes, and the kubelet has several to send. */
+    private static final Duration STILL_TRUE = Duration.ofHours(1);
+
+    /** By default, three failures ten seconds apart. */
+    private static final Duration QUICKEST_PROBE_KILL = Duration.ofSeconds(20);
+
+    /** As a program ends when it is told to, or made to. */
+    private static final Set<Integer> STOPPED = Set.of(0, 137, 143);
+
+    private static final Map<Integer, String> EXIT_CODES = Map.of(
+            126, "a shell gives 126 for a command that it cannot execute",
+            127, "a shell gives 127 for a command that it cannot find",
+            132, "132 is SIGILL, as from a program that was built for another CPU",
+            134, "134 is SIGABRT: the program aborted itself",
+            137, "137 is SIGKILL, which alone does not show who sent it",
+            139, "139 is SIGSEGV: the program crashed",
+            143, "143 is SIGTERM: something told the program to stop");
+
+    static Crash of(Container container, PodEvents events) {
+        return new Crash(
+                container,
+                container.state() instanceof Terminated ended ? ended : container.previous(),
+                events.matching(event -> PodEvents.concerns(event, container)));
+    }
+
+    Instant endedAt() {
+        return run == null ? Times.UNKNOWN : run.finishedAt();
+    }
+
+    /** Zero if it is not known. */
+    Duration length() {
+        return run == null || !Times.isKnown(run.startedAt()) || !Times.isKnown(run.finishedAt())
+                ? Duration.ZERO
+                : Duration.between(run.startedAt(), run.finishedAt());
+    }
+
+    CrashCause cause() {
+        if (run != null && run.reason().equals("OOMKilled")) {
+            return CrashCause.OUT_OF_MEMORY;
+        }
+        return kill().map(Crash::causeOf).orElseGet(() -> {
+            if (container.init() && !container.detail().sidecar() && (run == null || run.exitCode() != 0)) {
+                return CrashCause.INIT_CONTAINER_FAILED;
+            }
+            return run == null
+                    ? CrashCause.UNKNOWN
+                    : run.exitCode() == 0 ? CrashCause.EXITED_CLEANLY : CrashCause.EXITED_WITH_ERROR;
+        });
+    }
+
+    /** A status never shows that the kubelet did the killing. A probe that merely fails may be a crash's effect. */
+    private Optional<Event> kill() {
+        return events.latest(event -> KubeletEvents.isKill(event.reason(), event.message()) && explainsRun(event, true))
+                .or(() -> events.latest(event -> Probe.LIVENESS.failedIn(event)
+                        && (run == null || event.count() >= 3)
+                        && explainsRun(event, false)));
+    }
+
+    private boolean explainsRun(Event event, boolean certain) {
+        if (run == null) {
+            return true;
+        }
+        if (certain && Times.isKnown(run.startedAt()) && !event.lastSeen().isBefore(run.startedAt())) {
+            return true;
+        }
+        // Later Events may have been dropped. A program that handles SIGTERM ends with any code, so a habit counts too.
+        return (STOPPED.contains(run.exitCode())
+                        || (certain
+                                && event.count() > 1
+                                && (length().compareTo(QUICKEST_PROBE_KILL) >= 0
+                                        || event.reason().equals(KubeletEvents.HOOK_FAILED))))
+                && event.lastSeen().plus(STILL_TRUE).isAfter(run.finishedAt());
+    }
+
+    private static CrashCause causeOf(Event kill) {
+        return kill.reason().equals(KubeletEvents.HOOK_FAILED)
+                ? CrashCause.POST_START_HOOK_FAILED
+                : Probe.in(kill.message()).equals(Optional.of(Probe.STARTUP))
+                        ? CrashCause.STARTUP_PROBE_FAILED
+                        : CrashCause.LIVENESS_PROBE_FAILED;
+    }
+
+    List<Evidence> evidence() {
+        CrashCause cause = cause();
+        ContainerDetail detail = container.detail();
+        List<Evidence> evidence = new ArrayList<>();
+        evidence.add(Evidence.seen(Containers.label(container)
+                + (detail.restarts() == 0
+                        ? " is being restarted"
+                        : " has been restarted " + Text.count(detail.restarts(), "time"))
+                + ending()));
+        if (run != null && !run.message().isEmpty()) {
+            evidence.add(Evidence.seen("its termination message: " + run.message()));
+        }
+        if (cause == CrashCause.OUT_OF_MEMORY) {
+            evidence.add(Evidence.seen(
+                    detail.memoryLimit().isEmpty()
+                            ? "no memory limit is shown for it"
+                            : "its memory limit is " + detail.memoryLimit()));
+        } else if (kill().isPresent()) {
+            Optional<Probe> probe = Probe.in(kill().get().message());
+            Stream.concat(kill().stream(), probe.flatMap(failed -> events.latest(failed::failedIn)).stream())
+                    .distinct()
+                    .map(Evidence::seen)
+                    .forEach(evidence::add);
+        } else if (run != null) {
+            hint(run, cause).map(Evidence::inferred).ifPresent(evidence::add);
+        }
+        events.latest(event -> event.reason().equals(KubeletEvents.SANDBOX_CHANGED) && event.count() > 1)
+                .map(Evidence::seen)
+                .ifPresent(evidence::add);
+        return List.copyOf(evidence);
+    }
+
+    private String ending() {
+        if (run == null) {
+            return "; how it ends is not shown";
+        }
+        String length = Times.isKnown(run.startedAt()) && Times.isKnown(run.finishedAt())
+                ? " after " + Times.format(length())
+                : "";
+        return "; it last ended with exit code " + run.exitCode()
+                + (run.reason().isEmpty() ? "" : " (" + run.reason() + ")") + length;
+    }
+
+    private Optional<String> hint(Terminated ended, CrashCause cause) {
+        String probe = container.detail().hasLivenessProbe() && STOPPED.contains(ended.exitCode())
+                ? "; its liveness probe may be why, if the Events that said so were dropped"
+                : "";
+        return cause == CrashCause.EXITED_CLEANLY
+                ? Optional.of(
+                        "nothing tells this from a program that is meant to exit and be restarted, so its severity is info"
+                                + probe)
+                : Optional.ofNullable(EXIT_CODES.get(ended.exitCode())).map(meaning -> meaning + probe);
+    }
+}

@@ -1,0 +1,32 @@
+package io.podstall.features.running;
+
+import io.podstall.model.util.Text;
+
+/** What a pod that has started is waiting for. */
+enum StallCause {
+    INIT_CONTAINER_RUNNING(
+            "Read the init container's log to see what it waits for, which is often a Service, a database or a "
+                    + "Job that is not there."),
+    POST_START_HOOK_RUNNING(
+            "Its postStart hook has not returned, and the kubelet starts nothing more until it has. On the node, "
+                    + "find the hook's process and what it waits for."),
+    NOT_READY("It gets no traffic until its readiness probe and gates pass. Check the probe's port, path and "
+            + "timeout, and read the program's log for what it waits for."),
+    SIDECAR_STILL_RUNNING(
+            "The Job cannot end while its sidecar runs. Make the sidecar an init container with restartPolicy: "
+                    + "Always, or have the main container tell it to quit."),
+    UNKNOWN("The pod is not Ready though its containers are. Search the kubelet's log for its name; restarting "
+            + "the kubelet makes it write the status again.");
+
+    private final String label = Text.camelCase(this);
+    final String advice;
+
+    StallCause(String advice) {
+        this.advice = advice;
+    }
+
+    @Override
+    public String toString() {
+        return label;
+    }
+}

@@ -1,0 +1,5 @@
+/** Pods that start, and then crash or stall. */
+@NullMarked
+package io.podstall.features.running;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,79 @@
+package io.podstall.features.scheduling;
+
+import io.podstall.core.detect.Suspicion;
+import io.podstall.core.explain.Clues;
+import io.podstall.core.explain.PasteReader;
+import io.podstall.core.explain.PastedMessage;
+import io.podstall.core.explain.PastedObject;
+import io.podstall.core.explain.PastedPod;
+import io.podstall.model.findings.Evidence;
+import io.podstall.model.findings.Finding;
+import io.podstall.model.objects.Event;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+record SchedulingPasteReader(Clues clues) implements PasteReader {
+    private static final Pattern REFUSAL = Pattern.compile(
+            "(?i)\\b0/\\d+ nodes are (un)?available|no nodes (are )?available|unbound (immediate )?PersistentVolumeClaims|failed to fit in any node|FailedScheduling|(could not|failed to|unable to) schedule pod");
+
+    @Override
+    public Optional<String> eventReason(PastedMessage message) {
+        return REFUSAL.matcher(message.text()).find()
+                ? Optional.of(Unschedulable.FAILED)
+                : message.text().contains("didn't trigger scale-up")
+                        ? Optional.of("NotTriggerScaleUp")
+                        : Optional.empty();
+    }
+
+    @Override
+    public boolean readOther(PastedObject claim) {
+        List<Event> events = claim.events();
+        if (claim.status().equals("Bound")
+                || events.stream()
+                        .anyMatch(event -> event.reason().matches("ProvisioningSucceeded|" + Unschedulable.FAILED))) {
+            return false;
+        }
+        Optional<Event> word = events.stream()
+                .filter(event -> SchedulingModule.isClaimReason(event.reason()))
+                .reduce(SchedulingModule::moreTelling)
+                // Every new claim says once that it is being provisioned.
+                .filter(event -> event.count() > 1 || !event.reason().endsWith("Provisioning"));
+        ScheduleCause cause = ScheduleCause.CLAIM_UNBOUND;
+        word.ifPresent(event -> clues.add(
+                SchedulingModule.KIND,
+                cause.toString(),
+                claim.subject(),
+                cause.advice,
+                List.of(
+                        Evidence.seen(event),
+                        Evidence.inferred("the claim has no volume, so no pod that mounts it can be scheduled"))));
+        boolean unused = claim.usedBy().isEmpty()
+                && events.stream().anyMatch(event -> event.reason().equals("WaitForFirstConsumer"));
+        if (word.isEmpty() && unused) {
+            clues.note(claim.name() + " gets its volume only once a pod uses it, which is as it should be.");
+        }
+        return word.isPresent() || unused;
+    }
+
+    @Override
+    public boolean read(PastedPod pod) {
+        Duration threshold = SchedulingModule.AFTER.fallback();
+        Optional<Finding> finding = new Unschedulable(threshold, new Surroundings() {})
+                .inspect(pod.view())
+                .map(Suspicion::finding);
+        finding.ifPresent(found -> {
+            if (!pod.view().events().all().isEmpty() || !found.cause().equals(ScheduleCause.UNKNOWN.toString())) {
+                clues.add(pod, found);
+            } else if (pod.hasNoEvents()) {
+                clues.cannotDecide(
+                        pod.name()
+                                + " has no node and no Events. A scheduling gate would explain that, and describe shows none. Collect: kubectl get pod POD -o yaml");
+            } else {
+                clues.addIfOld(pod, found, threshold);
+            }
+        });
+        return finding.isPresent();
+    }
+}

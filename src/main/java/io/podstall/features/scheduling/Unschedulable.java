@@ -1,0 +1,221 @@
+package io.podstall.features.scheduling;
+
+import io.podstall.core.detect.Detector;
+import io.podstall.core.detect.PodView;
+import io.podstall.core.detect.Suspicion;
+import io.podstall.model.findings.Blame;
+import io.podstall.model.findings.EarlyWarning;
+import io.podstall.model.findings.Evidence;
+import io.podstall.model.findings.Finding;
+import io.podstall.model.findings.Harmless;
+import io.podstall.model.findings.LifecycleStep;
+import io.podstall.model.findings.NextCommand;
+import io.podstall.model.findings.Sharing;
+import io.podstall.model.findings.StaysOpen;
+import io.podstall.model.findings.Suspects;
+import io.podstall.model.objects.Event;
+import io.podstall.model.objects.Pod;
+import io.podstall.model.objects.Scheduling;
+import io.podstall.model.objects.Truth;
+import io.podstall.model.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A pod that has waited for a node for long, and that nothing is meant to hold back. */
+record Unschedulable(Duration tolerance, Surroundings around) implements Detector {
+    static final String FAILED = "FailedScheduling";
+
+    /** How long both common autoscalers wait for a node that they have asked for. */
+    private static final Duration NODE_PROVISIONING = Duration.ofMinutes(15);
+
+    /** A node that is briefly away changes what the scheduler says of every pod. */
+    private static final StaysOpen STEADY = new StaysOpen(Duration.ofMinutes(5), Duration.ZERO);
+
+    private static final EarlyWarning WAITING = new EarlyWarning("is not scheduled to a node yet");
+
+    static boolean awaitsNode(Pod pod) {
+        return pod.status().conditions().scheduling() != null && pod.deletion() == null && !pod.isScheduled();
+    }
+
+    @Override
+    public Optional<Suspicion> inspect(PodView view) {
+        Scheduling scheduling = view.pod().status().conditions().scheduling();
+        if (scheduling == null || !awaitsNode(view.pod())) {
+            return Optional.empty();
+        }
+        Pod pod = view.pod();
+        Optional<Event> refusal =
+                view.events().latest(event -> event.reason().equals(FAILED) && !Autoscaler.wrote(event));
+        // The condition stays as it was created until a scheduler has tried the pod.
+        boolean gated = scheduling.reason().equals("SchedulingGated");
+        SchedulerMessage said = SchedulerMessage.of(
+                gated || scheduling.message().isEmpty()
+                        ? refusal.map(Event::message).orElse("")
+                        : scheduling.message());
+        boolean tried =
+                !said.reasons().isEmpty() || (!gated && !scheduling.reason().isEmpty());
+        List<Event> claims = around.claimEvents(pod);
+        Autoscaler autoscaler = new Autoscaler(view.events());
+        ScheduleCause cause = cause(scheduling, said, tried, claims, autoscaler);
+
+        Instant since = Times.latest(pod.createdAt(), view.history().releasedAt(), firstTry(view, scheduling, refusal));
+        List<Evidence> evidence = evidence(pod, scheduling, said, tried, claims);
+        autoscaler.lastWord().map(Evidence::seen).ifPresent(evidence::add);
+        Optional<String> excuse = excuse(view, scheduling, said, cause, gated && !tried);
+        if (excuse.isPresent()) {
+            evidence.add(Evidence.inferred(excuse.get()));
+            // A queue can wait for ever for what no node has, so whoever asks about the pod is told.
+            Harmless harmless = new Harmless(said.isQueued() && lacksRoom(cause) ? Times.UNKNOWN : Instant.MAX);
+            return Optional.of(
+                    new Suspicion(finding(pod, cause, since, evidence).with(harmless), Instant.MAX));
+        }
+        Instant due = Times.isKnown(since) ? due(pod, scheduling, cause, since, autoscaler) : Instant.MAX;
+        return Optional.of(new Suspicion(finding(pod, cause, since, evidence).with(STEADY), due));
+    }
+
+    private ScheduleCause cause(
+            Scheduling scheduling, SchedulerMessage said, boolean tried, List<Event> claims, Autoscaler autoscaler) {
+        ScheduleCause cause = said.cause(() -> selectsANode(scheduling));
+        if (cause != ScheduleCause.UNKNOWN) {
+            return cause;
+        }
+        // While the scheduler waits for a volume to be made, it writes nothing.
+        if (said.reasons().isEmpty() && !claims.isEmpty()) {
+            return ScheduleCause.CLAIM_UNBOUND;
+        }
+        return autoscaler
+                .lastWord()
+                .map(event -> ScheduleCause.of(event.message()))
+                .orElse(tried ? ScheduleCause.UNKNOWN : ScheduleCause.NOT_ATTEMPTED);
+    }
+
+    private Truth selectsANode(Scheduling scheduling) {
+        Truth selects =
+                scheduling.nodeSelector().isEmpty() ? Truth.UNKNOWN : around.anyNodeHas(scheduling.nodeSelector());
+        return selects == Truth.TRUE && scheduling.hasNodeAffinity() ? Truth.UNKNOWN : selects;
+    }
+
+    /** A pod that was released from a gate keeps the times of its creation, so only the scheduler's work dates its wait. */
+    private static Instant firstTry(PodView view, Scheduling scheduling, Optional<Event> refusal) {
+        // A gated pod has its condition from the start. One that got it later was never gated.
+        if (view.pod().status().scheduledAt().isAfter(view.pod().createdAt().plusSeconds(1))) {
+            return Times.UNKNOWN;
+        }
+        return Stream.of(
+                        view.history().firstTriedAt(),
+                        scheduling.writtenAt(),
+                        refusal.map(Event::firstSeen).orElse(Times.UNKNOWN))
+                .filter(Times::isKnown)
+                .min(Comparator.naturalOrder())
+                .orElse(Times.UNKNOWN);
+    }
+
+    /** Why the pod is meant to wait, if it is. */
+    private Optional<String> excuse(
+            PodView view, Scheduling scheduling, SchedulerMessage said, ScheduleCause cause, boolean gated) {
+        if (!scheduling.gates().isEmpty()
+                || (gated && !Times.isKnown(view.history().releasedAt()))) {
+            return Optional.of("it is meant to wait until whatever set its scheduling gate removes it");
+        }
+        if (said.isQueued()) {
+            return Optional.of("it is meant to wait in its scheduler's queue");
+        }
+        if (lacksRoom(cause) && scheduling.priority() < 0) {
+            return Optional.of("with a priority below 0, it is meant to run only on room that no other pod wants");
+        }
+        return backlogUntil(view.pod(), cause).equals(Instant.MAX)
+                ? Optional.of("other pods of its Job run, so it is waiting for its turn")
+                : Optional.empty();
+    }
+
+    /** When the nodes that were full go away for a moment, the scheduler speaks only of their taints. */
+    private static boolean lacksRoom(ScheduleCause cause) {
+        return cause == ScheduleCause.INSUFFICIENT_RESOURCE || cause == ScheduleCause.TAINT_NOT_TOLERATED;
+    }
+
+    private Instant backlogUntil(Pod pod, ScheduleCause cause) {
+        return lacksRoom(cause) && pod.workload().isJob() ? around.siblingsRanUntil(pod.workload()) : Times.UNKNOWN;
+    }
+
+    private Instant due(Pod pod, Scheduling scheduling, ScheduleCause cause, Instant since, Autoscaler autoscaler) {
+        boolean preempting = !scheduling.nominatedNode().isEmpty();
+        Instant due = Times.latest(
+                        since,
+                        backlogUntil(pod, cause),
+                        preempting ? around.vacatedAt(scheduling.nominatedNode()) : Times.UNKNOWN)
+                .plus(tolerance);
+        return preempting || autoscaler.promisesANode() ? Times.latest(due, since.plus(NODE_PROVISIONING)) : due;
+    }
+
+    private static List<Evidence> evidence(
+            Pod pod, Scheduling scheduling, SchedulerMessage said, boolean tried, List<Event> claims) {
+        List<Evidence> evidence = new ArrayList<>();
+        if (!scheduling.gates().isEmpty()) {
+            evidence.add(Evidence.seen("it has the scheduling gate " + String.join(", ", scheduling.gates())));
+        } else if (!said.reasons().isEmpty()) {
+            evidence.add(Evidence.seen("the scheduler says: " + said.reasons()));
+        } else if (tried) {
+            evidence.add(Evidence.seen("it is Pending, and nothing seen says that it has a node or why it has none"));
+        } else {
+            evidence.add(Evidence.seen((scheduling.schedulerName().isEmpty()
+                            ? "the scheduler"
+                            : "its scheduler, " + scheduling.schedulerName() + ",")
+                    + " has said nothing of it"));
+            if (pod.traits().claimsDevices()) {
+                evidence.add(
+                        Evidence.inferred(
+                                "the scheduler waits in silence for a ResourceClaim that does not exist, and the pod names one"));
+            }
+        }
+        claims.forEach(
+                event -> evidence.add(Evidence.seen(("claim " + event.about().name()).strip() + ", "
+                        + Evidence.seen(event).text())));
+        if (said.hasTaintsBesideLabels()) {
+            evidence.add(Evidence.inferred(
+                    "the scheduler checks taints first, so it did not compare the labels of the tainted nodes"));
+        }
+        if (!scheduling.nominatedNode().isEmpty()) {
+            evidence.add(Evidence.seen(
+                    "it is nominated for " + scheduling.nominatedNode() + ", where room is being made for it"));
+        }
+        return evidence;
+    }
+
+    private static Finding finding(Pod pod, ScheduleCause cause, Instant since, List<Evidence> evidence) {
+        NextCommand next = switch (cause) {
+            case CLAIM_UNBOUND, VOLUME_NODE_CONFLICT -> new NextCommand("{kubectl} describe pvc");
+            case INSUFFICIENT_RESOURCE, VOLUME_LIMIT_REACHED -> new NextCommand("kubectl describe nodes");
+            case NODE_SELECTOR_MISMATCH -> new NextCommand("kubectl get nodes --show-labels");
+            case TAINT_NOT_TOLERATED ->
+                new NextCommand("kubectl get nodes -o custom-columns=NAME:.metadata.name,TAINTS:.spec.taints");
+            case HOST_PORT_IN_USE, POD_AFFINITY_UNSATISFIED, NOT_ATTEMPTED, UNKNOWN -> NextCommand.DESCRIBE_POD;
+        };
+        return Finding.of(
+                        SchedulingModule.KIND,
+                        cause.toString(),
+                        pod.subject(),
+                        null,
+                        since,
+                        List.copyOf(evidence),
+                        cause.advice,
+                        Map.of(),
+                        Suspects.of(Blame.Kind.WORKLOAD, pod))
+                .with(WAITING, next, sharing(cause));
+    }
+
+    private static Sharing sharing(ScheduleCause cause) {
+        return switch (cause) {
+            case INSUFFICIENT_RESOURCE, TAINT_NOT_TOLERATED, NOT_ATTEMPTED, VOLUME_LIMIT_REACHED ->
+                Sharing.of(LifecycleStep.SCHEDULING, Blame.Kind.CLUSTER);
+            case CLAIM_UNBOUND -> Sharing.of(LifecycleStep.SCHEDULING, Blame.Kind.STORAGE_DRIVER);
+            case HOST_PORT_IN_USE, POD_AFFINITY_UNSATISFIED, VOLUME_NODE_CONFLICT, NODE_SELECTOR_MISMATCH, UNKNOWN ->
+                Sharing.of(LifecycleStep.SCHEDULING);
+        };
+    }
+}

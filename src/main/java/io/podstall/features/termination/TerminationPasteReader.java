@@ -1,0 +1,82 @@
+package io.podstall.features.termination;
+
+import io.podstall.core.detect.FilteredPattern;
+import io.podstall.core.detect.Suspicion;
+import io.podstall.core.explain.Clues;
+import io.podstall.core.explain.PasteReader;
+import io.podstall.core.explain.PastedMessage;
+import io.podstall.core.explain.PastedObject;
+import io.podstall.core.explain.PastedPod;
+import io.podstall.model.findings.Evidence;
+import io.podstall.model.findings.Finding;
+import io.podstall.model.objects.ResourceKind;
+import java.time.Duration;
+import java.util.List;
+
+/** Reads what pasted text says of pods on their way out. */
+record TerminationPasteReader(Clues clues) implements PasteReader {
+    private static final FilteredPattern UNMOUNT = new FilteredPattern(
+            "UnmountVolume\\.\\w+ failed|UnmountDevice failed|UnmapVolume\\.\\w+ failed|UnmountVolume failed|error cleaning subPath mounts|failed to open volume data file");
+
+    private static final FilteredPattern KILL = new FilteredPattern(
+            "error killing pod|Kill(Container|PodSandbox)Error|FailedKillPod|Stop(PodSandbox|Container).{0,100} failed"
+                    + "|failed to (stop|kill) (container|sandbox)|(could not|cannot) (kill|stop) (running )?container|remove netns");
+
+    /** What a namespace that is being deleted says of its pods. */
+    private static final FilteredPattern REMAINING = new FilteredPattern(
+            "\\bpods\\. has \\d+ resource instances|items still remain in namespace.{0,300}Resource=pods|pods remaining: ");
+
+    @Override
+    public boolean read(PastedMessage message) {
+        boolean unmount = UNMOUNT.isFoundIn(message.text());
+        boolean kill = !unmount && KILL.isFoundIn(message.text());
+        if (!unmount && !kill && !REMAINING.isFoundIn(message.text())) {
+            return false;
+        }
+        TerminationCause cause = unmount
+                ? TerminationCause.VOLUME_TEARDOWN
+                : kill ? TerminationCause.ofKillFailure(message.text()) : TerminationCause.UNKNOWN;
+        clues.add(
+                TerminationModule.KIND,
+                cause.toString(),
+                message.subject(),
+                cause.advice(),
+                List.of(Evidence.seen(message.text())));
+        return true;
+    }
+
+    @Override
+    public boolean readOther(PastedObject object) {
+        boolean held = object.is(ResourceKind.CLAIM)
+                && object.status().startsWith("Terminating")
+                && !object.usedBy().isEmpty();
+        if (held) {
+            clues.cannotDecide(object.name() + " is " + object.status() + ", and stays for as long as pod "
+                    + object.usedBy() + " exists. If that has been deleted, run podstall why on it.");
+        }
+        return held;
+    }
+
+    @Override
+    public boolean read(PastedPod pod) {
+        Finding stuck = new StuckTerminating(Duration.ZERO)
+                .inspect(pod.view())
+                .map(Suspicion::finding)
+                .orElse(null);
+        if (stuck == null) {
+            return false;
+        }
+        if (pod.status().contains("<invalid>") && stuck.fact(StopFailure.class).isEmpty()) {
+            clues.note(pod.name() + " is terminating, but is still within its grace period.");
+            return true;
+        }
+        clues.add(
+                pod,
+                stuck,
+                pod.status().contains("(")
+                        ? Evidence.seen("its status is " + pod.status())
+                        : Evidence.inferred("the text does not say how long ago it was deleted"));
+        clues.note("text shows little of finalizers and of a node's state. To be sure, run: podstall why POD");
+        return true;
+    }
+}

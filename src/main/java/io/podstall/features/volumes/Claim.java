@@ -1,0 +1,20 @@
+package io.podstall.features.volumes;
+
+import io.podstall.model.objects.Resource;
+import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.objects.Subject;
+
+/**
+ * @param volume the PersistentVolume that it is bound to, or empty
+ * @param driver what provisions it, or empty
+ */
+public record Claim(Subject subject, String volume, boolean deleting, String driver) implements Resource {
+    public Claim(Subject subject, String volume) {
+        this(subject, volume, false, "");
+    }
+
+    @Override
+    public ResourceKind kind() {
+        return ResourceKind.CLAIM;
+    }
+}

@@ -1,0 +1,99 @@
+package io.podstall.features.volumes;
+
+import io.podstall.core.detect.FilteredPattern;
+import io.podstall.core.detect.StartCause;
+import io.podstall.core.explain.Clues;
+import io.podstall.core.explain.PasteReader;
+import io.podstall.core.explain.PastedMessage;
+import io.podstall.model.findings.Evidence;
+import io.podstall.model.findings.OrphanCause;
+import io.podstall.model.objects.Subject;
+import io.podstall.model.util.Text;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Reads what a kubelet logs of orphaned directories. */
+final class OrphanPasteReader implements PasteReader {
+    private static final FilteredPattern ORPHAN = new FilteredPattern("orphaned (pod|volume)");
+
+    private static final Pattern ORPHAN_CLEANED =
+            Pattern.compile("(?i)clean(ed|ing)? up .{0,20}orphaned|orphaned pod.{0,50} found, removing");
+
+    /** The kubelet sweeps every two seconds, and says this each time for a directory that it cannot finish. */
+    private static final int CLEANINGS_OF_A_STUCK_ORPHAN = 3;
+
+    private static final int MAX_UIDS = 1000;
+
+    private static final int MAX_UIDS_NAMED = 10;
+
+    private final Map<String, Integer> cleanings = new LinkedHashMap<>();
+    private final Clues clues;
+
+    OrphanPasteReader(Clues clues) {
+        this.clues = clues;
+    }
+
+    @Override
+    public boolean read(PastedMessage message) {
+        boolean found = ORPHAN.isFoundIn(message.text());
+        if (found) {
+            orphan(message.text(), message.subject());
+        }
+        return found;
+    }
+
+    private void orphan(String message, Subject subject) {
+        if (ORPHAN_CLEANED.matcher(message).find()) {
+            if (cleanings.size() < MAX_UIDS && !subject.uid().isEmpty()) {
+                cleanings.merge(subject.uid(), message.contains("pod volumes dir") ? 1 : 0, Integer::sum);
+            }
+            return;
+        }
+        String cause = StartCause.UNKNOWN.name();
+        String inferred = "the line does not say whether a mount, data or only a vol_data.json is left";
+        if (message.contains("resource busy") || message.contains("volumes are not cleaned up")) {
+            cause = OrphanCause.STILL_MOUNTED.toString();
+            inferred = "a volume of it is still mounted, or the kubelet cannot rule that out";
+        } else if (message.contains("at path") && message.contains("directory not empty")) {
+            cause = OrphanCause.HOLDS_DATA.toString();
+            inferred = "there are files where a volume was mounted";
+        }
+        addOrphan(subject, cause, List.of(Evidence.seen(message), Evidence.inferred(inferred)));
+    }
+
+    private void addOrphan(Subject pod, String cause, List<Evidence> evidence) {
+        clues.add(
+                Orphans.KIND,
+                cause,
+                new Subject(Orphans.DIRECTORY, pod.namespace(), pod.name(), pod.uid()),
+                "The log names only one orphan of many, and not all that is in it. On the node, `podstall agent --node NODE --once` "
+                        + "lists them all. Never run rm -r on such a directory: it erases whatever is still mounted there.",
+                evidence);
+    }
+
+    @Override
+    public void finish(boolean oneMessage) {
+        List<String> cleared = new ArrayList<>();
+        cleanings.forEach((uid, times) -> {
+            if (times < CLEANINGS_OF_A_STUCK_ORPHAN) {
+                cleared.add(uid);
+            } else if (!clues.has(Orphans.KIND, uid)) {
+                addOrphan(
+                        new Subject("Pod", "", "", uid),
+                        StartCause.UNKNOWN.name(),
+                        List.of(
+                                Evidence.seen("the kubelet cleaned up the volumes of orphaned pod " + uid + " " + times
+                                        + " times"),
+                                Evidence.inferred("something else in its directory cannot be removed")));
+            }
+        });
+        cleared.removeIf(uid -> clues.has(Orphans.KIND, uid));
+        if (!cleared.isEmpty()) {
+            clues.note("the log also shows the kubelet cleaning up after " + Text.some(cleared, MAX_UIDS_NAMED)
+                    + ", which is routine.");
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** Pods that get no node. */
-@NullMarked
-package io.podstall.lifecycle.scheduling;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Scheduled pods that cannot start, and why. */
-@NullMarked
-package io.podstall.lifecycle.start;
-
-import org.jspecify.annotations.NullMarked;

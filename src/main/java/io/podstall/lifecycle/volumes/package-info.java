@@ -1,5 +1,0 @@
-/** What pods leave behind: directories on a node's disk, and attachments. */
-@NullMarked
-package io.podstall.lifecycle.volumes;
-
-import org.jspecify.annotations.NullMarked;

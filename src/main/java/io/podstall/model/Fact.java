@@ -1,4 +1,0 @@
-package io.podstall.model;
-
-/** Something that a detector has established. Decisions rest on these, and never on a finding's cause or wording. */
-public interface Fact {}

@@ -1,4 +1,0 @@
-package io.podstall.model;
-
-/** The fault is that of another workload, whose pods keep the subject's volume in use. */
-public record HeldBy(String namespace, String workload) implements Fact {}

@@ -1,6 +1,0 @@
-package io.podstall.model;
-
-import java.util.Map;
-
-/** The labels of a subject that is no pod. */
-public record Labelled(Map<String, String> labels) implements Fact {}

@@ -1,4 +1,0 @@
-package io.podstall.model;
-
-/** The kubelet still reports that it cannot stop a pod's containers or its sandbox, whatever the message says of why. */
-public record StopFailure() implements Fact {}

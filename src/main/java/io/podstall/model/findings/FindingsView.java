@@ -1,0 +1,93 @@
+package io.podstall.model.findings;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * All that is wrong at one moment.
+ *
+ * @param incidents largest first; together they hold every open finding
+ * @param notExamined what could not be judged, and why
+ * @param lingering incidents whose pods were deleted, and whose successors have yet to start or fail, or that
+ *     only another replica saw
+ * @param alerts those of the incidents, and earlier ones that are held
+ */
+public record FindingsView(
+        Instant at,
+        List<Incident> incidents,
+        int pods,
+        int nodes,
+        Disks disks,
+        List<String> notExamined,
+        List<Incident> lingering,
+        List<Alert> alerts,
+        int ignoredPods) {
+    public FindingsView(
+            Instant at, List<Incident> incidents, int pods, int nodes, Disks disks, List<String> notExamined) {
+        this(at, incidents, pods, nodes, disks, notExamined, List.of(), List.of(), 0);
+    }
+
+    /**
+     * How far the nodes' disks were examined.
+     *
+     * @param reports how many nodes have a report
+     * @param stale the nodes that are up but whose report is old, or tells of a scan that failed
+     */
+    public record Disks(int reports, List<String> stale) {}
+
+    public List<Finding> findings() {
+        return incidents.stream()
+                .flatMap(incident -> incident.findings().stream())
+                .toList();
+    }
+
+    public FindingsView withVerdicts(Map<Finding.Key, Verdict> verdicts) {
+        List<Incident> judged = incidents.stream()
+                .map(incident -> incident.with(incident.findings().stream()
+                        .map(finding -> finding.withVerdict(verdicts.getOrDefault(finding.key(), finding.verdict())))
+                        .toList()))
+                .toList();
+        return new FindingsView(at, judged, pods, nodes, disks, notExamined, lingering, alerts, ignoredPods);
+    }
+
+    /** Each incident keeps the blame that all the findings gave it. */
+    public FindingsView only(Predicate<Finding> wanted, int amongPods) {
+        List<Incident> kept = incidents.stream()
+                .map(incident -> incident.with(
+                        incident.findings().stream().filter(wanted).toList()))
+                .filter(incident -> !incident.findings().isEmpty())
+                .sorted(Comparator.comparingInt(incident -> -incident.findings().size()))
+                .toList();
+        return new FindingsView(at, kept, amongPods, nodes, disks, notExamined, List.of(), List.of(), ignoredPods);
+    }
+
+    public FindingsView noting(List<String> gaps) {
+        return new FindingsView(
+                at,
+                incidents,
+                pods,
+                nodes,
+                disks,
+                Stream.concat(gaps.stream(), notExamined.stream()).toList(),
+                lingering,
+                alerts,
+                ignoredPods);
+    }
+
+    public FindingsView with(Disks examined, List<String> gaps) {
+        return new FindingsView(
+                at,
+                incidents,
+                pods,
+                nodes,
+                examined,
+                Stream.concat(notExamined.stream(), gaps.stream()).toList(),
+                lingering,
+                alerts,
+                ignoredPods);
+    }
+}

@@ -1,0 +1,57 @@
+package io.podstall.model.objects;
+
+import io.podstall.model.objects.ContainerState.Running;
+import io.podstall.model.objects.ContainerState.Terminated;
+import io.podstall.model.util.Times;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A container's spec joined with its status.
+ *
+ * @param restart the policy in force, from the container's own settings and its pod's
+ * @param previous how its previous instance ended
+ * @param startedSidecar it is a sidecar that has passed its startup probe, so no other container waits for it
+ */
+public record Container(
+        String name,
+        String image,
+        boolean init,
+        Restart restart,
+        ContainerState state,
+        @Nullable Terminated previous,
+        boolean startedSidecar,
+        ContainerDetail detail) {
+    public Container(
+            String name,
+            String image,
+            boolean init,
+            Restart restart,
+            ContainerState state,
+            @Nullable Terminated previous) {
+        this(name, image, init, restart, state, previous, false, ContainerDetail.NONE);
+    }
+
+    public enum Restart {
+        ALWAYS,
+        ON_FAILURE,
+        NEVER
+    }
+
+    public boolean isRunning() {
+        return state instanceof Running;
+    }
+
+    /** Its present instance runs, or ran. */
+    public boolean hasStarted() {
+        return isRunning() || (state instanceof Terminated ended && ended.ran());
+    }
+
+    public boolean mayRestartAfter(Terminated ended) {
+        return restart == Restart.ALWAYS || (restart == Restart.ON_FAILURE && ended.exitCode() != 0);
+    }
+
+    public Instant finishedAt() {
+        return state instanceof Terminated ended ? ended.finishedAt() : Times.UNKNOWN;
+    }
+}

@@ -1,0 +1,33 @@
+package io.podstall.model.objects;
+
+import io.podstall.model.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+
+/**
+ * What else is kept of a container that waits, has lately crashed, or runs and is not ready. Of the others only the restarts are.
+ *
+ * @param sidecar it is an init container that runs beside the others
+ * @param unready it runs, and its status says that it is not ready
+ * @param warmUp how long its probes allow it to take before it is ready
+ * @param memoryLimit as the spec has it, or empty
+ */
+public record ContainerDetail(
+        boolean sidecar,
+        boolean unready,
+        int restarts,
+        Instant runningSince,
+        Duration warmUp,
+        boolean hasLivenessProbe,
+        boolean hasPostStartHook,
+        String memoryLimit) {
+    public static final ContainerDetail NONE =
+            new ContainerDetail(false, false, 0, Times.UNKNOWN, Duration.ZERO, false, false, "");
+
+    /** After a run of this length, however it ended, a container is in no loop. */
+    public static final Duration LONG_RUN = Duration.ofHours(1);
+
+    public static ContainerDetail restarted(boolean sidecar, int restarts) {
+        return new ContainerDetail(sidecar, false, restarts, Times.UNKNOWN, Duration.ZERO, false, false, "");
+    }
+}

@@ -1,0 +1,87 @@
+package io.podstall.model.objects;
+
+import io.podstall.model.util.Times;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** @param versions those of its kubelet, runtime and operating system, by their fields in nodeInfo */
+public record Node(
+        Subject subject,
+        String version,
+        Instant createdAt,
+        boolean optedOut,
+        Map<String, String> labels,
+        Condition readiness,
+        Instant heartbeatAt,
+        boolean diskPressure,
+        NodeImages images,
+        List<String> volumesInUse,
+        Map<String, String> versions)
+        implements Resource {
+    public Node(
+            Subject subject,
+            String version,
+            Instant createdAt,
+            boolean optedOut,
+            Map<String, String> labels,
+            Condition readiness,
+            Instant heartbeatAt,
+            boolean diskPressure,
+            NodeImages images,
+            List<String> volumesInUse) {
+        this(
+                subject,
+                version,
+                createdAt,
+                optedOut,
+                labels,
+                readiness,
+                heartbeatAt,
+                diskPressure,
+                images,
+                volumesInUse,
+                Map.of());
+    }
+
+    /** @param detail its message, or its reason */
+    public record Condition(Truth status, Instant changedAt, String detail) {}
+
+    @Override
+    public ResourceKind kind() {
+        return ResourceKind.NODE;
+    }
+
+    public String name() {
+        return subject.name();
+    }
+
+    /** UNKNOWN once the kubelet has stopped reporting. */
+    public Truth ready() {
+        return readiness.status();
+    }
+
+    public Instant readyChangedAt() {
+        return readiness.changedAt();
+    }
+
+    /** What kube-fledged calls the node, which need not be its name. */
+    public String hostname() {
+        return labels.getOrDefault(Names.HOSTNAME, name());
+    }
+
+    /** The same in all that health and selectors rest on. A heartbeat or a new image changes none of that. */
+    public boolean looksLike(Node other) {
+        return subject.equals(other.subject)
+                && readiness.equals(other.readiness)
+                && diskPressure == other.diskPressure
+                && optedOut == other.optedOut
+                && labels.equals(other.labels)
+                && versions.equals(other.versions);
+    }
+
+    @Override
+    public Instant latestTime() {
+        return Times.latest(readyChangedAt(), heartbeatAt);
+    }
+}

@@ -1,0 +1,36 @@
+package io.podstall.model.objects;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What few pods have, kept apart so that the others share one instance.
+ *
+ * @param claims the PersistentVolumeClaims that it mounts
+ * @param remoteVolume the name of its first volume that is not of a type known to be local, or empty
+ * @param cacheJob set if it carries kube-fledged's labels
+ * @param claimsDevices it has resource claims, whose devices a DRA driver prepares and releases
+ * @param imageVolumes the images that it mounts as volumes
+ * @param ignore its {@link Names#IGNORE} annotation, or empty
+ * @param labels kept only while it is in doubt
+ */
+public record PodTraits(
+        boolean optedOut,
+        List<String> claims,
+        String remoteVolume,
+        @Nullable CacheJob cacheJob,
+        boolean claimsDevices,
+        List<String> imageVolumes,
+        String ignore,
+        Map<String, String> labels) {
+    public static final PodTraits NONE = new PodTraits(false, List.of(), "", null);
+
+    public PodTraits(boolean optedOut, List<String> claims, String remoteVolume, @Nullable CacheJob cacheJob) {
+        this(optedOut, claims, remoteVolume, cacheJob, false, List.of(), "", Map.of());
+    }
+
+    public PodTraits with(@Nullable CacheJob job) {
+        return new PodTraits(optedOut, claims, remoteVolume, job, claimsDevices, imageVolumes, ignore, labels);
+    }
+}

@@ -1,4 +1,0 @@
-package io.podstall.publish;
-
-/** A reason why what is known may be stale. It is a fault unless it is a list or replay under way. */
-public record Blindness(String reason, boolean fault) {}

@@ -1,5 +1,0 @@
-/** Metrics, health and the read-only API. Whatever takes time is done off the event loop, on immutable snapshots. */
-@NullMarked
-package io.podstall.publish;
-
-import org.jspecify.annotations.NullMarked;

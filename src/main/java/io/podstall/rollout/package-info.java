@@ -1,5 +1,0 @@
-/** How far a workload has rolled out, and the wait for that. */
-@NullMarked
-package io.podstall.rollout;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** One-shot scans of a cluster or of saved files, and the recordings of the demo. */
-@NullMarked
-package io.podstall.scan;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The event loop, which owns the engine, and all that feeds it or acts on its word. */
-@NullMarked
-package io.podstall.service;
-
-import org.jspecify.annotations.NullMarked;

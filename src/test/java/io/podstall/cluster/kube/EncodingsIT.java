@@ -1,0 +1,190 @@
+package io.podstall.cluster.kube;
+
+import static io.podstall.testing.Scene.T0;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.podstall.codec.Json;
+import io.podstall.codec.Tree;
+import io.podstall.features.Modules;
+import io.podstall.model.objects.Change;
+import io.podstall.model.objects.Names;
+import io.podstall.model.objects.ResourceKind;
+import io.podstall.testing.ControlPlane;
+import io.podstall.testing.Fledged;
+import io.podstall.testing.Manifest;
+import io.podstall.testing.Need;
+import io.podstall.testing.Needs;
+import io.podstall.testing.PodJson;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+@Needs(Need.CONTROL_PLANE)
+class EncodingsIT {
+    @AutoClose
+    private static final ControlPlane CLUSTER = new ControlPlane();
+
+    /** The real server holds the objects that a real kubelet wrote, and gives each in both encodings. */
+    @Test
+    void protobufAndJsonReadTheSame() throws IOException {
+        Map<String, Tree> recorded = new LinkedHashMap<>();
+        try (Stream<Path> files = Files.list(Path.of("src/test/resources/recordings"))) {
+            for (Path file : files.sorted().toList()) {
+                Files.readAllLines(file).stream()
+                        .map(Json::parse)
+                        .map(line -> line.has("object") ? line.get("object") : line)
+                        .forEach(object -> recorded.put(object.text("kind") + object.text("metadata", "name"), object));
+            }
+        }
+        CLUSTER.createNamespace("shop");
+        recorded.values().forEach(EncodingsIT::recreate);
+        PodJson rich = PodJson.pod("rich")
+                .ownedBy("Job", "base-1")
+                .label("controller", "fledged")
+                .label("imagecache", "base")
+                .volume("persistentVolumeClaim", "claimName", "db")
+                .with("metadata.finalizers", List.of("example.com/hold"))
+                .exited(3, 5);
+        CLUSTER.plant(rich);
+        CLUSTER.delete(rich, 30);
+        CLUSTER.plant(Manifest.node("lost", "Unknown", T0)
+                .label("pool", "a")
+                .label("empty", "")
+                .annotation(Names.REMEDIATE, "false")
+                .with("status.images", List.of(Json.object("names", List.of("nginx:1", "nginx@sha256:00")))));
+        CLUSTER.create(Manifest.claim("shop", "db", "pv-1"));
+        CLUSTER.plant(Manifest.attachment("pv-1", "lost")
+                .with("status.attached", true)
+                .with("status.detachError", Json.object("time", T0, "message", "locked")));
+        for (String type : List.of("emptyDir", "projected", "downwardAPI")) {
+            CLUSTER.create(
+                    PodJson.spec(type.toLowerCase(Locale.ROOT)).in("shop").volume(type));
+        }
+        CLUSTER.plant(PodJson.spec("devices")
+                .in("shop")
+                .with("spec.resourceClaims", List.of(Map.of("name", "gpu", "resourceClaimName", "gpu")))
+                .with("status", Map.of("phase", "Failed", "reason", "Evicted", "message", "low on memory")));
+        CLUSTER.create(PodJson.spec("nfs").in("shop").volume("nfs", "server", "nas", "path", "/"));
+        CLUSTER.create(PodJson.spec("ephemeral")
+                .in("shop")
+                .volume(
+                        "ephemeral",
+                        "volumeClaimTemplate",
+                        Json.object("spec", Manifest.claim("", "", "").tree().get("spec"))));
+        CLUSTER.create(rich.event("Failed", "naïve ☃", 1, 2)
+                .with("eventTime", "2026-01-05T10:00:00.123456Z")
+                .with("series", Json.object("count", 4, "lastObservedTime", "2026-01-05T10:01:00.654321Z"))
+                .with("action", "Pull")
+                .with("reportingComponent", "kubelet")
+                .with("reportingInstance", "node-1"));
+
+        PodJson probed = PodJson.pod("all-probes")
+                .running()
+                .ready(false, 5)
+                .with("status.containerStatuses.0.restartCount", 2)
+                .with("spec.containers.0.resources.limits.memory", "24Mi")
+                .with("spec.containers.0.lifecycle.postStart.exec.command", List.of("true"));
+        Stream.of("startupProbe", "readinessProbe", "livenessProbe")
+                .forEach(probe -> probed.with(
+                        "spec.containers.0." + probe,
+                        Map.of("tcpSocket", Map.of("port", 80), "initialDelaySeconds", 7)));
+        CLUSTER.plant(probed);
+        CLUSTER.create(Fledged.pullPod("base", "unscheduled", "full", "app:1")
+                .in("shop")
+                .with("spec.nodeName", null));
+        CLUSTER.create(PodJson.spec("gated")
+                .in("shop")
+                .with("spec.schedulingGates", List.of(Map.of("name", "queue")))
+                .with("spec.nodeSelector", Map.of("a", "b", "c", "d")));
+        for (String kind : List.of("ReplicaSet", "StatefulSet", "DaemonSet")) {
+            CLUSTER.plant(new Manifest("apps/v1", kind, "web")
+                    .in("shop")
+                    .with("spec.selector.matchLabels.app", "web")
+                    .with("spec.template.metadata.labels.app", "web")
+                    .with("spec.template.spec", PodJson.spec("").tree().get("spec"))
+                    .with(
+                            "status",
+                            Json.object(
+                                    "replicas",
+                                    1,
+                                    "desiredNumberScheduled",
+                                    2,
+                                    "updatedNumberScheduled",
+                                    2,
+                                    "conditions",
+                                    List.of(Json.object(
+                                            "type",
+                                            "ReplicaFailure",
+                                            "status",
+                                            "True",
+                                            "reason",
+                                            "FailedCreate",
+                                            "message",
+                                            "quota",
+                                            "lastTransitionTime",
+                                            T0)))));
+        }
+        CLUSTER.create(new Manifest("batch/v1", "Job", "load")
+                .in("shop")
+                .with("spec.suspend", true)
+                .with(
+                        "spec.template.spec",
+                        PodJson.spec("").neverRestarts().tree().get("spec")));
+
+        assertSameReadings(ResourceKind.POD, 30);
+        assertSameReadings(ResourceKind.EVENT, 100);
+        Stream.of(
+                        ResourceKind.NODE,
+                        ResourceKind.NAMESPACE,
+                        ResourceKind.CLAIM,
+                        ResourceKind.ATTACHMENT,
+                        ResourceKind.REPLICA_SET,
+                        ResourceKind.STATEFUL_SET,
+                        ResourceKind.DAEMON_SET,
+                        ResourceKind.JOB)
+                .forEach(kind -> assertSameReadings(kind, 1));
+    }
+
+    private static void assertSameReadings(ResourceKind kind, int atLeast) {
+        Query query = Query.of(kind, null);
+        List<Change> fromProtobuf = new ArrayList<>();
+        try {
+            new Lister(Connection.to(CLUSTER.kubeconfig(), null, Modules.ALL.decoders()), query)
+                    .list(fromProtobuf::add);
+        } catch (KubeException e) {
+            throw new AssertionError(e);
+        }
+        List<Change> fromJson = CLUSTER
+                .get("/" + String.join("/", query.target().segments()) + "?fieldSelector=" + query.fields())
+                .list("items")
+                .stream()
+                .map(item -> Modules.ALL.decoders().decode(kind, item))
+                .toList();
+        assertThat(fromJson).hasSizeGreaterThanOrEqualTo(atLeast).hasOnlyElementsOfType(Change.Put.class);
+        assertThat(fromProtobuf.subList(1, fromProtobuf.size() - 1)).isEqualTo(fromJson);
+    }
+
+    private static void recreate(Tree object) {
+        String kind = object.text("kind");
+        Manifest copy = new Manifest("v1", kind, object.text("metadata", "name")).in("shop");
+        if (kind.equals("Pod")) {
+            CLUSTER.plant(copy.with(
+                            "metadata.labels", object.get("metadata", "labels").value())
+                    .with("spec", object.get("spec").value())
+                    .with("spec.runtimeClassName", null)
+                    .with("status", object.get("status").value()));
+        } else if (kind.equals("Event")) {
+            Stream.of("involvedObject", "reason", "message", "firstTimestamp", "lastTimestamp", "count")
+                    .forEach(field -> copy.with(field, object.get(field).value()));
+            CLUSTER.create(copy.with("involvedObject.namespace", "shop"));
+        }
+    }
+}
