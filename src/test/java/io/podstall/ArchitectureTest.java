@@ -20,8 +20,7 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.podstall");
 
-    private static final String[] PURE = packages("model detect remedy blame imagecache lifecycle.. engine explain")
-            .toArray(String[]::new);
+    private static final String[] PURE = packages("model.. core.. features..").toArray(String[]::new);
 
     @Test
     void decisionsNeedNoInputOutputOrClock() {

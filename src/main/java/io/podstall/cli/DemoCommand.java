@@ -33,7 +33,8 @@ final class DemoCommand extends Subcommand {
                 new Recordings(InstantSource.system().instant()),
                 null,
                 serve.metrics,
-                serve.api));
+                serve.api,
+                null));
         Lifetime.closeOnSignal(watchdog::close);
 
         PrintWriter out = command.commandLine().getOut();

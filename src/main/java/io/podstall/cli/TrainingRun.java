@@ -3,8 +3,8 @@ package io.podstall.cli;
 import io.podstall.app.config.Configuration;
 import io.podstall.app.scan.Recordings;
 import io.podstall.app.service.HeapTrimmer;
+import io.podstall.app.service.LeaderTasks;
 import io.podstall.app.service.LiveSource;
-import io.podstall.app.service.Steward;
 import io.podstall.app.service.Watchdog;
 import io.podstall.cluster.kube.Api;
 import io.podstall.cluster.kube.Connection;
@@ -85,9 +85,10 @@ final class TrainingRun {
                 defaults.engine(),
                 defaults.publish(),
                 new LiveSource(connection, Modules.ALL, null),
-                new Steward.Setup(new Api(connection), "default", false),
+                new LeaderTasks.Setup(new Api(connection), "default", false),
                 any,
-                any))) {
+                any,
+                null))) {
             watchdog.firstFindingsView();
             new HeapTrimmer().collectIfOvergrown();
         }

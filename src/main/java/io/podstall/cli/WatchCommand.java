@@ -3,8 +3,8 @@ package io.podstall.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.app.config.Configuration;
+import io.podstall.app.service.LeaderTasks;
 import io.podstall.app.service.LiveSource;
-import io.podstall.app.service.Steward;
 import io.podstall.app.service.Watchdog;
 import io.podstall.cluster.kube.Api;
 import io.podstall.cluster.kube.Connection;
@@ -67,7 +67,7 @@ final class WatchCommand extends Subcommand {
                 configuration.engine(),
                 configuration.publish(),
                 new LiveSource(connection, configuration.modules(), Main.checkNamespace(namespace)),
-                new Steward.Setup(
+                new LeaderTasks.Setup(
                         new Api(connection),
                         state.namespace(requireNonNullElse(namespace, connection.defaultNamespace())),
                         leaderElect),

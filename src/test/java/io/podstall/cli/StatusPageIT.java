@@ -80,7 +80,7 @@ class StatusPageIT {
         Address any = new Address("127.0.0.1", 0);
         Configuration defaults = Configuration.defaults();
         watchdog = Watchdog.start(
-                new Watchdog.Parts("test", defaults.engine(), defaults.publish(), source, null, any, any));
+                new Watchdog.Parts("test", defaults.engine(), defaults.publish(), source, null, any, any, null));
         content.accept(source);
         return "http://" + watchdog.apiAddress() + "/";
     }

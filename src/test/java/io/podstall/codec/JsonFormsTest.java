@@ -12,21 +12,21 @@ class JsonFormsTest {
     /** These records are written as they are, so a change to one changes the API's output or what is stored. */
     @ParameterizedTest
     @CsvSource({
-        "model.Subject, kind namespace name uid",
-        "model.Blame, kind name",
-        "model.Dossier$PeerGroup, sharing started notStarted terminating",
-        "model.Signal$OfNode, name health reasons since",
-        "model.Signal$OfCache, name state coverage blocked blockedNodes causes",
-        "model.Signal$Coverage, present missing unknown",
-        "model.NodeReport$KnownPod, uid namespace name optedOut ignored",
-        "model.HolderSearch, holders omitted problem",
-        "model.Holder, pid command how mount owner",
-        "model.Holder$Owner, podUid namespace pod container workloadKind workload unit",
-        "model.NodeReport$Volume, plugin name",
-        "model.NodeReport$Removal, uid at file content",
-        "remedy.Ledger$Spend, action node minute count",
-        "remedy.Ledger$Claim, id minute shared",
-        "remedy.Ledger$Mark, count at expires",
+        "model.objects.Subject, kind namespace name uid",
+        "model.findings.Blame, kind name",
+        "model.findings.PodDetails$PeerGroup, sharing started notStarted terminating",
+        "model.findings.Signal$OfNode, name health reasons since",
+        "model.findings.Signal$OfCache, name state coverage blocked blockedNodes causes",
+        "model.findings.Signal$Coverage, present missing unknown",
+        "model.findings.NodeReport$KnownPod, uid namespace name optedOut ignored",
+        "model.findings.HolderSearch, holders omitted problem",
+        "model.findings.Holder, pid command how mount owner",
+        "model.findings.Holder$Owner, podUid namespace pod container workloadKind workload unit",
+        "model.findings.NodeReport$Volume, plugin name",
+        "model.findings.NodeReport$Removal, uid at file content",
+        "core.repair.Ledger$Spend, action node minute count",
+        "core.repair.Ledger$Claim, id minute shared",
+        "core.repair.Ledger$Mark, count at expires",
     })
     void aRecordThatIsWrittenKeepsItsFields(String type, String fields) throws ClassNotFoundException {
         Class<?> written = Class.forName("io.podstall." + type);

@@ -82,8 +82,8 @@ class DashboardsIT {
 
     /** A panel, and each sample of its first query or of the one in brackets. Rates and rises are over 5 minutes. */
     private static final String ALL_CLUSTERS = """
-            Sight                          | 1
-            Sight of each cluster          | 1 cluster=east | 1 cluster=west
+            Watch status                   | 1
+            Watch status of each cluster   | 1 cluster=east | 1 cluster=west
             Not created                    | 11
             Unschedulable                  | 12
             Rejected                       | 13
@@ -92,7 +92,7 @@ class DashboardsIT {
             Stalled                        | 16
             Evicted                        | 17
             Stuck terminating              | 18
-            Went backward                  | 19
+            Phase regressed                | 19
             Orphaned volumes               | 20
             Incidents                      | 5
             What is wrong, and whose fault it is \
@@ -112,7 +112,7 @@ class DashboardsIT {
             Findings on the node           | 1 cluster=east kind=K node=n | 2 cluster=west kind=K node=n
             Findings on the node over time | 3 kind=K
             Incidents blamed on the node   | 1 cluster=east kind=K cause=A blame=n | 2 cluster=west kind=K cause=A blame=n
-            Caches at fault                | 2
+            Failing caches                 | 2
             Lowest coverage                | 0.5
             Blocked nodes                  | 3
             Unfit nodes                    | 3
@@ -125,7 +125,7 @@ class DashboardsIT {
             Repairs of caches              | 15 action=retryCache outcome=Done | 20 action=labelNode outcome=DryRun
             Nodes that are not healthy     | 1 cluster=east node=n | 2 cluster=west node=n
             Leader                         | 1
-            Breaker                        | 1
+            Circuit breaker                | 1
             Ledger                         | 1
             Failing repairs                | 3
             Stale agents                   | 2
@@ -164,7 +164,7 @@ class DashboardsIT {
         check(TROUBLE, "east", """
                 Nodes by health | 10 health=healthy | 1 health=unfit
                 History         | 0
-                Breaker         | 0
+                Circuit breaker | 0
                 """);
 
         assertThat(queries())
@@ -176,7 +176,7 @@ class DashboardsIT {
     @CsvSource({"1, 1, 1", "1 0, 0 1, 1", "1, 1 gone, 1", "1, 0, 0", "1, gone, -1", "0, gone, -1", "-, -, -1"})
     void sightIsThatOfTheWorstClusterAndZeroIsShownOnlyWhileAllAreWatched(String east, String west, int sight)
             throws IOException {
-        StringBuilder expected = new StringBuilder("Sight | " + sight + "\n");
+        StringBuilder expected = new StringBuilder("Watch status | " + sight + "\n");
         for (String panel : List.of(
                 "Not created",
                 "Unschedulable",
@@ -186,10 +186,10 @@ class DashboardsIT {
                 "Stalled",
                 "Evicted",
                 "Stuck terminating",
-                "Went backward",
+                "Phase regressed",
                 "Orphaned volumes",
                 "Incidents",
-                "Caches at fault",
+                "Failing caches",
                 "Blocked nodes",
                 "Unfit nodes",
                 "Failing repairs",
@@ -218,8 +218,8 @@ class DashboardsIT {
     }
 
     @Test
-    void theClusterThatIsOutOfSightIsNamed() throws IOException {
-        check("ready{} | 0 | gone", ".*", "Sight of each cluster | 0 cluster=east | -1 cluster=west");
+    void theClusterThatIsNotWatchedIsNamed() throws IOException {
+        check("ready{} | 0 | gone", ".*", "Watch status of each cluster | 0 cluster=east | -1 cluster=west");
     }
 
     @Test

@@ -68,7 +68,7 @@ public final class Scans {
         this.setup = setup;
         this.root = setup.root();
         Subject subject = new Subject(ResourceKind.NODE_REPORT.kind(), "", setup.node(), setup.node());
-        this.last = new NodeReport(subject, Times.UNKNOWN, "", true, List.of(), 0, List.of(), List.of());
+        this.last = new NodeReport(subject, Times.UNKNOWN, "", true, List.of(), 0, List.of(), List.of(), List.of());
     }
 
     /** One scan with no history, which takes a directory's last change for the time at which its pod went. */

@@ -8,6 +8,7 @@ import io.podstall.core.detect.Catalogue;
 import io.podstall.core.detect.StartCause;
 import io.podstall.core.detect.StartStage;
 import io.podstall.model.findings.Blame;
+import io.podstall.model.findings.Cause;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -27,7 +28,7 @@ final class CatalogueReader {
 
     private static final List<Blame.Kind> BLAMES = List.of(Blame.Kind.NODE, Blame.Kind.IMAGE, Blame.Kind.WORKLOAD);
 
-    private final Map<String, StartCause> causes = new HashMap<>(Map.of(StartCause.UNKNOWN.name(), StartCause.UNKNOWN));
+    private final Map<String, StartCause> causes = new HashMap<>(Map.of(Cause.UNKNOWN_LABEL, StartCause.UNKNOWN));
 
     private CatalogueReader() {}
 

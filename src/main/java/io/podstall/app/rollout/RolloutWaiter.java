@@ -123,7 +123,8 @@ public final class RolloutWaiter {
 
     /** Nodes and disks, which a Role cannot read, have no bearing on it. */
     private static FindingsView withoutGaps(FindingsView all) {
-        return new FindingsView(all.at(), all.incidents(), all.pods(), all.nodes(), all.disks(), List.of());
+        return new FindingsView(
+                all.at(), all.incidents(), all.pods(), all.nodes(), all.disks(), List.of(), List.of(), List.of(), 0);
     }
 
     private void enqueue(Change change) {

@@ -38,7 +38,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The part of the service that may write: repairs, leadership, Events and the history, each on a thread of its own. */
-final class LeaderTasks implements Tasks, HistoryKeeper.Replica {
+public final class LeaderTasks implements Tasks, HistoryKeeper.Replica {
+    /** Without {@code electsLeader}, this replica takes itself for the leader. */
+    public record Setup(Api api, String stateNamespace, boolean electsLeader) {}
 
     /** The standby waits for the Lease meanwhile. */
     private static final Duration FLUSH_TIMEOUT = Duration.ofSeconds(2);
@@ -56,8 +58,7 @@ final class LeaderTasks implements Tasks, HistoryKeeper.Replica {
     private final List<Repeater> writers = new ArrayList<>();
     private volatile boolean closing;
 
-    LeaderTasks(
-            Steward.Setup setup, PublishSettings publish, EngineVerticle engine, EventLoopThread loop, Meters meters) {
+    LeaderTasks(Setup setup, PublishSettings publish, EngineVerticle engine, EventLoopThread loop, Meters meters) {
         Api api = setup.api();
         this.engine = engine;
         this.loop = loop;

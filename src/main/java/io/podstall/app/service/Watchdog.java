@@ -50,21 +50,10 @@ public final class Watchdog implements AutoCloseable {
             Engine.Settings settings,
             PublishSettings publish,
             Source source,
-            Steward.@Nullable Setup cluster,
+            LeaderTasks.@Nullable Setup cluster,
             Address metricsAddress,
             Address apiAddress,
-            @Nullable TlsFiles apiTls) {
-        public Parts(
-                String version,
-                Engine.Settings settings,
-                PublishSettings publish,
-                Source source,
-                Steward.@Nullable Setup cluster,
-                Address metricsAddress,
-                Address apiAddress) {
-            this(version, settings, publish, source, cluster, metricsAddress, apiAddress, null);
-        }
-    }
+            @Nullable TlsFiles apiTls) {}
 
     private final EventLoopThread thread = new EventLoopThread();
     private final Vertx vertx = thread.context().owner();
@@ -79,7 +68,7 @@ public final class Watchdog implements AutoCloseable {
     private Watchdog(Parts parts) {
         this.parts = parts;
         this.meters = new Meters(parts.version());
-        Steward.Setup cluster = parts.cluster();
+        LeaderTasks.Setup cluster = parts.cluster();
         InstantSource clock = cluster == null
                 ? InstantSource.system()
                 : cluster.api().connection().clock();

@@ -3,9 +3,9 @@ package io.podstall.core.blame;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
-import io.podstall.core.detect.StartCause;
 import io.podstall.model.findings.Alert;
 import io.podstall.model.findings.Blame;
+import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.HeldBy;
 import io.podstall.model.findings.Incident;
@@ -197,7 +197,7 @@ public final class IncidentTracker {
         Member member = requireNonNullElseGet(members.get(finding.key()), () -> new Member(family));
         member.changedAt = Times.earliest(member.changedAt, now);
         if (family.equals(member.family)
-                || member.family.cause().equals(StartCause.UNKNOWN.name())
+                || member.family.cause().equals(Cause.UNKNOWN_LABEL)
                 || !now.isBefore(member.changedAt.plus(ALTERNATION))) {
             member.family = family;
             member.changedAt = Instant.MAX;

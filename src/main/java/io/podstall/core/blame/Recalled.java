@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import io.podstall.model.findings.Alert;
 import io.podstall.model.findings.Audience;
+import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.Fading;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.Incident;
@@ -61,12 +62,11 @@ record Recalled(PastIncident incident, List<Audience> audiences) {
         Instant until = Times.earliest(latest.rememberedUntil(), now.plus(IncidentTracker.LONGEST_CARRY));
         Finding example = Finding.of(
                         incident.type(),
-                        incident.cause(),
+                        new Cause.Named(incident.cause(), incident.advice()),
                         incident.example(),
                         incident.nodes().size() == 1 ? incident.nodes().get(0) : null,
                         incident.since(),
                         incident.evidence(),
-                        incident.advice(),
                         Map.of(),
                         new Suspects(incident.blame().kind(), false, null, null))
                 .with(new Remembered(until));

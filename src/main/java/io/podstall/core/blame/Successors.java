@@ -1,8 +1,8 @@
 package io.podstall.core.blame;
 
-import io.podstall.core.detect.StartCause;
 import io.podstall.model.findings.Alert;
 import io.podstall.model.findings.Blame;
+import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.Incident;
 import java.util.HashMap;
@@ -67,7 +67,7 @@ final class Successors {
     /** An outage is over when only narrower faults are left, and the platform's part is when the fault is a team's. */
     private static boolean continues(Alert alert, Incident other) {
         boolean sameFault = other.kind().equals(alert.kind())
-                && (other.family().equals(alert.family()) || alert.cause().equals(StartCause.UNKNOWN.name()));
+                && (other.family().equals(alert.family()) || alert.cause().equals(Cause.UNKNOWN_LABEL));
         boolean handedToATeam =
                 other.blame().kind().isOfATeam() && !alert.blame().kind().isOfATeam();
         return sameFault && !handedToATeam && !other.blame().isNarrowerThan(alert.blame());

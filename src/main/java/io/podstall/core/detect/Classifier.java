@@ -1,5 +1,6 @@
 package io.podstall.core.detect;
 
+import io.podstall.model.findings.Cause;
 import java.util.Optional;
 
 /** Names the cause behind a failure. */
@@ -23,7 +24,7 @@ public interface Classifier {
         public static final Match NONE = new Match(StartCause.UNKNOWN, false, Integer.MAX_VALUE);
 
         public boolean isKnown() {
-            return !cause.name().equals(StartCause.UNKNOWN.name());
+            return !cause.name().equals(Cause.UNKNOWN_LABEL);
         }
     }
 }

@@ -37,7 +37,8 @@ public record PodHistory(
     /** The kubelet forgets a container's crashes once it has run this long. */
     public static final Duration STABLE_RUN = Duration.ofMinutes(10);
 
-    public static final PodHistory NONE = new PodHistory(Times.UNKNOWN, Times.UNKNOWN, Times.UNKNOWN, false);
+    public static final PodHistory NONE = new PodHistory(
+            Times.UNKNOWN, Times.UNKNOWN, Times.UNKNOWN, false, Times.UNKNOWN, Times.UNKNOWN, Times.UNKNOWN, Map.of());
 
     /**
      * The runs in a row that were seen to end early.
@@ -46,18 +47,6 @@ public record PodHistory(
      */
     public record Streak(int runs, boolean whole) {
         public static final Streak UNKNOWN = new Streak(0, false);
-    }
-
-    public PodHistory(Instant earliestDeadline, Instant failingSince, Instant finishedAt, boolean everSucceeded) {
-        this(
-                earliestDeadline,
-                failingSince,
-                finishedAt,
-                everSucceeded,
-                Times.UNKNOWN,
-                Times.UNKNOWN,
-                Times.UNKNOWN,
-                Map.of());
     }
 
     public PodHistory after(Pod before, Pod pod, Instant now) {

@@ -1,6 +1,7 @@
 package io.podstall.core.detect;
 
 import io.podstall.model.findings.Blame;
+import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.NextCommand;
 
 /**
@@ -18,14 +19,15 @@ public record StartCause(
         boolean sameOnEveryNode,
         String advice,
         String command,
-        boolean fromRegistry) {
+        boolean fromRegistry)
+        implements Cause {
 
     public StartCause(String name, boolean permanent, Blame.Kind blame, boolean sameOnEveryNode, String advice) {
         this(name, permanent, blame, sameOnEveryNode, advice, "", false);
     }
 
     public static final StartCause UNKNOWN = new StartCause(
-            "Unknown",
+            UNKNOWN_LABEL,
             false,
             Blame.Kind.WORKLOAD,
             false,
@@ -33,4 +35,9 @@ public record StartCause(
                     + "A message that recurs can be given a name under detect.catalogue.",
             NextCommand.KUBELET_LOG.template(),
             false);
+
+    @Override
+    public String label() {
+        return name;
+    }
 }

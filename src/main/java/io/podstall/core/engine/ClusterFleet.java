@@ -42,7 +42,7 @@ record ClusterFleet(ModuleContext context) implements Fleet {
             return Map.of();
         }
         Map<String, String> drivers = new HashMap<>();
-        context.storageDrivers.forEach(source -> drivers.putAll(source.apply(pod)));
+        context.hooks.storageDrivers.forEach(source -> drivers.putAll(source.apply(pod)));
         return drivers;
     }
 

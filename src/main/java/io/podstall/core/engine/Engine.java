@@ -26,7 +26,9 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -67,12 +69,12 @@ public final class Engine {
         context = new ModuleContext(settings.withCachedClassifier(), observer);
         cluster = context.cluster;
         time = context.time;
-        reconcilers = context.reconcilers;
+        reconcilers = context.hooks.reconcilers;
         incidents = new IncidentTracker(
                 new ClusterFleet(context), settings.modules().get(BLAME));
         cluster.nodes.onChange(incidents::nodeChanged);
         cluster.pods.onChange(incidents::podChanged);
-        context.events.add(incidents::eventSeen);
+        context.onEvent(incidents::eventSeen);
         nodeHealth = new NodeHealthTracker(context.get(HEALTH_HYSTERESIS), incidents);
         cluster.nodes.onChange(nodeHealth::changed);
         cluster.nodes.onCompleteness(nodeHealth::invalidate);
@@ -186,7 +188,7 @@ public final class Engine {
         if (context.findings.revision() != findingsRevision) {
             findingsRevision = context.findings.revision();
             Collection<Finding> open = context.findings.open();
-            for (UnaryOperator<Collection<Finding>> link : context.links) {
+            for (UnaryOperator<Collection<Finding>> link : context.hooks.links) {
                 open = link.apply(open);
             }
             incidents.setFindings(open, time.now());
@@ -201,7 +203,7 @@ public final class Engine {
                         cluster.nodes.unreadable(),
                         incidents.open(),
                         time.now())) {
-            context.nodeHealth.forEach(listener -> listener.accept(nodeHealth.signals()));
+            context.hooks.nodeHealth.forEach(listener -> listener.accept(nodeHealth.signals()));
         }
     }
 
@@ -213,31 +215,34 @@ public final class Engine {
 
     /** Call it once {@link #prepareSnapshot} has returned true. */
     public Snapshot preparedSnapshot() {
-        Snapshot snapshot = new Snapshot(
-                findingsView(),
-                new Signal.All(nodeHealth.signals(), Map.of()),
-                repairs(),
-                guards(),
-                recentlyResolved());
-        for (UnaryOperator<Snapshot> part : context.snapshotParts) {
-            snapshot = part.apply(snapshot);
-        }
-        return snapshot;
+        return new Snapshot(findingsView(), signals(), repairs(), guards(), recentlyResolved());
+    }
+
+    private Signal.All signals() {
+        Map<String, Signal.OfCache> caches = new TreeMap<>();
+        context.hooks.cacheSignals.forEach(source -> caches.putAll(source.get()));
+        return new Signal.All(nodeHealth.signals(), Collections.unmodifiableMap(caches));
     }
 
     private FindingsView findingsView() {
-        FindingsView.Disks disks = new FindingsView.Disks(cluster.reports.all().size(), List.of());
+        List<String> staleDisks = new ArrayList<>();
+        List<String> notExamined = new ArrayList<>(context.exclusions.notes());
+        notExamined.addAll(cluster.gaps());
+        for (Function<Instant, ModuleContext.DiskGaps> source : context.hooks.diskGaps) {
+            ModuleContext.DiskGaps gaps = source.apply(time.now());
+            staleDisks.addAll(gaps.nodes());
+            notExamined.addAll(gaps.notes());
+        }
         return new FindingsView(
-                        time.now(),
-                        incidents.open(),
-                        cluster.pods.all().size(),
-                        cluster.nodes.all().size(),
-                        disks,
-                        cluster.gaps(),
-                        incidents.lingering(),
-                        incidents.alerts(),
-                        context.exclusions.ignoredPods())
-                .noting(context.exclusions.notes());
+                time.now(),
+                incidents.open(),
+                cluster.pods.all().size(),
+                cluster.nodes.all().size(),
+                new FindingsView.Disks(cluster.reports.all().size(), List.copyOf(staleDisks)),
+                List.copyOf(notExamined),
+                incidents.lingering(),
+                incidents.alerts(),
+                context.exclusions.ignoredPods());
     }
 
     private Guards guards() {

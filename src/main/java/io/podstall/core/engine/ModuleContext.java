@@ -13,7 +13,7 @@ import io.podstall.model.findings.PodDetails;
 import io.podstall.model.findings.Signal;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Pod;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +23,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -33,37 +34,19 @@ public final class ModuleContext {
         List<Repair> revise(PodView view, List<Suspicion> suspicions, List<Repair> proposed);
     }
 
+    /**
+     * The disks that could not be examined.
+     *
+     * @param notes say so to the reader
+     */
+    public record DiskGaps(List<String> nodes, List<String> notes) {}
+
     public final Engine.Settings settings;
     public final Observer observer;
     public final ClusterState cluster;
     public final EngineClock time = new EngineClock();
 
-    /** Run on each pod that concerns some module, whenever it, its Events or its node change. */
-    public final List<Detector> detectors = new ArrayList<>();
-
-    public final List<PodRepairs> podRepairs = new ArrayList<>();
-
-    /** For subjects other than a pod's present state. They take turns in this order, after the pods. */
-    public final List<Reconciler<?>> reconcilers = new ArrayList<>();
-
-    /** Shown every update of every pod, before and after, and also its last state. */
-    public final List<BiConsumer<Pod, Pod>> podUpdates = new ArrayList<>();
-
-    /** Shown each Event that some module needs, whatever it is about. */
-    public final List<Consumer<Event>> events = new ArrayList<>();
-
-    /** Each gives the drivers of a pod's volumes, by the volume's name; a claim that has none yet has the empty name. */
-    public final List<Function<Pod, Map<String, String>>> storageDrivers = new ArrayList<>();
-
-    /** Told whenever the nodes' health has been worked out again. */
-    public final List<Consumer<Map<String, Signal.OfNode>>> nodeHealth = new ArrayList<>();
-
-    /** May relate open findings to each other, before they are grouped into incidents. */
-    public final List<UnaryOperator<Collection<Finding>>> links = new ArrayList<>();
-
-    public final List<UnaryOperator<Snapshot>> snapshotParts = new ArrayList<>();
-    public final List<BiFunction<PodDetails, Reconciler.Result, PodDetails>> detailsParts = new ArrayList<>();
-
+    final Hooks hooks = new Hooks();
     final Exclusions exclusions;
     final OpenFindings findings;
     final PodReconciler pods;
@@ -76,7 +59,7 @@ public final class ModuleContext {
         this.exclusions = new Exclusions(settings.modules(), cluster, observer);
         this.findings = new OpenFindings(observer);
         this.pods = new PodReconciler(this);
-        reconcilers.add(pods);
+        addReconciler(pods);
     }
 
     public <T> T get(Setting<T> setting) {
@@ -101,9 +84,65 @@ public final class ModuleContext {
         return namespace -> special.getOrDefault(namespace, usual);
     }
 
+    /** It runs on each pod that concerns some module, whenever the pod, its Events or its node change. */
     public void addDetector(Function<Overrides.Thresholds, Detector> make) {
         Function<String, Detector> byNamespace = byNamespace(make);
-        detectors.add(view -> byNamespace.apply(view.pod().namespace()).inspect(view));
+        addSharedDetector(view -> byNamespace.apply(view.pod().namespace()).inspect(view));
+    }
+
+    /** The same, for a detector that is one for all namespaces. */
+    public void addSharedDetector(Detector detector) {
+        hooks.detectors.add(detector);
+    }
+
+    /** It is asked after the detectors have run on a pod. */
+    public void addPodRepairs(PodRepairs repairs) {
+        hooks.podRepairs.add(repairs);
+    }
+
+    /** For subjects other than a pod's present state. Reconcilers take turns in the order in which they were added. */
+    public void addReconciler(Reconciler<?> reconciler) {
+        hooks.reconcilers.add(reconciler);
+    }
+
+    /** The listener gets the pod before and after every update, and also the pod's last state. */
+    public void onPodUpdate(BiConsumer<Pod, Pod> listener) {
+        hooks.podUpdates.add(listener);
+    }
+
+    /** The listener gets each Event that some module needs, whatever it is about. */
+    public void onEvent(Consumer<Event> listener) {
+        hooks.events.add(listener);
+    }
+
+    /** The listener is told whenever the nodes' health has been worked out again. */
+    public void onNodeHealth(Consumer<Map<String, Signal.OfNode>> listener) {
+        hooks.nodeHealth.add(listener);
+    }
+
+    /** The source gives the drivers of a pod's volumes by volume name. A claim that has no volume yet has the empty name. */
+    public void addStorageDrivers(Function<Pod, Map<String, String>> source) {
+        hooks.storageDrivers.add(source);
+    }
+
+    /** The link may relate open findings to each other, before they are grouped into incidents. */
+    public void addLink(UnaryOperator<Collection<Finding>> link) {
+        hooks.links.add(link);
+    }
+
+    /** The signals of all sources are published together. */
+    public void addCacheSignals(Supplier<Map<String, Signal.OfCache>> source) {
+        hooks.cacheSignals.add(source);
+    }
+
+    /** The source is asked for each snapshot. */
+    public void addDiskGaps(Function<Instant, DiskGaps> source) {
+        hooks.diskGaps.add(source);
+    }
+
+    /** The part adds to what {@code why} says of a pod. */
+    public void addPodDetails(BiFunction<PodDetails, Reconciler.Result, PodDetails> part) {
+        hooks.podDetails.add(part);
     }
 
     public boolean ignores(Pod pod, Kind kind) {

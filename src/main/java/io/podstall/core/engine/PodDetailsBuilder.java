@@ -51,7 +51,7 @@ record PodDetailsBuilder(ModuleContext context, ClusterState cluster) {
                 peers(pod, suspicions),
                 null,
                 findingsView.notExamined());
-        for (BiFunction<PodDetails, Reconciler.Result, PodDetails> part : context.detailsParts) {
+        for (BiFunction<PodDetails, Reconciler.Result, PodDetails> part : context.hooks.podDetails) {
             details = part.apply(details, result);
         }
         return details;

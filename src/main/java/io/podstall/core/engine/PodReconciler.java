@@ -70,7 +70,7 @@ final class PodReconciler extends Reconciler<TrackedPod> {
     }
 
     private void updated(Pod before, Pod after) {
-        for (BiConsumer<Pod, Pod> listener : context.podUpdates) {
+        for (BiConsumer<Pod, Pod> listener : context.hooks.podUpdates) {
             listener.accept(before, after);
         }
     }
@@ -81,7 +81,7 @@ final class PodReconciler extends Reconciler<TrackedPod> {
             evidence.add(event, pods.getAsKubeletKnowsIt(event.about().uid()), listedAt, time.now());
         }
         if (isEvidence || modules.isRelated(event)) {
-            for (Consumer<Event> listener : context.events) {
+            for (Consumer<Event> listener : context.hooks.events) {
                 listener.accept(event);
             }
         }
@@ -150,11 +150,11 @@ final class PodReconciler extends Reconciler<TrackedPod> {
                 cluster.nodes.covers(pod.node()),
                 cluster.reports.get(pod.node()));
         List<Suspicion> suspicions = new ArrayList<>(1);
-        for (Detector detector : context.detectors) {
+        for (Detector detector : context.hooks.detectors) {
             detector.inspect(view).ifPresent(suspicions::add);
         }
         List<Repair> repairs = List.of();
-        for (ModuleContext.PodRepairs source : context.podRepairs) {
+        for (ModuleContext.PodRepairs source : context.hooks.podRepairs) {
             repairs = source.revise(view, suspicions, repairs);
         }
         return new Result(suspicions, repairs);

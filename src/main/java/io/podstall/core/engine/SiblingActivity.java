@@ -31,7 +31,7 @@ public final class SiblingActivity extends Reconciler<Workload> {
         super(context);
         this.activeUntil = activeUntil;
         this.waits = waits;
-        context.reconcilers.add(this);
+        context.addReconciler(this);
         cluster.pods.onChange((before, after) -> {
             changed(before);
             changed(after);

@@ -19,13 +19,6 @@ public record Snapshot(
         List<Repair> repairs,
         Guards guards,
         List<Finding> recentlyResolved) {
-    public Snapshot(FindingsView findingsView, Signal.All signals, List<Repair> repairs, Guards guards) {
-        this(findingsView, signals, repairs, guards, List.of());
-    }
-
-    public Snapshot with(FindingsView newFindingsView, Signal.All newSignals) {
-        return new Snapshot(newFindingsView, newSignals, repairs, guards, recentlyResolved);
-    }
 
     /** The findings with a verdict on each finding that has a repair: the executor's, or failing that a preview. */
     public FindingsView withVerdicts(Map<Repair.Case.Key, Verdict> ofExecutor) {

@@ -2,7 +2,7 @@ package io.podstall.core.explain;
 
 import static java.util.stream.Collectors.joining;
 
-import io.podstall.core.detect.StartCause;
+import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.Explanation;
 import io.podstall.model.findings.Finding;
@@ -47,27 +47,31 @@ public final class Clues {
     private boolean undecided;
     private @Nullable List<Runnable> recorded;
 
-    public void add(Kind kind, String cause, Subject subject, String advice, List<Evidence> evidence) {
-        add(kind, cause, subject, advice, evidence, Weight.ROOT);
+    public void add(Kind kind, Cause cause, Subject subject, List<Evidence> evidence) {
+        add(kind, cause, subject, evidence, Weight.ROOT);
     }
 
-    public void add(Kind kind, String cause, Subject subject, String advice, List<Evidence> evidence, Weight given) {
+    public void add(Kind kind, Cause cause, Subject subject, List<Evidence> evidence, Weight given) {
         if (recorded != null) {
-            recorded.add(() -> add(kind, cause, subject, advice, evidence, given));
+            recorded.add(() -> add(kind, cause, subject, evidence, given));
         }
-        Key key = new Key(kind, cause, subject.uid().isEmpty() ? subject.qualifiedName() : subject.uid());
-        Weight weight = cause.equals(StartCause.UNKNOWN.name()) ? Weight.SYMPTOM : given;
+        Key key = new Key(kind, cause.label(), subject.uid().isEmpty() ? subject.qualifiedName() : subject.uid());
+        Weight weight = cause.label().equals(Cause.UNKNOWN_LABEL) ? Weight.SYMPTOM : given;
         Entry held = entries.get(key);
         if (held != null) {
             Explanation.Clue old = held.clue();
             Subject known = old.subject().name().isEmpty() ? subject : old.subject();
-            Explanation.Clue clue = new Explanation.Clue(kind, cause, known, old.count() + 1, old.evidence(), advice);
+            Explanation.Clue clue =
+                    new Explanation.Clue(kind, cause.label(), known, old.count() + 1, old.evidence(), cause.advice());
             entries.put(key, new Entry(key, clue, weight.compareTo(held.weight()) > 0 ? weight : held.weight()));
         } else if (entries.size() < MAX_CLUES) {
             List<Evidence> lines = evidence.stream()
                     .map(line -> line.withText(shown(line.text())))
                     .toList();
-            entries.put(key, new Entry(key, new Explanation.Clue(kind, cause, subject, 1, lines, advice), weight));
+            entries.put(
+                    key,
+                    new Entry(
+                            key, new Explanation.Clue(kind, cause.label(), subject, 1, lines, cause.advice()), weight));
         } else {
             note("only the first " + MAX_CLUES + " findings are shown.");
         }
@@ -87,7 +91,11 @@ public final class Clues {
             note(pod.name() + " looks as it should: "
                     + evidence.stream().map(Evidence::text).collect(joining("; ")) + ".");
         } else {
-            add(finding.kind(), finding.cause(), pod.pod().subject(), finding.advice(), evidence);
+            add(
+                    finding.kind(),
+                    new Cause.Named(finding.cause(), finding.advice()),
+                    pod.pod().subject(),
+                    evidence);
         }
     }
 

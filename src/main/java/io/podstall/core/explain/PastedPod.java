@@ -6,6 +6,7 @@ import io.podstall.core.detect.PodHistory;
 import io.podstall.core.detect.PodView;
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.objects.Container;
+import io.podstall.model.objects.ContainerDetail;
 import io.podstall.model.objects.ContainerState;
 import io.podstall.model.objects.ContainerState.Waiting;
 import io.podstall.model.objects.Event;
@@ -112,8 +113,15 @@ public final class PastedPod {
         boolean awaitsNode = containers.isEmpty() && awaitsNode();
         if (containers.isEmpty()) {
             String name = ImpliedStatus.namedInEvents(text);
-            containers =
-                    List.of(new Container(name, "", false, Container.Restart.ALWAYS, ContainerState.UNREPORTED, null));
+            containers = List.of(new Container(
+                    name,
+                    "",
+                    false,
+                    Container.Restart.ALWAYS,
+                    ContainerState.UNREPORTED,
+                    null,
+                    false,
+                    ContainerDetail.NONE));
         }
         Subject subject = text.subject;
         Instant created =
@@ -257,7 +265,8 @@ public final class PastedPod {
                         Times.UNKNOWN,
                         false,
                         new NodeImages(Set.of(), false),
-                        List.of())
+                        List.of(),
+                        Map.of())
                 : null;
     }
 }

@@ -17,10 +17,10 @@ import java.util.Optional;
 public final class AdmissionModule implements FeatureModule {
     static final Kind REJECTED = Kind.named("Rejected", Kind.OnePer.CAUSE)
             .worded("was rejected by its node", count -> "a kubelet refuses the pods that are sent to it")
-            .withCauses(Kind.Severity.WARNING, EndingCause.REJECTIONS);
+            .withCauses(EndingCause.REJECTIONS);
     static final Kind EVICTED = Kind.named("Evicted", Kind.OnePer.CAUSE)
             .worded("was evicted", count -> "a kubelet evicts pods")
-            .withCauses(Kind.Severity.WARNING, EndingCause.EVICTIONS);
+            .withCauses(EndingCause.EVICTIONS);
 
     private static Optional<Ending> endingOf(Pod pod, List<Event> events) {
         return Ending.of(pod)
@@ -56,8 +56,8 @@ public final class AdmissionModule implements FeatureModule {
 
     @Override
     public void install(ModuleContext context) {
-        context.reconcilers.add(new EndingReconciler(context));
-        context.detailsParts.add((details, result) -> endingOf(details.pod(), details.events())
+        context.addReconciler(new EndingReconciler(context));
+        context.addPodDetails((details, result) -> endingOf(details.pod(), details.events())
                 .filter(ending -> details.findings().stream()
                         .noneMatch(
                                 finding -> finding.kind().equals(ending.cause().kind())))

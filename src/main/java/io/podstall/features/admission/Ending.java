@@ -120,12 +120,11 @@ record Ending(
             Subject subject, @Nullable String where, Instant since, List<Evidence> evidence, boolean blamesNode) {
         return Finding.of(
                         cause.kind(),
-                        cause.toString(),
+                        cause,
                         subject,
                         where,
                         since,
                         evidence,
-                        cause.advice,
                         Map.of("pod", pod.qualifiedName()),
                         new Suspects(blamesNode ? Blame.Kind.NODE : Blame.Kind.WORKLOAD, false, workload, null))
                 .with(

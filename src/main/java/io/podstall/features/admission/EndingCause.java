@@ -1,6 +1,6 @@
 package io.podstall.features.admission;
 
-import io.podstall.core.detect.StartCause;
+import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.Kind;
 import io.podstall.model.util.Text;
 import java.util.EnumSet;
@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Why a kubelet ends a pod. */
-enum EndingCause {
+enum EndingCause implements Cause {
     // It refuses a pod that was sent to it. Each is told by the status reason and message together.
     NODE_PRESSURE(
             "The node (had condition|was low on resource: \\[)",
@@ -66,7 +66,7 @@ enum EndingCause {
 
     private final String label = Text.camelCase(this);
     private final Pattern words;
-    final String advice;
+    private final String advice;
 
     EndingCause(String words, String advice) {
         this.words = Pattern.compile(words, Pattern.CASE_INSENSITIVE);
@@ -101,7 +101,12 @@ enum EndingCause {
     }
 
     @Override
+    public String advice() {
+        return advice;
+    }
+
+    @Override
     public String toString() {
-        return isKnown() ? label : StartCause.UNKNOWN.name();
+        return isKnown() ? label : Cause.UNKNOWN_LABEL;
     }
 }

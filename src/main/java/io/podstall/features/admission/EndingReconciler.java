@@ -60,12 +60,12 @@ final class EndingReconciler extends Reconciler<EndingReconciler.Group> {
             }
         });
         // A pod that is rejected and deleted at once can show its ending only in its last state.
-        context.podUpdates.add((before, after) -> {
+        context.onPodUpdate((before, after) -> {
             if (after.deletion() != null) {
                 add(after, Ending.of(after));
             }
         });
-        context.events.add(event -> {
+        context.onEvent(event -> {
             if (event.reason().equals(Ending.EVICTED)) {
                 Optional.ofNullable(cluster.pods.find(event.about().uid()))
                         .ifPresent(pod -> add(pod, Ending.of(pod, event)));

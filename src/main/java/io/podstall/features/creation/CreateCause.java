@@ -1,5 +1,6 @@
 package io.podstall.features.creation;
 
+import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.WaitDeadline;
 import io.podstall.model.util.Text;
 import java.time.Instant;
@@ -8,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Why the API server refuses a controller's pods. The first that matches is named, since a webhook can say anything. */
-enum CreateCause {
+enum CreateCause implements Cause {
     WEBHOOK_UNREACHABLE(
             "failed calling (admission )?webhook|failed to call webhook|webhook \"[^\"]*\" does not support",
             "An admission webhook does not answer, and its failurePolicy is Fail. Check its Service, its pods and"
@@ -41,7 +42,7 @@ enum CreateCause {
 
     private final String label = Text.camelCase(this);
     private final Pattern words;
-    final String advice;
+    private final String advice;
 
     CreateCause(String words, String advice) {
         this.words = Pattern.compile(words, Pattern.CASE_INSENSITIVE);
@@ -64,6 +65,11 @@ enum CreateCause {
                 Optional.of(WaitDeadline.forAMissingObject(since, failedAt));
             case WEBHOOK_UNREACHABLE, UNKNOWN -> Optional.empty();
         };
+    }
+
+    @Override
+    public String advice() {
+        return advice;
     }
 
     @Override

@@ -134,12 +134,11 @@ record CreateFailure(Duration tolerance) {
                                 + " has created no pod since; it was not examined itself, and may no longer want one"));
         return Finding.of(
                         CreationModule.KIND,
-                        cause.toString(),
+                        cause,
                         owner,
                         null,
                         since,
                         evidence,
-                        cause.advice,
                         Map.of(),
                         new Suspects(Blame.Kind.WORKLOAD, false, workloadOf(owner), null))
                 .with(

@@ -54,7 +54,7 @@ final class CreateReconciler extends Reconciler<CreateReconciler.Owner> {
         this.detectors = detectors;
         CreationModule.SETS.forEach(this::follow);
         follow(CreationModule.JOBS);
-        context.events.add(this::add);
+        context.onEvent(this::add);
         cluster.pods.onChange((before, after) -> podChanged(requireNonNullElse(after, before), after == null));
     }
 

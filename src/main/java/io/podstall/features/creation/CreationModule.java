@@ -26,7 +26,7 @@ public final class CreationModule implements FeatureModule {
 
     static final Kind KIND = Kind.named("CreateFailure", Kind.OnePer.SUBJECT)
             .worded("cannot create pods", count -> Text.count(count, "workload") + " cannot create pods")
-            .withCauses(Kind.Severity.WARNING, List.of(CreateCause.values()));
+            .withCauses(List.of(CreateCause.values()));
 
     static final List<ResourceSpec<Controller>> SETS = Stream.of(
                     ResourceKind.REPLICA_SET, ResourceKind.STATEFUL_SET, ResourceKind.DAEMON_SET)
@@ -92,7 +92,7 @@ public final class CreationModule implements FeatureModule {
 
     @Override
     public void install(ModuleContext context) {
-        context.reconcilers.add(
+        context.addReconciler(
                 new CreateReconciler(context, context.byNamespace(settings -> new CreateFailure(settings.get(AFTER)))));
     }
 }

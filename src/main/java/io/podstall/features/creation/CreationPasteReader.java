@@ -5,6 +5,7 @@ import io.podstall.core.explain.Clues;
 import io.podstall.core.explain.PasteReader;
 import io.podstall.core.explain.PastedMessage;
 import io.podstall.core.explain.PastedObject;
+import io.podstall.model.findings.Cause;
 import io.podstall.model.objects.Event;
 import io.podstall.model.util.Times;
 import java.time.Duration;
@@ -47,9 +48,8 @@ record CreationPasteReader(Clues clues) implements PasteReader {
                 .map(Suspicion::finding)
                 .ifPresent(finding -> clues.add(
                         finding.kind(),
-                        finding.cause(),
+                        new Cause.Named(finding.cause(), finding.advice()),
                         object.subject(),
-                        finding.advice(),
                         finding.evidence().subList(0, 1)));
         return true;
     }

@@ -31,13 +31,6 @@ import java.util.stream.Stream;
 
 /** The findings, repairs and signal of one cache. */
 public record CacheFaults(CacheView view, CacheSettings settings) {
-    static final String WEDGED = "Wedged";
-    static final String OPERATION_FAILED = "OperationFailed";
-    static final String IMAGE_MISSING = "ImageMissing";
-
-    static final String CONTROLLER_UNRESPONSIVE = "ControllerUnresponsive";
-    static final String PURGE_LOST = "PurgeLost";
-
     private static final int MAX_LINES = 5;
     private static final int MAX_NAMES = 5;
     private static final int MAX_BLOCKED_NAMED = 100;
@@ -115,10 +108,8 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
                 .limit(MAX_LINES)
                 .forEach(pod -> evidence.add(Evidence.seen(
                         "pod " + pod.name() + " is a second one for its job, which stops the controller")));
-        String advice = "Check that kube-fledged's controller and webhook run, and that cache.pullDeadline matches the "
-                + "controller's flag. Delete any second pod of a job, then remove and add the operation's annotation again.";
         return Optional.of(
-                new Suspicion(finding(WEDGED, wedge.overdueAt(), evidence, advice, Map.of()), wedge.dueAt()));
+                new Suspicion(finding(CacheCause.WEDGED, wedge.overdueAt(), evidence, Map.of()), wedge.dueAt()));
     }
 
     private Optional<Suspicion> unresponsive() {
@@ -163,11 +154,9 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
         List<Evidence> evidence = List.of(
                 Evidence.seen(seen),
                 Evidence.inferred("kube-fledged's controller is down, or cannot write to the cache"));
-        String advice =
-                "Check that the controller and its webhook run, and read the controller's log. It overlooks an annotation that was added while it was down: remove that and add it again.";
         return Times.isKnown(since)
                 ? Optional.of(new Suspicion(
-                        finding(CONTROLLER_UNRESPONSIVE, since, evidence, advice, Map.of()),
+                        finding(CacheCause.CONTROLLER_UNRESPONSIVE, since, evidence, Map.of()),
                         since.plus(Requests.PICK_UP),
                         until))
                 : Optional.empty();
@@ -175,14 +164,12 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
 
     private Optional<Suspicion> purgeLost() {
         ImageCache.Operation operation = view.cache().operation();
-        String advice = "To purge it, remove the annotation " + Names.PURGE_CACHE
-                + " if it is there, and add it again. To keep its images, only remove it: until then podstall refreshes nothing, and warms no new node.";
         if (view.hasOvertakenPurge()) {
             List<Evidence> evidence = List.of(
                     Evidence.seen("its purge began while images were being pulled"),
                     Evidence.inferred("some pulls may have ended after the deletions"));
             return Optional.of(new Suspicion(
-                    finding(PURGE_LOST, operation.endedAt(), evidence, advice, Map.of()),
+                    finding(CacheCause.PURGE_LOST, operation.endedAt(), evidence, Map.of()),
                     operation.endedAt().plus(CacheHistory.IMAGE_LIST_LAG)));
         }
         List<Evidence> evidence = List.of(
@@ -190,7 +177,7 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
                 Evidence.inferred("the controller was down or restarted, and it keeps the images"));
         return view.hasUnservedPurge()
                 ? Optional.of(new Suspicion(
-                        finding(PURGE_LOST, operation.startedAt(), evidence, advice, Map.of()), Instant.MIN))
+                        finding(CacheCause.PURGE_LOST, operation.startedAt(), evidence, Map.of()), Instant.MIN))
                 : Optional.empty();
     }
 
@@ -205,12 +192,11 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
         Map<String, List<CacheView.Fault>> byCause = view.faults().stream()
                 .collect(Collectors.groupingBy(fault -> fault.diagnosis().cause(), TreeMap::new, Collectors.toList()));
         byCause.values().stream().limit(MAX_LINES).forEach(faults -> evidence.add(Evidence.seen(describe(faults))));
-        String advice = "Fix the causes named, then annotate the cache "
-                + (view.lastWasPurge() ? Names.PURGE_CACHE : Names.REFRESH_CACHE)
-                + " to run it again. If that annotation is there already, remove it first.";
         Map<String, String> details = Map.of("operation", last.reason(), "causes", String.join(",", byCause.keySet()));
-        return Optional.of(new Suspicion(
-                finding(OPERATION_FAILED, view.memory().failingSince(), evidence, advice, details), Instant.MIN));
+        String annotation = view.lastWasPurge() ? Names.PURGE_CACHE : Names.REFRESH_CACHE;
+        Finding failed = finding(CacheCause.OPERATION_FAILED, view.memory().failingSince(), evidence, details)
+                .withAdvice(CacheCause.adviceToRunAgain(annotation));
+        return Optional.of(new Suspicion(failed, Instant.MIN));
     }
 
     private static String describe(List<CacheView.Fault> faults) {
@@ -243,18 +229,14 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
                         Evidence.seen(image.getKey() + " is not listed by " + Text.some(image.getValue(), MAX_NAMES))));
         evidence.add(Evidence.inferred(
                 "the cache reported success, so the kubelet has removed the image, or no job pulled it"));
-        String advice =
-                "Look for image garbage collection in the kubelet's log, and for a quota that rejects the cache's Jobs. "
-                        + "kube-fledged also skips an image whose name is part of another's, such as app:1.0 beside app:1.0.5.";
         int missing =
                 view.spread().overdue().values().stream().mapToInt(List::size).sum();
         Map<String, String> details = Map.of("missing", Integer.toString(missing), "severity", "info");
         return Optional.of(
-                new Suspicion(finding(IMAGE_MISSING, last.endedAt(), evidence, advice, details), Instant.MIN));
+                new Suspicion(finding(CacheCause.IMAGE_MISSING, last.endedAt(), evidence, details), Instant.MIN));
     }
 
-    private Finding finding(
-            String cause, Instant since, List<Evidence> evidence, String advice, Map<String, String> details) {
+    private Finding finding(CacheCause cause, Instant since, List<Evidence> evidence, Map<String, String> details) {
         Subject cache = view.cache().subject();
         Workload owner = new Workload(cache.namespace(), cache.kind(), cache.name(), "", cache.name());
         return Finding.of(
@@ -264,7 +246,6 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
                 null,
                 since,
                 List.copyOf(evidence),
-                advice,
                 Collections.unmodifiableMap(new TreeMap<>(details)),
                 new Suspects(Blame.Kind.CACHE, false, owner, null));
     }

@@ -47,10 +47,6 @@ public final class CacheHistory {
     private Instant wholeAt = Times.UNKNOWN;
     private Instant purgeStartedAt = Times.UNKNOWN;
 
-    public CacheHistory(ImageCache cache) {
-        this(cache, new ControllerHistory());
-    }
-
     CacheHistory(ImageCache cache, ControllerHistory controller) {
         this.cache = cache;
         this.controller = controller;

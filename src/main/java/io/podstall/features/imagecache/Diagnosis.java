@@ -10,6 +10,7 @@ import io.podstall.core.detect.StartStage;
 import io.podstall.core.detect.Suspicion;
 import io.podstall.features.start.StartModule;
 import io.podstall.features.termination.TerminationCause;
+import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.objects.NodeState;
 import java.util.List;
@@ -72,7 +73,7 @@ public record Diagnosis(String cause, Nature nature, String evidence) {
             // The controller says so of any pod with no container status, as of one that a full node had no room for.
             return nodeStayedReady
                     ? new Diagnosis(
-                            StartCause.UNKNOWN.name(),
+                            Cause.UNKNOWN_LABEL,
                             Nature.UNKNOWN,
                             "its pod never reached the node, which was Ready and may be full; kube-fledged says "
                                     + evidence)
@@ -106,7 +107,7 @@ public record Diagnosis(String cause, Nature nature, String evidence) {
     }
 
     private static Nature natureOf(String cause, boolean permanent, boolean ofPull) {
-        if (cause.equals(StartCause.UNKNOWN.name())) {
+        if (cause.equals(Cause.UNKNOWN_LABEL)) {
             return Nature.UNKNOWN;
         }
         return !permanent ? Nature.TRANSIENT : ofPull ? Nature.PULL_REFUSED : Nature.PERMANENT;

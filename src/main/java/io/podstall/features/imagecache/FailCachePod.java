@@ -30,10 +30,6 @@ public record FailCachePod(
 
     private static final int MAX_MESSAGE = 700;
 
-    public FailCachePod(CachePod target, Diagnosis doom, Detector startFailure, Instant judgedAt) {
-        this(target, doom, startFailure, judgedAt, "", false);
-    }
-
     /** Empty if the pod has finished, or nothing is known to be wrong with it. */
     public static Optional<FailCachePod> of(CachePod target, Detector startFailure, Instant now) {
         return of(target, startFailure, now, "", false);

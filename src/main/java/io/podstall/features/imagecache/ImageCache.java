@@ -28,16 +28,6 @@ public record ImageCache(
         Set<String> ownTriggers)
         implements Resource {
 
-    public ImageCache(
-            Subject subject,
-            String version,
-            boolean optedOut,
-            Set<String> triggers,
-            List<Group> groups,
-            Operation operation) {
-        this(subject, version, optedOut, triggers, groups, operation, Times.UNKNOWN, Set.of());
-    }
-
     /** Images that belong on the nodes with these labels. */
     public record Group(List<String> images, Map<String, String> selector) {
         public boolean selects(Node node) {

@@ -13,7 +13,6 @@ import io.podstall.core.repair.RepairSettings;
 import io.podstall.features.termination.ForceDelete;
 import io.podstall.model.findings.Kind;
 import io.podstall.model.findings.RepairType;
-import io.podstall.model.findings.Signal;
 import io.podstall.model.objects.Absence;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.ResourceKind;
@@ -33,14 +32,7 @@ public final class ImageCacheModule implements FeatureModule {
 
     public static final Kind KIND = Kind.named("CacheFault", Kind.OnePer.CAUSE)
             .worded("has a cache fault", count -> "the image cache is at fault")
-            .withCauses(
-                    Kind.Severity.WARNING,
-                    List.of(
-                            CacheFaults.WEDGED,
-                            CacheFaults.OPERATION_FAILED,
-                            CacheFaults.CONTROLLER_UNRESPONSIVE,
-                            CacheFaults.PURGE_LOST))
-            .withCauses(Kind.Severity.INFO, List.of(CacheFaults.IMAGE_MISSING));
+            .withCauses(List.of(CacheCause.values()));
 
     static final ResourceSpec<ImageCache> CACHES = new ResourceSpec<>(
             ResourceKind.IMAGE_CACHE,
@@ -100,11 +92,10 @@ public final class ImageCacheModule implements FeatureModule {
     @Override
     public void install(ModuleContext context) {
         CacheReconciler caches = new CacheReconciler(context, new CachePods(context));
-        context.reconcilers.add(caches);
-        context.reconcilers.add(new NodeLabelReconciler(context));
-        context.podRepairs.add(caches::reviseRepairs);
-        context.snapshotParts.add(snapshot -> snapshot.with(
-                snapshot.findingsView(), new Signal.All(snapshot.signals().nodes(), caches.signals())));
+        context.addReconciler(caches);
+        context.addReconciler(new NodeLabelReconciler(context));
+        context.addPodRepairs(caches::reviseRepairs);
+        context.addCacheSignals(caches::signals);
     }
 
     private static @Nullable String gap(ClusterState cluster, Absence why) {

@@ -17,7 +17,7 @@ final class NodeLabelReconciler extends Reconciler<ResourceKind> {
     NodeLabelReconciler(ModuleContext context) {
         super(context);
         cluster.store(ImageCacheModule.CACHES).onCompleteness(() -> enqueue(ResourceKind.NODE));
-        context.nodeHealth.add(latest -> {
+        context.onNodeHealth(latest -> {
             signals = latest;
             reconcileNow(ResourceKind.NODE);
         });

@@ -73,14 +73,14 @@ record RetryCache(CacheView view, Purpose purpose, RepairSettings settings, Cach
     @Override
     public Case about() {
         Subject cache = view.cache().subject();
-        String cause = switch (purpose) {
-            case AFTER_FAILURE -> CacheFaults.OPERATION_FAILED;
-            case MAKE_UP -> requireNonNull(view.last()).hasFailed() ? CacheFaults.OPERATION_FAILED : null;
-            case AFTER_FALSE_SUCCESS -> CacheFaults.IMAGE_MISSING;
-            case AFTER_LOST_PURGE -> CacheFaults.PURGE_LOST;
+        CacheCause cause = switch (purpose) {
+            case AFTER_FAILURE -> CacheCause.OPERATION_FAILED;
+            case MAKE_UP -> requireNonNull(view.last()).hasFailed() ? CacheCause.OPERATION_FAILED : null;
+            case AFTER_FALSE_SUCCESS -> CacheCause.IMAGE_MISSING;
+            case AFTER_LOST_PURGE -> CacheCause.PURGE_LOST;
             case WARM_NODES -> null;
         };
-        Finding.Key finding = cause == null ? null : new Finding.Key(ImageCacheModule.KIND, cache.uid(), cause);
+        Finding.Key finding = cause == null ? null : new Finding.Key(ImageCacheModule.KIND, cache.uid(), cause.label());
         return new Case(TYPE, cache, null, finding, view.cache().operation().endedAt());
     }
 

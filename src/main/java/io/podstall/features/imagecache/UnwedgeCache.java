@@ -118,7 +118,7 @@ record UnwedgeCache(
     @Override
     public Case about() {
         Subject cache = view.cache().subject();
-        Finding.Key finding = new Finding.Key(ImageCacheModule.KIND, cache.uid(), CacheFaults.WEDGED);
+        Finding.Key finding = new Finding.Key(ImageCacheModule.KIND, cache.uid(), CacheCause.WEDGED.label());
         return new Case(TYPE, cache, null, finding, view.cache().operation().startedAt());
     }
 

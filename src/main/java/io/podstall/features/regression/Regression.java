@@ -1,6 +1,7 @@
 package io.podstall.features.regression;
 
 import io.podstall.model.findings.Blame;
+import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.Fact;
 import io.podstall.model.findings.Finding;
@@ -29,12 +30,19 @@ import java.util.TreeMap;
  * @param container the one that lost its result, or empty
  */
 public record Regression(Type type, Phase from, Phase to, String container, Writer writer) implements Fact {
-    public enum Type {
+    public enum Type implements Cause {
         LEFT_TERMINAL_PHASE,
         TERMINAL_PHASE_FLIPPED,
         CONTAINER_RESULT_LOST;
 
         private final String label = Text.camelCase(this);
+
+        @Override
+        public String advice() {
+            return "Check whether the work ran twice or its result was counted wrongly. If the "
+                    + "kubelet wrote this, search its log for \"illegal phase transition\" and check its version; any other "
+                    + "writer should not be writing pods/status. The API server's audit log names the user.";
+        }
 
         @Override
         public String toString() {
@@ -44,11 +52,7 @@ public record Regression(Type type, Phase from, Phase to, String container, Writ
 
     public static final Kind KIND = Kind.named("PhaseRegression", Kind.OnePer.SUBJECT)
             .worded("went backward", count -> Text.count(count, "pod") + " went backward")
-            .withCauses(Kind.Severity.WARNING, List.of(Type.values()));
-
-    public static final String ADVICE = "Check whether the work ran twice or its result was counted wrongly. If the "
-            + "kubelet wrote this, search its log for \"illegal phase transition\" and check its version; any other "
-            + "writer should not be writing pods/status. The API server's audit log names the user.";
+            .withCauses(List.of(Type.values()));
 
     /** Compares two states of one pod, the second following the first. */
     public static Optional<Regression> between(Pod before, Pod after) {
@@ -181,12 +185,11 @@ public record Regression(Type type, Phase from, Phase to, String container, Writ
         boolean byKubelet = writer.manager().equals("kubelet") && pod.node() != null;
         return Finding.of(
                         KIND,
-                        type.toString(),
+                        type,
                         pod.subject(),
                         pod.node(),
                         since,
                         List.copyOf(evidence),
-                        ADVICE,
                         Collections.unmodifiableMap(details),
                         Suspects.of(byKubelet ? Blame.Kind.NODE : Blame.Kind.WORKLOAD, pod))
                 .with(new NextCommand("{kubectl} get pod {pod} --show-managed-fields -o yaml"));

@@ -27,7 +27,7 @@ public final class RegressionModule implements FeatureModule {
 
     @Override
     public void install(ModuleContext context) {
-        context.reconcilers.add(new RegressionReconciler(context));
+        context.addReconciler(new RegressionReconciler(context));
     }
 
     @Override
@@ -45,7 +45,7 @@ public final class RegressionModule implements FeatureModule {
                 List<Evidence> evidence = List.of(
                         Evidence.seen(message.text()),
                         Evidence.inferred("the kubelet noticed the step, and kept the pod's earlier phase"));
-                clues.add(Regression.KIND, type.toString(), message.subject(), Regression.ADVICE, evidence);
+                clues.add(Regression.KIND, type, message.subject(), evidence);
                 return true;
             }
         };

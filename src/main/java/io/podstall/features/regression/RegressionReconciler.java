@@ -49,7 +49,7 @@ final class RegressionReconciler extends Reconciler<String> {
     RegressionReconciler(ModuleContext context) {
         super(context);
         this.observer = context.observer;
-        context.podUpdates.add(this::observe);
+        context.onPodUpdate(this::observe);
         cluster.pods.onChange((before, after) -> {
             if (after == null) {
                 gone(requireNonNull(before).uid());

@@ -1,9 +1,10 @@
 package io.podstall.features.running;
 
+import io.podstall.model.findings.Cause;
 import io.podstall.model.util.Text;
 
 /** Why a container keeps ending. */
-enum CrashCause {
+enum CrashCause implements Cause {
     OUT_OF_MEMORY("The kernel killed it for want of memory. Raise its memory limit, or find what uses more than "
             + "expected. With no limit, the node itself ran out."),
     LIVENESS_PROBE_FAILED(
@@ -25,10 +26,20 @@ enum CrashCause {
     UNKNOWN("Read how it last ended with kubectl describe pod, and its log with kubectl logs --previous.");
 
     private final String label = Text.camelCase(this);
-    final String advice;
+    private final String advice;
 
     CrashCause(String advice) {
         this.advice = advice;
+    }
+
+    @Override
+    public String advice() {
+        return advice;
+    }
+
+    @Override
+    public Severity severity() {
+        return this == EXITED_CLEANLY ? Severity.INFO : Severity.WARNING;
     }
 
     @Override

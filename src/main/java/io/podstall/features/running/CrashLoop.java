@@ -197,12 +197,11 @@ record CrashLoop(int restarts) implements Detector {
         Instant since = Times.earliest(firstBackOff, Times.orElse(crash.endedAt(), pod.latestTime()));
         return Finding.of(
                         RunningModule.CRASH_LOOP,
-                        cause.toString(),
+                        cause,
                         pod.subject(),
                         pod.node(),
                         since,
                         crash.evidence(),
-                        cause.advice,
                         Collections.unmodifiableMap(details),
                         Suspects.of(Blame.Kind.WORKLOAD, pod))
                 .with(

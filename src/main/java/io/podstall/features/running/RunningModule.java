@@ -25,12 +25,10 @@ public final class RunningModule implements FeatureModule {
 
     static final Kind CRASH_LOOP = Kind.named("CrashLoop", Kind.OnePer.SUBJECT)
             .worded("keeps crashing", count -> Text.count(count, "pod") + " in a crash loop")
-            .withCauses(Kind.Severity.WARNING, List.of(CrashCause.values()))
-            .withCauses(Kind.Severity.INFO, List.of(CrashCause.EXITED_CLEANLY));
+            .withCauses(List.of(CrashCause.values()));
     static final Kind STALLED = Kind.named("Stalled", Kind.OnePer.SUBJECT)
             .worded("has stalled", count -> Text.count(count, "pod") + " stalled")
-            .withCauses(Kind.Severity.WARNING, List.of(StallCause.values()))
-            .withCauses(Kind.Severity.INFO, List.of(StallCause.INIT_CONTAINER_RUNNING));
+            .withCauses(List.of(StallCause.values()));
 
     /** A program fails with its node's network, or with the cluster's DNS. */
     static final Sharing BY_SURROUNDINGS = Sharing.of(LifecycleStep.READINESS, Blame.Kind.NODE, Blame.Kind.CLUSTER);

@@ -43,9 +43,8 @@ record RunningPasteReader(Clues clues) implements PasteReader {
             StallCause cause = StallCause.SIDECAR_STILL_RUNNING;
             clues.add(
                     RunningModule.STALLED,
-                    cause.toString(),
+                    cause,
                     pod.pod().subject(),
-                    cause.advice,
                     List.of(
                             Evidence.seen("kubectl shows it as NotReady"),
                             Evidence.inferred(

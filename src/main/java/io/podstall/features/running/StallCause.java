@@ -1,9 +1,10 @@
 package io.podstall.features.running;
 
+import io.podstall.model.findings.Cause;
 import io.podstall.model.util.Text;
 
 /** What a pod that has started is waiting for. */
-enum StallCause {
+enum StallCause implements Cause {
     INIT_CONTAINER_RUNNING(
             "Read the init container's log to see what it waits for, which is often a Service, a database or a "
                     + "Job that is not there."),
@@ -19,10 +20,20 @@ enum StallCause {
             + "the kubelet makes it write the status again.");
 
     private final String label = Text.camelCase(this);
-    final String advice;
+    private final String advice;
 
     StallCause(String advice) {
         this.advice = advice;
+    }
+
+    @Override
+    public String advice() {
+        return advice;
+    }
+
+    @Override
+    public Severity severity() {
+        return this == INIT_CONTAINER_RUNNING ? Severity.INFO : Severity.WARNING;
     }
 
     @Override

@@ -213,12 +213,11 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
         };
         return Finding.of(
                         RunningModule.STALLED,
-                        cause.toString(),
+                        cause,
                         pod.subject(),
                         pod.node(),
                         since,
                         evidence,
-                        cause.advice,
                         container.isEmpty() ? Map.of() : Map.of("container", container),
                         Suspects.of(Blame.Kind.WORKLOAD, pod))
                 .with(

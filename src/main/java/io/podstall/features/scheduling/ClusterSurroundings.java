@@ -55,7 +55,7 @@ final class ClusterSurroundings implements Surroundings {
                 pod -> Unschedulable.awaitsNode(pod)
                         ? VolumesModule.claimsOf(pod).toList()
                         : List.of());
-        context.events.add(event -> {
+        context.onEvent(event -> {
             if (SchedulingModule.isOfAClaim(event)) {
                 claimEvents.asMap().merge(event.about().qualifiedName(), event, SchedulingModule::moreTelling);
                 context.enqueuePods(waiting.get(event.about().qualifiedName()));

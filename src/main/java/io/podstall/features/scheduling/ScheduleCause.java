@@ -1,5 +1,6 @@
 package io.podstall.features.scheduling;
 
+import io.podstall.model.findings.Cause;
 import io.podstall.model.util.Text;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -8,7 +9,7 @@ import java.util.stream.Stream;
  * Why a pod gets no node. Where the scheduler gives several reasons, the earliest here is named: the later ones mostly say
  * which nodes the pod was not meant for.
  */
-enum ScheduleCause {
+enum ScheduleCause implements Cause {
     CLAIM_UNBOUND(
             "unbound (immediate )?PersistentVolumeClaim|persistentvolumeclaim .{0,260}(not found|being deleted|"
                     + "not bound)|find available persistent volumes|binding volumes|VolumeBinding|"
@@ -55,7 +56,7 @@ enum ScheduleCause {
 
     private final String label = Text.camelCase(this);
     private final Pattern words;
-    final String advice;
+    private final String advice;
 
     ScheduleCause(String words, String advice) {
         this.words = Pattern.compile(words, Pattern.CASE_INSENSITIVE);
@@ -71,6 +72,11 @@ enum ScheduleCause {
 
     boolean isIn(String message) {
         return words.matcher(message).find();
+    }
+
+    @Override
+    public String advice() {
+        return advice;
     }
 
     @Override

@@ -21,7 +21,7 @@ public final class SchedulingModule implements FeatureModule {
 
     static final Kind KIND = Kind.named("Unschedulable", Kind.OnePer.SUBJECT)
             .worded("cannot be scheduled", count -> Text.count(count, "pod") + " cannot be scheduled")
-            .withCauses(Kind.Severity.WARNING, List.of(ScheduleCause.values()));
+            .withCauses(List.of(ScheduleCause.values()));
 
     /** From the least telling. WaitForFirstConsumer is left out, since every unused claim repeats it. */
     private static final List<String> CLAIM_REASONS =

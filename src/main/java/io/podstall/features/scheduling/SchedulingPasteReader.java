@@ -43,9 +43,8 @@ record SchedulingPasteReader(Clues clues) implements PasteReader {
         ScheduleCause cause = ScheduleCause.CLAIM_UNBOUND;
         word.ifPresent(event -> clues.add(
                 SchedulingModule.KIND,
-                cause.toString(),
+                cause,
                 claim.subject(),
-                cause.advice,
                 List.of(
                         Evidence.seen(event),
                         Evidence.inferred("the claim has no volume, so no pod that mounts it can be scheduled"))));

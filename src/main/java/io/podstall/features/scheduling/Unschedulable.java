@@ -198,12 +198,11 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
         };
         return Finding.of(
                         SchedulingModule.KIND,
-                        cause.toString(),
+                        cause,
                         pod.subject(),
                         null,
                         since,
                         List.copyOf(evidence),
-                        cause.advice,
                         Map.of(),
                         Suspects.of(Blame.Kind.WORKLOAD, pod))
                 .with(WAITING, next, sharing(cause));

@@ -167,12 +167,11 @@ public record StartFailure(
                 : obstacle.stage() == StartStage.IMAGE ? SHOW_IMAGES : NextCommand.DESCRIBE_POD;
         Finding finding = Finding.of(
                         StartModule.KIND,
-                        cause.name(),
+                        cause,
                         pod.subject(),
                         pod.node(),
                         since,
                         List.of(seen(best, container), inferred(best, obstacle)),
-                        cause.advice(),
                         Collections.unmodifiableMap(details),
                         suspects)
                 .with(

@@ -26,7 +26,7 @@ public final class StartModule implements FeatureModule {
     /** Its other causes are those of the catalogue. */
     public static final Kind KIND = Kind.named("StartFailure", Kind.OnePer.SUBJECT)
             .worded("cannot start", count -> Text.count(count, "pod") + " cannot start")
-            .withCauses(Kind.Severity.WARNING, List.of(StartCause.UNKNOWN.name()));
+            .withCauses(List.of(StartCause.UNKNOWN));
 
     @Override
     public List<Kind> kinds() {

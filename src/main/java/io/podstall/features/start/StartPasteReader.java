@@ -69,9 +69,8 @@ final class StartPasteReader implements PasteReader {
                 : "the start fails at the " + reading.stage() + " stage";
         clues.add(
                 StartModule.KIND,
-                cause.name(),
+                cause,
                 message.subject(),
-                cause.advice(),
                 List.of(Evidence.seen(message.text()), Evidence.inferred(inferred)),
                 KubeletEvents.isSymptom(message.text())
                         ? Clues.Weight.SYMPTOM

@@ -59,12 +59,11 @@ final class UnexplainedStart {
     static Finding finding(Pod pod, Instant since, List<Evidence> evidence) {
         return Finding.of(
                         StartModule.KIND,
-                        StartCause.UNKNOWN.name(),
+                        StartCause.UNKNOWN,
                         pod.subject(),
                         pod.node(),
                         since,
                         evidence,
-                        StartCause.UNKNOWN.advice(),
                         Map.of(),
                         new Suspects(StartCause.UNKNOWN.blame(), true, pod.workload(), null))
                 .with(NextCommand.KUBELET_LOG, Sharing.of(LifecycleStep.START, Blame.Kind.NODE, Blame.Kind.CLUSTER));

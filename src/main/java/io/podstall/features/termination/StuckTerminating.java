@@ -82,12 +82,11 @@ public record StuckTerminating(Duration tolerance) implements Detector {
         }
         Finding finding = Finding.of(
                         TerminationModule.KIND,
-                        cause.toString(),
+                        cause,
                         pod.subject(),
                         pod.node(),
                         since,
                         List.copyOf(evidence),
-                        cause.advice(),
                         Map.of(),
                         Suspects.of(diagnosis.blame(), pod))
                 .with(

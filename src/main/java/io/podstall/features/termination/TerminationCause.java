@@ -1,11 +1,12 @@
 package io.podstall.features.termination;
 
 import io.podstall.model.findings.Blame;
+import io.podstall.model.findings.Cause;
 import io.podstall.model.util.Text;
 import java.util.regex.Pattern;
 
 /** What keeps a deleted pod from going. Where several apply, the earlier is named. */
-public enum TerminationCause {
+public enum TerminationCause implements Cause {
     FINALIZER(
             Blame.Kind.WORKLOAD,
             "Find the controller that owns the finalizer, and why it has not removed it. Forcing the deletion does "
@@ -59,6 +60,7 @@ public enum TerminationCause {
         return blame;
     }
 
+    @Override
     public String advice() {
         return advice;
     }

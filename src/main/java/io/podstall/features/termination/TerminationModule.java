@@ -38,7 +38,7 @@ public final class TerminationModule implements FeatureModule {
 
     public static final Kind KIND = Kind.named("StuckTerminating", Kind.OnePer.SUBJECT)
             .worded("is stuck terminating", count -> Text.count(count, "pod") + " stuck terminating")
-            .withCauses(Kind.Severity.WARNING, List.of(TerminationCause.values()));
+            .withCauses(List.of(TerminationCause.values()));
 
     @Override
     public List<Kind> kinds() {
@@ -79,16 +79,16 @@ public final class TerminationModule implements FeatureModule {
     public void install(ModuleContext context) {
         Function<String, Detector> detectors =
                 context.byNamespace(settings -> new StuckTerminating(settings.get(STUCK_AFTER)));
-        context.detectors.add(new HeldUp(
+        context.addSharedDetector(new HeldUp(
                 context, view -> detectors.apply(view.pod().namespace()).inspect(view)));
         Duration after = context.get(FORCE_AFTER);
-        context.podRepairs.add((view, suspicions, proposed) -> stuck(suspicions)
+        context.addPodRepairs((view, suspicions, proposed) -> stuck(suspicions)
                 .filter(stuck -> stuck.holdsAt(context.time.now()))
                 .map(stuck -> new ForceDelete(view.pod(), view.nodeState(), stuck.finding(), after))
                 .map(delete ->
                         Stream.concat(proposed.stream(), Stream.of(delete)).toList())
                 .orElse(proposed));
-        context.detailsParts.add((details, result) -> stuck(result.suspicions())
+        context.addPodDetails((details, result) -> stuck(result.suspicions())
                 .map(stuck ->
                         details.withForcing(forcing(details.pod(), details.node(), stuck.finding(), result.repairs())))
                 .orElse(details));

@@ -36,12 +36,7 @@ record TerminationPasteReader(Clues clues) implements PasteReader {
         TerminationCause cause = unmount
                 ? TerminationCause.VOLUME_TEARDOWN
                 : kill ? TerminationCause.ofKillFailure(message.text()) : TerminationCause.UNKNOWN;
-        clues.add(
-                TerminationModule.KIND,
-                cause.toString(),
-                message.subject(),
-                cause.advice(),
-                List.of(Evidence.seen(message.text())));
+        clues.add(TerminationModule.KIND, cause, message.subject(), List.of(Evidence.seen(message.text())));
         return true;
     }
 

@@ -9,9 +9,6 @@ import io.podstall.model.objects.Subject;
  * @param driver what provisions it, or empty
  */
 public record Claim(Subject subject, String volume, boolean deleting, String driver) implements Resource {
-    public Claim(Subject subject, String volume) {
-        this(subject, volume, false, "");
-    }
 
     @Override
     public ResourceKind kind() {

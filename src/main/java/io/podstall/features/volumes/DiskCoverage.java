@@ -3,9 +3,8 @@ package io.podstall.features.volumes;
 import static java.util.Objects.requireNonNull;
 
 import io.podstall.core.engine.ClusterState;
-import io.podstall.core.engine.Snapshot;
+import io.podstall.core.engine.ModuleContext;
 import io.podstall.model.findings.Evidence;
-import io.podstall.model.findings.FindingsView;
 import io.podstall.model.findings.NodeReport;
 import io.podstall.model.objects.Names;
 import io.podstall.model.objects.Node;
@@ -57,14 +56,12 @@ final class DiskCoverage {
                                 .anyMatch(container -> container.image().contains(Names.REPORTER)));
     }
 
-    Snapshot addTo(Snapshot snapshot) {
-        Instant now = snapshot.findingsView().at();
+    ModuleContext.DiskGaps gapsAt(Instant now) {
         List<String> stale = stale(now);
         List<String> silent = neverReported(now);
-        FindingsView.Disks disks = new FindingsView.Disks(
-                cluster.reports.all().size(),
-                Stream.concat(stale.stream(), silent.stream()).sorted().toList());
-        return snapshot.with(snapshot.findingsView().with(disks, gaps(stale, silent)), snapshot.signals());
+        List<String> nodes =
+                Stream.concat(stale.stream(), silent.stream()).sorted().toList();
+        return new ModuleContext.DiskGaps(nodes, gaps(stale, silent));
     }
 
     private List<String> neverReported(Instant now) {

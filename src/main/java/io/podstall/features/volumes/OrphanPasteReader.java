@@ -1,10 +1,10 @@
 package io.podstall.features.volumes;
 
 import io.podstall.core.detect.FilteredPattern;
-import io.podstall.core.detect.StartCause;
 import io.podstall.core.explain.Clues;
 import io.podstall.core.explain.PasteReader;
 import io.podstall.core.explain.PastedMessage;
+import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.OrphanCause;
 import io.podstall.model.objects.Subject;
@@ -29,6 +29,12 @@ final class OrphanPasteReader implements PasteReader {
 
     private static final int MAX_UIDS_NAMED = 10;
 
+    /** A log line shows too little for any other advice, whichever cause it names. */
+    static final Cause UNKNOWN = new Cause.Named(
+            Cause.UNKNOWN_LABEL,
+            "The log names only one orphan of many, and not all that is in it. On the node, `podstall agent --node NODE --once` "
+                    + "lists them all. Never run rm -r on such a directory: it erases whatever is still mounted there.");
+
     private final Map<String, Integer> cleanings = new LinkedHashMap<>();
     private final Clues clues;
 
@@ -52,25 +58,23 @@ final class OrphanPasteReader implements PasteReader {
             }
             return;
         }
-        String cause = StartCause.UNKNOWN.name();
+        Cause cause = UNKNOWN;
         String inferred = "the line does not say whether a mount, data or only a vol_data.json is left";
         if (message.contains("resource busy") || message.contains("volumes are not cleaned up")) {
-            cause = OrphanCause.STILL_MOUNTED.toString();
+            cause = OrphanCause.STILL_MOUNTED;
             inferred = "a volume of it is still mounted, or the kubelet cannot rule that out";
         } else if (message.contains("at path") && message.contains("directory not empty")) {
-            cause = OrphanCause.HOLDS_DATA.toString();
+            cause = OrphanCause.HOLDS_DATA;
             inferred = "there are files where a volume was mounted";
         }
         addOrphan(subject, cause, List.of(Evidence.seen(message), Evidence.inferred(inferred)));
     }
 
-    private void addOrphan(Subject pod, String cause, List<Evidence> evidence) {
+    private void addOrphan(Subject pod, Cause cause, List<Evidence> evidence) {
         clues.add(
                 Orphans.KIND,
-                cause,
+                new Cause.Named(cause.label(), UNKNOWN.advice()),
                 new Subject(Orphans.DIRECTORY, pod.namespace(), pod.name(), pod.uid()),
-                "The log names only one orphan of many, and not all that is in it. On the node, `podstall agent --node NODE --once` "
-                        + "lists them all. Never run rm -r on such a directory: it erases whatever is still mounted there.",
                 evidence);
     }
 
@@ -83,7 +87,7 @@ final class OrphanPasteReader implements PasteReader {
             } else if (!clues.has(Orphans.KIND, uid)) {
                 addOrphan(
                         new Subject("Pod", "", "", uid),
-                        StartCause.UNKNOWN.name(),
+                        UNKNOWN,
                         List.of(
                                 Evidence.seen("the kubelet cleaned up the volumes of orphaned pod " + uid + " " + times
                                         + " times"),

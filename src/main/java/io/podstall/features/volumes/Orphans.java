@@ -1,6 +1,5 @@
 package io.podstall.features.volumes;
 
-import io.podstall.core.detect.StartCause;
 import io.podstall.core.detect.Suspicion;
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.Finding;
@@ -28,14 +27,12 @@ public final class Orphans {
     /** One for each node, since nodes that were made from one disk image can share an orphan. */
     public static final Kind KIND = Kind.named("OrphanedVolume", Kind.OnePer.NODE)
             .worded("left an orphaned volume", count -> count + " left behind")
-            .withCauses(
-                    Kind.Severity.WARNING,
-                    List.of(
-                            OrphanCause.STILL_MOUNTED,
-                            OrphanCause.HOLDS_DATA,
-                            StaleAttachment.CAUSE,
-                            StartCause.UNKNOWN.name()))
-            .withCauses(Kind.Severity.INFO, List.of(OrphanCause.LEFTOVER));
+            .withCauses(List.of(
+                    OrphanCause.STILL_MOUNTED,
+                    OrphanCause.HOLDS_DATA,
+                    StaleAttachment.CAUSE,
+                    OrphanPasteReader.UNKNOWN,
+                    OrphanCause.LEFTOVER));
 
     private Orphans() {}
 
@@ -104,30 +101,18 @@ public final class Orphans {
         String name = orphan.pod().isEmpty() ? remains.uid() : orphan.pod();
         Finding finding = Finding.of(
                         KIND,
-                        orphan.cause().toString(),
+                        orphan.cause(),
                         new Subject(DIRECTORY, orphan.namespace(), name, remains.uid()),
                         report.node(),
                         orphan.since(),
                         List.copyOf(evidence),
-                        advice(orphan.cause(), found),
                         Collections.unmodifiableMap(details),
                         Suspects.NODE)
                 .withVerdict(orphan.verdict())
                 .with(new NextCommand("kubectl get nodereport {node} -o yaml"));
+        if (orphan.cause() == OrphanCause.STILL_MOUNTED) {
+            finding = finding.withAdvice(found.advice() + " " + finding.advice());
+        }
         return blaming(finding, found);
-    }
-
-    private static String advice(OrphanCause cause, RemainsEvidence found) {
-        return switch (cause) {
-            case LEFTOVER ->
-                "It holds no data. With remediate.removeOrphan.mode set to enforce, the agent removes what "
-                        + "blocks the kubelet, and the kubelet removes the rest.";
-            case STILL_MOUNTED ->
-                found.advice()
-                        + " Unmount it once nothing holds it. Never delete the directory first: rm -r erases the mounted volume.";
-            case HOLDS_DATA ->
-                "Find out whose files these are: they may have been written while the volume was not "
-                        + "mounted, and exist nowhere else. Move them away, and the kubelet removes the rest.";
-        };
     }
 }

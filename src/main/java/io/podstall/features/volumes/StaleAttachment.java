@@ -3,6 +3,7 @@ package io.podstall.features.volumes;
 import io.podstall.core.detect.AboutVolume;
 import io.podstall.core.detect.Suspicion;
 import io.podstall.model.findings.Blame;
+import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.LifecycleStep;
@@ -25,13 +26,14 @@ import java.util.stream.Collectors;
 
 /** A VolumeAttachment that serves no pod, or cannot be undone. It is only ever reported. */
 public record StaleAttachment(Duration tolerance) {
-    public static final String CAUSE = "StaleAttachment";
-    private static final int MAX_PODS_NAMED = 5;
-    private static final Set<Blame.Kind> SHARED_BY = Set.of(Blame.Kind.NODE, Blame.Kind.STORAGE_DRIVER);
-    private static final String ADVICE =
+    public static final Cause CAUSE = new Cause.Named(
+            "StaleAttachment",
             "Read the logs of the CSI driver's attacher and of kube-controller-manager, and "
                     + "check in the storage system where the disk is attached. Deleting the VolumeAttachment detaches the disk "
-                    + "even under a writer, and removing its finalizer can leave the disk attached.";
+                    + "even under a writer, and removing its finalizer can leave the disk attached.");
+
+    private static final int MAX_PODS_NAMED = 5;
+    private static final Set<Blame.Kind> SHARED_BY = Set.of(Blame.Kind.NODE, Blame.Kind.STORAGE_DRIVER);
 
     /** Whether anything on its node could need the volume. */
     public enum Use {
@@ -71,7 +73,6 @@ public record StaleAttachment(Duration tolerance) {
                         attachment.node(),
                         since,
                         List.copyOf(evidence),
-                        ADVICE,
                         new TreeMap<>(Map.of("volume", attachment.volume(), "driver", attachment.driver())),
                         Suspects.NODE)
                 .with(

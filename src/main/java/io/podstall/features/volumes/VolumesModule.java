@@ -75,16 +75,16 @@ public final class VolumesModule implements FeatureModule {
 
     @Override
     public void install(ModuleContext context) {
-        context.reconcilers.add(new OrphanReconciler(context));
-        context.reconcilers.add(new AttachmentReconciler(context));
+        context.addReconciler(new OrphanReconciler(context));
+        context.addReconciler(new AttachmentReconciler(context));
         Store<Claim> claims = context.cluster.store(CLAIMS);
-        context.storageDrivers.add(pod -> claimsOf(pod)
+        context.addStorageDrivers(pod -> claimsOf(pod)
                 .flatMap(name -> Stream.ofNullable(claims.get(name)))
                 .filter(claim -> !claim.driver().isEmpty())
                 .collect(Collectors.toMap(Claim::volume, Claim::driver, (first, second) -> first)));
         DiskCoverage coverage = new DiskCoverage(context.cluster);
-        context.links.add(StaleAttachment::linked);
-        context.snapshotParts.add(coverage::addTo);
+        context.addLink(StaleAttachment::linked);
+        context.addDiskGaps(coverage::gapsAt);
     }
 
     private static @Nullable String gap(ResourceKind kind, ClusterState cluster, Absence why) {

@@ -39,18 +39,29 @@ public record Finding(
         }
     }
 
+    /** A finding that is open. */
     public static Finding of(
             Kind kind,
-            String cause,
+            Cause cause,
             Subject subject,
             @Nullable String node,
             Instant since,
             List<Evidence> evidence,
-            String advice,
             Map<String, String> details,
             Suspects suspects) {
         return new Finding(
-                kind, cause, subject, node, since, null, evidence, advice, details, suspects, null, List.of());
+                kind,
+                cause.label(),
+                subject,
+                node,
+                since,
+                null,
+                evidence,
+                cause.advice(),
+                details,
+                suspects,
+                null,
+                List.of());
     }
 
     public Key key() {

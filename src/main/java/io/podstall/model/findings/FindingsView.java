@@ -26,10 +26,6 @@ public record FindingsView(
         List<Incident> lingering,
         List<Alert> alerts,
         int ignoredPods) {
-    public FindingsView(
-            Instant at, List<Incident> incidents, int pods, int nodes, Disks disks, List<String> notExamined) {
-        this(at, incidents, pods, nodes, disks, notExamined, List.of(), List.of(), 0);
-    }
 
     /**
      * How far the nodes' disks were examined.
@@ -73,19 +69,6 @@ public record FindingsView(
                 nodes,
                 disks,
                 Stream.concat(gaps.stream(), notExamined.stream()).toList(),
-                lingering,
-                alerts,
-                ignoredPods);
-    }
-
-    public FindingsView with(Disks examined, List<String> gaps) {
-        return new FindingsView(
-                at,
-                incidents,
-                pods,
-                nodes,
-                examined,
-                Stream.concat(notExamined.stream(), gaps.stream()).toList(),
                 lingering,
                 alerts,
                 ignoredPods);

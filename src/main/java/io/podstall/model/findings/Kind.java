@@ -15,17 +15,12 @@ import java.util.function.IntFunction;
  * @param causes each with the severity of its alert
  */
 public record Kind(
-        String name, OnePer onePer, String state, IntFunction<String> summary, Map<String, Severity> causes) {
+        String name, OnePer onePer, String state, IntFunction<String> summary, Map<String, Cause.Severity> causes) {
     /** How many findings of the kind one subject can have open. */
     public enum OnePer {
         SUBJECT,
         CAUSE,
         NODE
-    }
-
-    public enum Severity {
-        WARNING,
-        INFO
     }
 
     public static Kind named(String name, OnePer onePer) {
@@ -36,10 +31,15 @@ public record Kind(
         return new Kind(name, onePer, newState, newSummary, causes);
     }
 
-    public Kind withCauses(Severity severity, Collection<?> more) {
-        Map<String, Severity> all = new LinkedHashMap<>(causes);
-        more.forEach(cause -> all.put(cause.toString(), severity));
-        return new Kind(name, onePer, state, summary, Collections.unmodifiableMap(all));
+    public Kind withCauses(Collection<? extends Cause> all) {
+        Map<String, Cause.Severity> severities = new LinkedHashMap<>();
+        all.forEach(cause -> severities.put(cause.label(), cause.severity()));
+        return new Kind(name, onePer, state, summary, Collections.unmodifiableMap(severities));
+    }
+
+    /** A cause that the kind does not list, such as one from the catalogue, is a warning. */
+    public Cause.Severity severityOf(String cause) {
+        return causes.getOrDefault(cause, Cause.Severity.WARNING);
     }
 
     @Override

@@ -32,18 +32,6 @@ public record NodeReport(
     /** The agent makes this repair itself, and reports its verdict with each orphan. */
     public static final RepairType REMOVE_ORPHAN = new RepairType("removeOrphan", 50, true);
 
-    public NodeReport(
-            Subject subject,
-            Instant scannedAt,
-            String problem,
-            boolean mountsPropagate,
-            List<Orphan> orphans,
-            int omitted,
-            List<Remains> stuckPods,
-            List<Removal> removals) {
-        this(subject, scannedAt, problem, mountsPropagate, orphans, omitted, stuckPods, removals, List.of());
-    }
-
     /** A report that has not changed is written again after this long. */
     public static final Duration HEARTBEAT = Duration.ofMinutes(5);
 
@@ -59,9 +47,6 @@ public record NodeReport(
             List<String> paths,
             List<String> immutable,
             @Nullable HolderSearch search) {
-        public Remains(String uid, String directory, List<String> mounts, List<String> paths) {
-            this(uid, directory, mounts, paths, List.of(), null);
-        }
 
         public boolean isEmpty() {
             return mounts.isEmpty() && paths.isEmpty() && immutable.isEmpty();
@@ -92,16 +77,6 @@ public record NodeReport(
             List<Volume> volumes,
             @Nullable Verdict verdict,
             boolean podOptedOut) {
-        public Orphan(
-                Remains remains,
-                OrphanCause cause,
-                Instant since,
-                String namespace,
-                String pod,
-                List<Volume> volumes,
-                @Nullable Verdict verdict) {
-            this(remains, cause, since, namespace, pod, volumes, verdict, false);
-        }
 
         public Orphan with(Remains other) {
             return new Orphan(other, cause, since, namespace, pod, volumes, verdict, podOptedOut);

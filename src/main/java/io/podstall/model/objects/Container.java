@@ -22,15 +22,6 @@ public record Container(
         @Nullable Terminated previous,
         boolean startedSidecar,
         ContainerDetail detail) {
-    public Container(
-            String name,
-            String image,
-            boolean init,
-            Restart restart,
-            ContainerState state,
-            @Nullable Terminated previous) {
-        this(name, image, init, restart, state, previous, false, ContainerDetail.NONE);
-    }
 
     public enum Restart {
         ALWAYS,

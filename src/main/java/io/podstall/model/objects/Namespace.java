@@ -4,9 +4,6 @@ import java.util.Map;
 
 public record Namespace(Subject subject, boolean optedOut, boolean deleting, String ignore, Map<String, String> labels)
         implements Resource {
-    public Namespace(Subject subject, boolean optedOut) {
-        this(subject, optedOut, false, "", Map.of());
-    }
 
     @Override
     public ResourceKind kind() {

@@ -19,30 +19,6 @@ public record Node(
         List<String> volumesInUse,
         Map<String, String> versions)
         implements Resource {
-    public Node(
-            Subject subject,
-            String version,
-            Instant createdAt,
-            boolean optedOut,
-            Map<String, String> labels,
-            Condition readiness,
-            Instant heartbeatAt,
-            boolean diskPressure,
-            NodeImages images,
-            List<String> volumesInUse) {
-        this(
-                subject,
-                version,
-                createdAt,
-                optedOut,
-                labels,
-                readiness,
-                heartbeatAt,
-                diskPressure,
-                images,
-                volumesInUse,
-                Map.of());
-    }
 
     /** @param detail its message, or its reason */
     public record Condition(Truth status, Instant changedAt, String detail) {}

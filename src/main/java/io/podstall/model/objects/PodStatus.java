@@ -22,35 +22,23 @@ public record PodStatus(
         String reason,
         String message,
         PodConditions conditions) {
-    public PodStatus(
-            Phase phase,
-            Instant scheduledAt,
-            Instant takenUpAt,
-            Instant readinessChangedAt,
-            Truth sandbox,
-            Instant sandboxChangedAt,
-            Writer phaseWriter,
-            Writer containersWriter,
-            boolean debugging) {
-        this(
-                phase,
-                scheduledAt,
-                takenUpAt,
-                readinessChangedAt,
-                sandbox,
-                sandboxChangedAt,
-                phaseWriter,
-                containersWriter,
-                debugging,
-                "",
-                "",
-                PodConditions.NONE);
-    }
 
     /** For a pod of which no more is known. */
     public static PodStatus of(Phase phase, Writer writer) {
         Instant unknown = Times.UNKNOWN;
-        return new PodStatus(phase, unknown, unknown, unknown, Truth.UNREPORTED, unknown, writer, writer, false);
+        return new PodStatus(
+                phase,
+                unknown,
+                unknown,
+                unknown,
+                Truth.UNREPORTED,
+                unknown,
+                writer,
+                writer,
+                false,
+                "",
+                "",
+                PodConditions.NONE);
     }
 
     /** The reason and the message together, or whichever there is. */

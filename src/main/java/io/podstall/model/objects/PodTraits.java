@@ -24,11 +24,7 @@ public record PodTraits(
         List<String> imageVolumes,
         String ignore,
         Map<String, String> labels) {
-    public static final PodTraits NONE = new PodTraits(false, List.of(), "", null);
-
-    public PodTraits(boolean optedOut, List<String> claims, String remoteVolume, @Nullable CacheJob cacheJob) {
-        this(optedOut, claims, remoteVolume, cacheJob, false, List.of(), "", Map.of());
-    }
+    public static final PodTraits NONE = new PodTraits(false, List.of(), "", null, false, List.of(), "", Map.of());
 
     public PodTraits with(@Nullable CacheJob job) {
         return new PodTraits(optedOut, claims, remoteVolume, job, claimsDevices, imageVolumes, ignore, labels);

@@ -29,12 +29,6 @@ public final class ApiServer {
     private final Map<String, HttpVerticle.Endpoint> endpoints = new TreeMap<>();
     private boolean hasCluster = true;
 
-    /** @deprecated Takes the released name of {@link ApiAuthorizer}. */
-    @Deprecated
-    public ApiServer(Vertx vertx, Published published, Gate authorizer, SignalStream stream) {
-        this(vertx, published, authorizer.authorizer, stream);
-    }
-
     public ApiServer(Vertx vertx, Published published, ApiAuthorizer authorizer, SignalStream stream) {
         this.vertx = vertx;
         this.published = published;
@@ -55,11 +49,6 @@ public final class ApiServer {
     public ApiServer withCluster(boolean present) {
         hasCluster = present;
         return this;
-    }
-
-    /** Serves on the caller's context. */
-    public Future<Address> listen(Address address) {
-        return verticle(address).start();
     }
 
     /** Serves as a verticle of its own. That shares state with the caller, so Vert.x must have just one event loop. */

@@ -1,11 +1,11 @@
 package io.podstall.output.publish;
 
 import io.podstall.codec.JsonMap;
+import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.FindingsView;
 import io.podstall.model.findings.Impact;
 import io.podstall.model.findings.Incident;
-import io.podstall.model.findings.Kind;
 import io.podstall.model.util.Times;
 import io.podstall.output.report.JsonReport;
 import io.vertx.core.http.HttpServerRequest;
@@ -24,7 +24,7 @@ final class IncidentList {
     private record Entry(Incident incident, String id, boolean lingering, List<Finding> matches) {
         /** Each number has a fixed width, since keys are compared as text. */
         String worstFirst() {
-            boolean isInfo = incident.kind().causes().get(incident.cause()) == Kind.Severity.INFO;
+            boolean isInfo = incident.kind().severityOf(incident.cause()) == Cause.Severity.INFO;
             return (isInfo ? "1/" : "0/")
                     + WORST_FIRST.indexOf(incident.impact()) + "/"
                     + (Integer.MAX_VALUE - incident.findings().size()) + "/" + Times.format(incident.since()) + "/"

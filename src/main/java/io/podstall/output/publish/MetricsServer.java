@@ -25,11 +25,6 @@ public final class MetricsServer {
         this.scrapes = new Workers(vertx, "metrics", 1);
     }
 
-    /** Serves on the caller's context. */
-    public Future<Address> listen(Address address) {
-        return verticle(address).start();
-    }
-
     /** Serves as a verticle of its own. That shares state with the caller, so Vert.x must have just one event loop. */
     public Future<Address> deploy(Address address) {
         return verticle(address).deploy();

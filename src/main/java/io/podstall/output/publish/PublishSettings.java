@@ -10,9 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param history whether the last day's incidents and repairs are kept in a ConfigMap
  */
 public record PublishSettings(boolean events, List<Webhook> webhooks, boolean history) {
-    public PublishSettings(boolean events, List<Webhook> webhooks) {
-        this(events, webhooks, false);
-    }
 
     /** @param secretFile holds the key that deliveries are signed with; null leaves them unsigned */
     public record Webhook(URI url, @Nullable Path secretFile) {}

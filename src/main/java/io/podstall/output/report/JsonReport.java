@@ -4,6 +4,7 @@ import io.podstall.codec.Json;
 import io.podstall.codec.JsonMap;
 import io.podstall.model.findings.Attempt;
 import io.podstall.model.findings.Audience;
+import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.Explanation;
 import io.podstall.model.findings.Finding;
@@ -101,7 +102,7 @@ public final class JsonReport {
     }
 
     static String severity(Kind kind, String cause) {
-        return kind.causes().get(cause) == Kind.Severity.INFO ? "info" : "warning";
+        return kind.severityOf(cause) == Cause.Severity.INFO ? "info" : "warning";
     }
 
     public static Map<String, @Nullable Object> ofLingering(Incident incident) {

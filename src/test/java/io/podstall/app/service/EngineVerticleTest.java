@@ -38,7 +38,7 @@ class EngineVerticleTest {
 
         @Override
         public void install(ModuleContext context) {
-            context.links.add(open -> {
+            context.addLink(open -> {
                 if (!open.isEmpty()) {
                     source.fail("the watch broke");
                     long turnEnds = System.nanoTime() + EngineVerticle.SLICE.toNanos();

@@ -118,7 +118,7 @@ class ModulesTest {
         };
         Address any = new Address("127.0.0.1", 0);
         try (Watchdog watchdog = Watchdog.start(
-                new Watchdog.Parts("test", settings.engine(), settings.publish(), source, null, any, any))) {
+                new Watchdog.Parts("test", settings.engine(), settings.publish(), source, null, any, any, null))) {
             Finding finding = watchdog.firstFindingsView().findings().get(0);
             assertThat(finding.kind().name()).isEqualTo("Wobbly");
             assertThat(Answer.get("http://" + watchdog.apiAddress() + "/api/v1/findings?kind=Wobbly")

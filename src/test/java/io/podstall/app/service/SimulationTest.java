@@ -23,9 +23,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The real engine and door over random histories, with two leaders, restarts, outages and a failing API server. */
+@Tag("slow")
 class SimulationTest {
     private static final int HISTORIES = 2000;
     private static final int PER_HOUR = 3;

@@ -12,6 +12,7 @@ import io.podstall.core.repair.Repair;
 import io.podstall.core.repair.RepairSettings;
 import io.podstall.core.repair.Write;
 import io.podstall.model.findings.Blame;
+import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.Kind;
@@ -29,9 +30,10 @@ import java.util.stream.Stream;
 
 /** A whole feature in one file: pods that have wobbled too often are found, and deleted. */
 final class ToyModule implements FeatureModule {
+    private static final Cause LOOSE_SCREW = new Cause.Named("LooseScrew", "Tighten it.");
     private static final Kind KIND = Kind.named("Wobbly", Kind.OnePer.SUBJECT)
             .worded("wobbles", count -> Text.count(count, "pod") + " wobbling")
-            .withCauses(Kind.Severity.WARNING, List.of("LooseScrew"));
+            .withCauses(List.of(LOOSE_SCREW));
     private static final Setting<Integer> LIMIT = new Setting<>("detect.wobbleLimit", Integer.class, 100);
     private static final RepairType DELETE = RepairType.named("deleteWobbler", 100);
 
@@ -63,11 +65,11 @@ final class ToyModule implements FeatureModule {
     @Override
     public void install(ModuleContext context) {
         int limit = context.settings.modules().get(LIMIT);
-        context.detectors.add(view -> view.events().all().stream()
+        context.addSharedDetector(view -> view.events().all().stream()
                 .filter(event -> isEvidence(event) && event.count() >= limit)
                 .findFirst()
                 .map(event -> new Suspicion(finding(view.pod(), event), event.lastSeen())));
-        context.podRepairs.add((view, suspicions, proposed) -> Stream.concat(
+        context.addPodRepairs((view, suspicions, proposed) -> Stream.concat(
                         proposed.stream(),
                         suspicions.stream()
                                 .map(Suspicion::finding)
@@ -79,12 +81,11 @@ final class ToyModule implements FeatureModule {
     private static Finding finding(Pod pod, Event event) {
         return Finding.of(
                         KIND,
-                        "LooseScrew",
+                        LOOSE_SCREW,
                         pod.subject(),
                         pod.node(),
                         event.firstSeen(),
                         List.of(Evidence.seen(event.message())),
-                        "Tighten it.",
                         Map.of(),
                         Suspects.of(Blame.Kind.WORKLOAD, pod))
                 .with(new NextCommand("{kubectl} logs {pod}"));

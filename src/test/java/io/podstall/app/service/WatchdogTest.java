@@ -39,7 +39,7 @@ class WatchdogTest {
         Address any = new Address("127.0.0.1", 0);
         Configuration defaults = Configuration.defaults();
         watchdog = Watchdog.start(
-                new Watchdog.Parts("test", defaults.engine(), defaults.publish(), source, null, any, any));
+                new Watchdog.Parts("test", defaults.engine(), defaults.publish(), source, null, any, any, null));
     }
 
     @AfterEach

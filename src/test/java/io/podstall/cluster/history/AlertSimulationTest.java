@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Days of faults and recoveries pass two replicas that are upgraded, killed and lost together. What they export goes through
  * the arithmetic of the alert rules, which AlertContentIT and PagingIT run on Prometheus itself.
  */
+@Tag("slow")
 class AlertSimulationTest {
     private static final int TICK = 10;
     private static final long DAYS = 2 * 86_400;

@@ -10,6 +10,7 @@ import io.podstall.model.findings.Blame;
 import io.podstall.model.findings.Incident;
 import io.podstall.model.objects.Change;
 import io.podstall.model.objects.Container;
+import io.podstall.model.objects.ContainerDetail;
 import io.podstall.model.objects.ContainerState;
 import io.podstall.model.objects.ContainerState.Waiting;
 import io.podstall.model.objects.Event;
@@ -17,6 +18,7 @@ import io.podstall.model.objects.Node;
 import io.podstall.model.objects.NodeImages;
 import io.podstall.model.objects.Phase;
 import io.podstall.model.objects.Pod;
+import io.podstall.model.objects.PodConditions;
 import io.podstall.model.objects.PodStatus;
 import io.podstall.model.objects.PodTraits;
 import io.podstall.model.objects.ResourceKind;
@@ -243,7 +245,10 @@ class PlantedCulpritsTest {
                     began,
                     PodStatus.Writer.UNKNOWN,
                     PodStatus.Writer.UNKNOWN,
-                    false);
+                    false,
+                    "",
+                    "",
+                    PodConditions.NONE);
             Pod pod = new Pod(
                     name,
                     namespace,
@@ -255,8 +260,24 @@ class PlantedCulpritsTest {
                     fault == Fault.LOST ? new Pod.Deletion(BEGAN, 30, List.of()) : null,
                     launch.node().name(),
                     status,
-                    List.of(new Container("main", launch.image(), false, Container.Restart.ALWAYS, state, null)),
-                    new PodTraits(false, launch.driver().isEmpty() ? List.of() : List.of(name), "", null));
+                    List.of(new Container(
+                            "main",
+                            launch.image(),
+                            false,
+                            Container.Restart.ALWAYS,
+                            state,
+                            null,
+                            false,
+                            ContainerDetail.NONE)),
+                    new PodTraits(
+                            false,
+                            launch.driver().isEmpty() ? List.of() : List.of(name),
+                            "",
+                            null,
+                            false,
+                            List.of(),
+                            "",
+                            Map.of()));
             engine.apply(new Change.Put(pod));
             if (!launch.driver().isEmpty()) {
                 engine.apply(new Change.Put(new Claim(

@@ -16,9 +16,11 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Plays each history with and without podstall. -Dhistories=N plays more, and target/cache-simulation.txt has the figures. */
+@Tag("slow")
 class CacheSimulationTest {
     private static final int HISTORIES = Integer.getInteger("histories", 25);
     private static final int NEVER = Integer.MAX_VALUE;

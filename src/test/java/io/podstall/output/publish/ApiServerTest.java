@@ -50,7 +50,7 @@ class ApiServerTest {
                 new Empty(new Readiness(true, List.of()), () -> null, Signal.All.NONE, List.of(), List.of(), true),
                 ApiAuthorizer.byToken(vertx, ApiServerTest::review),
                 new SignalStream(vertx, new Meters("test")));
-        address = loop.await(() -> server.listen(new Address("127.0.0.1", 0)));
+        address = loop.await(() -> server.deploy(new Address("127.0.0.1", 0), null));
     }
 
     /** Over a socket, since a client would tidy the path. */

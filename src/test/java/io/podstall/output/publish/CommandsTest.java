@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.features.start.StartModule;
 import io.podstall.model.findings.AboutPods;
+import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.NextCommand;
 import io.podstall.model.findings.Suspects;
@@ -16,7 +17,15 @@ import org.junit.jupiter.api.Test;
 class CommandsTest {
     private static Finding about(String kind, String name, NextCommand next) {
         Subject subject = new Subject(kind, "shop", name, "u1");
-        return Finding.of(StartModule.KIND, "Unknown", subject, "node-1", T0, List.of(), "", Map.of(), Suspects.NODE)
+        return Finding.of(
+                        StartModule.KIND,
+                        new Cause.Named("Unknown", ""),
+                        subject,
+                        "node-1",
+                        T0,
+                        List.of(),
+                        Map.of(),
+                        Suspects.NODE)
                 .with(next);
     }
 

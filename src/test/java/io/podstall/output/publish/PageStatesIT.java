@@ -276,8 +276,9 @@ class PageStatesIT {
         String directory = "/var/lib/kubelet/pods/fe48951c-802a-4490-8d36-1a7a24949241";
         String mount = directory + "/volumes/kubernetes.io~csi/pvc-7d1e/mount";
         Holder holder = new Holder(4242, "rsync", Holder.Way.OPEN_FILE, mount, Holder.Owner.ofUnit("backup.service"));
-        RemainsEvidence remains = new RemainsEvidence(new NodeReport.Remains("u", directory, List.of(mount), List.of())
-                .with(new HolderSearch(List.of(holder), 0, "")));
+        RemainsEvidence remains =
+                new RemainsEvidence(new NodeReport.Remains("u", directory, List.of(mount), List.of(), List.of(), null)
+                        .with(new HolderSearch(List.of(holder), 0, "")));
         service.incidents = List.of(WEB.with(List.of(WEB.findings()
                 .get(0)
                 .adding(remains.evidence(), remains.details())

@@ -5,6 +5,7 @@ import static io.podstall.testing.Scene.T0;
 import io.podstall.features.start.StartModule;
 import io.podstall.model.findings.Attempt;
 import io.podstall.model.findings.Blame;
+import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.FindingsView;
@@ -50,12 +51,11 @@ final class StubService implements Published, AutoCloseable {
         List<Finding> findings = IntStream.range(0, pods)
                 .mapToObj(i -> Finding.of(
                         StartModule.KIND,
-                        cause,
+                        new Cause.Named(cause, "Create the Secret."),
                         new Subject("Pod", namespace, workload + "-pod" + i, "uid-" + workload + "-" + i),
                         "node-" + i,
                         T0.plusSeconds(i),
                         List.of(Evidence.seen("the webhook's secret was not found")),
-                        "Create the Secret.",
                         Map.of(),
                         suspects))
                 .toList();
@@ -70,7 +70,7 @@ final class StubService implements Published, AutoCloseable {
         ApiServer server = new ApiServer(
                         vertx, this, authorizer.apply(vertx), new SignalStream(vertx, new Meters("test")))
                 .withCluster(hasCluster);
-        address = loop.await(() -> server.listen(address));
+        address = loop.await(() -> server.deploy(address, null));
         return "http://" + address + "/";
     }
 
@@ -84,7 +84,15 @@ final class StubService implements Published, AutoCloseable {
         return () -> {
             answering.join();
             return new FindingsView(
-                    T0.plusSeconds(36_000), incidents, 30_000, 0, new FindingsView.Disks(0, List.of()), List.of());
+                    T0.plusSeconds(36_000),
+                    incidents,
+                    30_000,
+                    0,
+                    new FindingsView.Disks(0, List.of()),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    0);
         };
     }
 
