@@ -5,7 +5,7 @@
 
   <groupId>io.podstall</groupId>
   <artifactId>podstall</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>podstall</name>
   <description>A pod lifecycle watchdog for Kubernetes</description>
 
@@ -15,6 +15,8 @@
     <!-- The base needs Java 17 or later, sh and readlink. -->
     <image.base>eclipse-temurin:25-jre</image.base>
     <image.name>podstall:${project.version}</image.name>
+    <!-- The quick tier leaves out the tests with this tag. -->
+    <excludedGroups>slow</excludedGroups>
     <!-- StringSplitter only recommends Guava. A record's comment may be just its @param lines. -->
     <errorprone>-Xplugin:ErrorProne -Xep:StringSplitter:OFF -Xep:MissingSummary:OFF</errorprone>
   </properties>
@@ -25,6 +27,31 @@
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.14.5</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <!-- Vert.x's BOM would hold these two at versions older than Logback and Selenium ask for. -->
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>2.0.18</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.8.0-jre</version>
+      </dependency>
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-bom</artifactId>
+        <version>4.2.20.Final</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.vertx</groupId>
+        <artifactId>vertx-stack-depchain</artifactId>
+        <version>5.2.3</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -82,24 +109,50 @@
       <version>3.20.0</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.15.0</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.22.0</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+      <version>1.22.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp-tls</artifactId>
+      <version>5.4.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>4.35.1</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.failsafe</groupId>
+      <artifactId>failsafe</artifactId>
+      <version>3.3.2</version>
+    </dependency>
+    <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-common</artifactId>
-      <version>4.2.20.Final</version>
     </dependency>
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-core</artifactId>
-      <version>5.2.3</version>
     </dependency>
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-web</artifactId>
-      <version>5.2.3</version>
     </dependency>
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-auth-common</artifactId>
-      <version>5.2.3</version>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
@@ -376,12 +429,15 @@
   </build>
 
   <profiles>
-    <!-- On unless the launcher, which only needs a jar, passes -Dquick. -->
+    <!-- Static checks, slow tests and the release archive. -Dquick leaves them out, for the launcher and the quick tier. -->
     <profile>
       <id>full</id>
       <activation>
         <property><name>!quick</name></property>
       </activation>
+      <properties>
+        <excludedGroups/>
+      </properties>
       <build>
         <plugins>
           <plugin>

@@ -124,7 +124,7 @@ spec:
           env:
             - {name: NODE_NAME, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}
           ports: [{name: metrics, containerPort: 9812}]
-          image: "podstall:0.1.0"
+          image: "podstall:0.2.0"
           imagePullPolicy: IfNotPresent
           resources:
             limits:

@@ -293,7 +293,7 @@ spec:
             - --api-address=127.0.0.1:9811
           ports:
             - {name: metrics, containerPort: 9810}
-          image: "podstall:0.1.0"
+          image: "podstall:0.2.0"
           imagePullPolicy: IfNotPresent
           resources:
             limits:
