@@ -1,5 +1,8 @@
 package io.podstall.core.blame;
 
+import io.podstall.model.findings.Finding;
+import io.podstall.model.objects.Pod;
+import io.podstall.core.detect.PodHistory;
 import static java.util.Objects.requireNonNull;
 
 import io.podstall.model.findings.Fading;
@@ -12,6 +15,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Decides when a wide outage that is down to a few stragglers is over, so that those are judged on their own again. */
@@ -50,7 +54,7 @@ final class Aftermath {
     }
 
     /** Too few fail to make an outage. The incident is as it was before they were counted. */
-    void observe(Incident incident, Suspect stragglers, Successes successes) {
+    void observe(Incident incident, Suspect stragglers, Successes successes, Predicate<Finding.Key> isOpen) {
         Instant now = successes.now();
         noteNodes(stragglers, now);
         Instant since = Times.earliest(Times.orElse(fading.since(), now), now);
@@ -58,7 +62,7 @@ final class Aftermath {
         boolean recovering = fading.recovering()
                 || stragglers.failures.isEmpty()
                 || stragglers.step() == LifecycleStep.NONE
-                || oneRecovered(incident, stragglers.step(), successes.fleet())
+                || oneRecovered(incident, stragglers.step(), successes.fleet(), isOpen)
                 || oneSucceeded(stragglers, Times.latest(incident.since(), since.minus(JUST_BEFORE)), successes);
         fading = new Fading(since, recovering);
     }
@@ -72,8 +76,10 @@ final class Aftermath {
         }
     }
 
-    private static boolean oneRecovered(Incident incident, LifecycleStep step, Fleet fleet) {
+    /** A pod in a crash loop is Ready whenever it runs, so it has recovered only once its finding has ended. */
+    private static boolean oneRecovered(Incident incident, LifecycleStep step, Fleet fleet, Predicate<Finding.Key> isOpen) {
         return incident.findings().stream()
+                .filter(finding -> step != Step.READINESS || !isOpen.test(finding.key()))
                 .flatMap(
                         finding -> Stream.ofNullable(fleet.pod(finding.subject().uid())))
                 .anyMatch(pod -> step == LifecycleStep.READINESS ? pod.isReady() : step.isPassedBy(pod));
@@ -83,8 +89,15 @@ final class Aftermath {
     private boolean oneSucceeded(Suspect stragglers, Instant since, Successes successes) {
         return successes
                 .since(stragglers, since)
+                .filter(pod -> stragglers.step() != Step.READINESS || hasStayedReady(pod, successes.now()))
                 .anyMatch(pod -> !stragglers.liesWithNodes()
                         || pod.beganAt().isAfter(failedAt.getOrDefault(pod.node(), Instant.MAX)));
+    }
+
+    /** A new pod is Ready until its first crash, too. */
+    private static boolean hasStayedReady(Pod pod, Instant now) {
+        Instant readySince = Times.latest(pod.beganAt(), pod.status().readinessChangedAt());
+        return !now.isBefore(readySince.plus(PodHistory.STABLE_RUN));
     }
 
     /** The leader has put its failures into other incidents. */

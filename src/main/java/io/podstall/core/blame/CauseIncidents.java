@@ -138,8 +138,8 @@ final class CauseIncidents {
     void regroup(Successes successes, Predicate<Finding.Key> isOpen, SlicedTask steps) {
         stale = false;
         judgedAt = successes.now();
-        Regrouping work = new Regrouping(successes);
-        steps.next(() -> work.finder(steps), work::keepWide, work::assign, work::sort, () -> work.apply(isOpen));
+        Regrouping work = new Regrouping(successes, isOpen);
+        steps.next(() -> work.finder(steps), work::keepWide, work::assign, work::sort, work::apply);
     }
 
     /** What one regrouping carries from step to step. */
@@ -147,12 +147,14 @@ final class CauseIncidents {
         private final Map<Blame, List<Finding>> members = new HashMap<>();
         private final Map<Blame, Ruling> first = new HashMap<>();
         private final Successes successes;
+        private final Predicate<Finding.Key> isOpen;
         private final List<Finding> held = new ArrayList<>();
         private final List<Failure> failures = new ArrayList<>();
         private Map<Failure, Ruling> rulings = Map.of();
 
-        Regrouping(Successes successes) {
+        Regrouping(Successes successes, Predicate<Finding.Key> isOpen) {
             this.successes = successes;
+            this.isOpen = isOpen;
             for (Finding finding : findings) {
                 if (alternating.contains(finding.key()) && isKnown(blames.get(finding.key()))) {
                     held.add(finding);
@@ -213,7 +215,7 @@ final class CauseIncidents {
             if (goesOn) {
                 outage.aftermath.postpone(failing, successes.now());
             } else {
-                outage.aftermath.observe(outage.incident(), failing, successes);
+                outage.aftermath.observe(outage.incident(), failing, successes, isOpen);
             }
             return outage.aftermath.isOver(successes.now());
         }
@@ -233,7 +235,7 @@ final class CauseIncidents {
             members.values().forEach(own -> own.sort(Incidents.OLDEST_FIRST));
         }
 
-        void apply(Predicate<Finding.Key> isOpen) {
+        void apply() {
             Instant now = successes.now();
             Map<Finding.Key, Blame> next = new HashMap<>();
             members.forEach((blame, own) -> {

@@ -104,6 +104,49 @@ class AlertCourseTest {
         assertThat(scene.blameAt(7260)).containsExactly("Image registry.example/app0:1 ×1");
     }
 
+    /** Thirty programs crash, and from the 100th second only two of them are left. */
+    private void leaveTwoStragglers() {
+        IntStream.range(0, 30).forEach(app -> scene.put(crashing(app, 0)));
+        scene.assessAt(20);
+        IntStream.range(2, 30).forEach(app -> scene.remove(crashing(app, 0)));
+        assertThat(alertsAt(100)).containsExactly("cluster widespread");
+    }
+
+    private static PodJson runningAgain(int app, long second) {
+        return crashing(app, second - 10)
+                .with("status.containerStatuses.0.state", Json.object("running", Json.object("startedAt", at(second))))
+                .ready(true, second);
+    }
+
+    @Test
+    void aStragglerThatIsReadyBetweenTwoCrashesShowsNoRecovery() {
+        leaveTwoStragglers();
+
+        scene.put(runningAgain(0, 200)).assessAt(200);
+        scene.put(crashing(0, 300)).assessAt(300);
+
+        assertThat(scene.blameAt(2000)).containsExactly("Cluster cluster ×2");
+    }
+
+    @Test
+    void aNewPodThatIsReadyUntilItsFirstCrashShowsNoRecovery() {
+        leaveTwoStragglers();
+
+        scene.put(serving(5, 200)).assessAt(200);
+        scene.put(serving(5, 200).ready(false, 300)).assessAt(300);
+
+        assertThat(alertsAt(2000)).contains("cluster widespread");
+    }
+
+    @Test
+    void aStragglerThatStaysUpShowsARecovery() {
+        leaveTwoStragglers();
+
+        scene.put(runningAgain(0, 200)).assessAt(200);
+
+        assertThat(scene.blameAt(1060)).containsExactly("Workload team-1/app1 ×1");
+    }
+
     @Test
     void aTotalOutageThatBeginsWithOneRolloutComesToBeTheClusters() {
         IntStream.range(0, 12).forEach(node -> loseNetwork(1, node, 0));
