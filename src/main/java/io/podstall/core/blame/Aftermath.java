@@ -58,13 +58,24 @@ final class Aftermath {
         Instant now = successes.now();
         noteNodes(stragglers, now);
         Instant since = Times.earliest(Times.orElse(fading.since(), now), now);
-        // Failures may be few only because no other pods have tried, as with a registry that is still down.
-        boolean recovering = fading.recovering()
-                || stragglers.failures.isEmpty()
-                || stragglers.step() == LifecycleStep.NONE
+        fading =
+                new Fading(since, fading.recovering() || showsRecovery(incident, stragglers, since, successes, isOpen));
+    }
+
+    /** Failures may be few or none only because no other pods have tried, as with a registry that is still down. */
+    private boolean showsRecovery(
+            Incident incident,
+            Suspect stragglers,
+            Instant fadingSince,
+            Successes successes,
+            Predicate<Finding.Key> isOpen) {
+        if (stragglers.failures.isEmpty()) {
+            return false;
+        }
+        Instant triedSince = Times.latest(incident.since(), fadingSince.minus(JUST_BEFORE));
+        return stragglers.step() == LifecycleStep.NONE
                 || oneRecovered(incident, stragglers.step(), successes.fleet(), isOpen)
-                || oneSucceeded(stragglers, Times.latest(incident.since(), since.minus(JUST_BEFORE)), successes);
-        fading = new Fading(since, recovering);
+                || oneSucceeded(stragglers, triedSince, successes);
     }
 
     private void noteNodes(Suspect failing, Instant now) {
@@ -106,6 +117,10 @@ final class Aftermath {
     }
 
     boolean isOver(Instant now) {
-        return overruled || (fading.recovering() && !now.isBefore(fading.since().plus(LENGTH)));
+        return overruled || hasRunOut(now);
+    }
+
+    boolean hasRunOut(Instant now) {
+        return fading.recovering() && !now.isBefore(fading.since().plus(LENGTH));
     }
 }

@@ -189,7 +189,7 @@ final class OpenIncident {
     void empty(Instant now, Predicate<Finding.Key> movedElsewhere) {
         emptySince = now;
         wasTakenIn = incident.findings().stream().anyMatch(finding -> movedElsewhere.test(finding.key()));
-        awaited = wasTakenIn
+        awaited = wasTakenIn || aftermath.hasRunOut(now)
                 ? List.of()
                 : incident.findings().stream()
                         .filter(finding -> wasReplaced(finding) && !hasSuccessor(finding))
@@ -203,6 +203,10 @@ final class OpenIncident {
         if (!isOpen()) {
             emptySince = Times.earliest(emptySince, now);
             boolean lingered = lingers();
+            if (aftermath.hasRunOut(now)) {
+                // The outage is over, so a replacement that fails is judged on its own.
+                awaited = List.of();
+            }
             // A program that crashes is Ready for a moment too, so only time ends its wait.
             awaited = awaited.stream()
                     .filter(finding -> now.isBefore(emptySince.plus(LINGER))

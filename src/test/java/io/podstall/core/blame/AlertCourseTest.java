@@ -148,6 +148,32 @@ class AlertCourseTest {
     }
 
     @Test
+    void anOutageThatIsOverDoesNotWaitForItsStragglersToBeReplaced() {
+        leaveTwoStragglers();
+        scene.put(serving(5, 100)).assessAt(900);
+
+        scene.remove(crashing(0, 0)).remove(crashing(1, 0));
+
+        assertThat(alertsAt(950)).containsExactly("cluster widespread");
+        assertThat(alertsAt(1010)).isEmpty();
+    }
+
+    @Test
+    void anOutageWhosePodsAreAllReplacedHasShownNoRecovery() {
+        IntFunction<PodJson> pull =
+                app -> Fleets.replica("pull-" + app, app, app, 0).waiting("ErrImagePull", Fleets.REFUSED);
+        IntStream.range(0, 10).forEach(app -> scene.put(pull.apply(app)));
+        scene.assessAt(200);
+        IntStream.range(0, 10).forEach(app -> scene.remove(pull.apply(app)));
+        scene.assessAt(300);
+
+        scene.put(Fleets.replica("next", 0, 0, 310).waiting("ErrImagePull", Fleets.REFUSED))
+                .assessAt(500);
+
+        assertThat(scene.blameAt(7200)).containsExactly("Registry registry.example ×1");
+    }
+
+    @Test
     void aTotalOutageThatBeginsWithOneRolloutComesToBeTheClusters() {
         IntStream.range(0, 12).forEach(node -> loseNetwork(1, node, 0));
         assertThat(alertsAt(200)).containsExactly("cluster widespread");
