@@ -5,16 +5,15 @@ import static java.util.stream.Collectors.toSet;
 
 import io.podstall.model.findings.Alert;
 import io.podstall.model.findings.Audience;
-import io.podstall.model.findings.FindingsView;
 import io.podstall.model.objects.Subject;
 import io.podstall.output.publish.Meters.Row;
+import io.podstall.output.publish.Meters.Row;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.Stream;
 
 /** The series that alerts rest on. Where a kind has more than fit, the worst always have room. */
 final class AlertGauges {
@@ -26,9 +25,9 @@ final class AlertGauges {
 
     private final ObjIntConsumer<List<Row>> subjects;
     private final ObjIntConsumer<List<Row>> workloads;
-    private final Consumer<Collection<Row>> held;
+    private final ObjIntConsumer<List<Row>> held;
 
-    /** An alert keeps its place when it worsens, so it is known here by its incident and its team. */
+    /** An alert keeps its place when it worsens or is held, so it is known here by its incident and its team. */
     private record Place(String incident, String namespace, Map<String, String> owners) {
         static Place of(Alert alert) {
             return new Place(
@@ -44,29 +43,31 @@ final class AlertGauges {
         subjects = meters.partialGauge("incident_subjects", "Findings in an open incident.");
         workloads =
                 meters.partialGauge("incident_workloads", "Workloads in an open incident, with its id and an example.");
-        held = meters.cappedGauge(
+        held = meters.partialGauge(
                 "incident_held", "Findings that an alert had when its labels changed. It must not resolve yet.");
     }
 
-    void set(FindingsView findingsView) {
-        List<Alert> current =
-                findingsView.alerts().stream().filter(Alert::isCurrent).toList();
-        List<Alert> kept = current.stream()
+    void set(List<Alert> alerts) {
+        List<Alert> current = alerts.stream().filter(Alert::isCurrent).toList();
+        List<Alert> onHold = alerts.stream().filter(alert -> !alert.isCurrent()).toList();
+        List<Alert> kept = withRoom(current);
+        List<Alert> keptOnHold = withRoom(onHold);
+        shown = Stream.concat(kept.stream(), keptOnHold.stream()).map(Place::of).collect(toSet());
+
+        int leftOut = current.size() - kept.size();
+        subjects.accept(kept.stream().map(AlertGauges::subjectsRow).toList(), leftOut);
+        workloads.accept(kept.stream().map(AlertGauges::workloadsRow).toList(), leftOut);
+        held.accept(keptOnHold.stream().map(AlertGauges::heldRow).toList(), onHold.size() - keptOnHold.size());
+    }
+
+    private List<Alert> withRoom(List<Alert> alerts) {
+        return alerts.stream()
                 .sorted(Alert.WORST_FIRST.thenComparing(alert -> !isShown(alert)))
                 .collect(groupingBy(Alert::kind))
                 .values()
                 .stream()
                 .flatMap(ofOneKind -> capped(ofOneKind).stream())
                 .toList();
-        shown = kept.stream().map(Place::of).collect(toSet());
-
-        int leftOut = current.size() - kept.size();
-        subjects.accept(kept.stream().map(AlertGauges::subjectsRow).toList(), leftOut);
-        workloads.accept(kept.stream().map(AlertGauges::workloadsRow).toList(), leftOut);
-        held.accept(findingsView.alerts().stream()
-                .filter(alert -> !alert.isCurrent())
-                .map(AlertGauges::heldRow)
-                .toList());
     }
 
     /** The worst, then those that are shown already, whose alerts would otherwise resolve, and then others while there is room. */

@@ -24,6 +24,7 @@ public final class FindingGauges {
         meters.gauge("pods_ignored", "Pods under the annotation " + Names.IGNORE + ".", ignored::get);
         meters.gauge("nodes_tracked", "Nodes being watched.", nodes::get);
         meters.gauge("node_reports", "Nodes whose agent has written a report.", reports::get);
+        AlertGauges alerts = new AlertGauges(meters);
         gauges = List.of(
                 meters.cappedGauge(
                         "node_report_stale",
@@ -38,7 +39,7 @@ public final class FindingGauges {
                         "namespace_findings",
                         "Open findings in a namespace.",
                         countBy("namespace", finding -> finding.subject().namespace())),
-                new AlertGauges(meters)::set);
+                assessment -> alerts.set(assessment.alerts()));
     }
 
     public void set(FindingsView findingsView) {
