@@ -1,14 +1,14 @@
 package io.podstall.core.blame;
 
-import io.podstall.model.findings.Finding;
-import io.podstall.model.objects.Pod;
-import io.podstall.core.detect.PodHistory;
 import static java.util.Objects.requireNonNull;
 
+import io.podstall.core.detect.PodHistory;
 import io.podstall.model.findings.Fading;
+import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.Incident;
 import io.podstall.model.findings.LifecycleStep;
 import io.podstall.model.findings.PastIncident;
+import io.podstall.model.objects.Pod;
 import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -88,9 +88,10 @@ final class Aftermath {
     }
 
     /** A pod in a crash loop is Ready whenever it runs, so it has recovered only once its finding has ended. */
-    private static boolean oneRecovered(Incident incident, LifecycleStep step, Fleet fleet, Predicate<Finding.Key> isOpen) {
+    private static boolean oneRecovered(
+            Incident incident, LifecycleStep step, Fleet fleet, Predicate<Finding.Key> isOpen) {
         return incident.findings().stream()
-                .filter(finding -> step != Step.READINESS || !isOpen.test(finding.key()))
+                .filter(finding -> step != LifecycleStep.READINESS || !isOpen.test(finding.key()))
                 .flatMap(
                         finding -> Stream.ofNullable(fleet.pod(finding.subject().uid())))
                 .anyMatch(pod -> step == LifecycleStep.READINESS ? pod.isReady() : step.isPassedBy(pod));
@@ -100,7 +101,7 @@ final class Aftermath {
     private boolean oneSucceeded(Suspect stragglers, Instant since, Successes successes) {
         return successes
                 .since(stragglers, since)
-                .filter(pod -> stragglers.step() != Step.READINESS || hasStayedReady(pod, successes.now()))
+                .filter(pod -> stragglers.step() != LifecycleStep.READINESS || hasStayedReady(pod, successes.now()))
                 .anyMatch(pod -> !stragglers.liesWithNodes()
                         || pod.beganAt().isAfter(failedAt.getOrDefault(pod.node(), Instant.MAX)));
     }

@@ -9,6 +9,9 @@ public final class Times {
     /** Stands for a time that was not given. It precedes every real one, so {@link #latest} ignores it. */
     public static final Instant UNKNOWN = Instant.EPOCH;
 
+    /** A deadline that does not come. It follows every real time, so {@link #earliest} ignores it. */
+    public static final Instant NEVER = Instant.MAX;
+
     private Times() {}
 
     public static boolean isKnown(Instant time) {

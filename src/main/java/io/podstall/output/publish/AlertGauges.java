@@ -7,7 +7,6 @@ import io.podstall.model.findings.Alert;
 import io.podstall.model.findings.Audience;
 import io.podstall.model.objects.Subject;
 import io.podstall.output.publish.Meters.Row;
-import io.podstall.output.publish.Meters.Row;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,15 +1,13 @@
-package io.podstall.publish;
+package io.podstall.output.publish;
+
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.model.findings.Alert;
-import io.podstall.output.publish.AlertGauges;
 import io.podstall.model.findings.Audience;
 import io.podstall.model.findings.Blame;
 import io.podstall.model.findings.Impact;
 import io.podstall.model.findings.Kind;
-import io.podstall.output.publish.Meters;
 import io.podstall.model.objects.Subject;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
 import java.util.List;
