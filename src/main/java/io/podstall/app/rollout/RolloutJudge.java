@@ -32,14 +32,14 @@ final class RolloutJudge {
     private static final Duration JUST_BEFORE = Duration.ofSeconds(20);
 
     private final ObjectRef object;
-    private Instant beganAt = Instant.MAX;
+    private Instant beganAt = Times.NEVER;
 
     /** The first look at which its revision was known. */
     private RolloutReader.@Nullable Reading first;
 
     private String uid = "";
-    private Instant doneSince = Instant.MAX;
-    private Instant failedSince = Instant.MAX;
+    private Instant doneSince = Times.NEVER;
+    private Instant failedSince = Times.NEVER;
 
     RolloutJudge(ObjectRef object) {
         this.object = object;
@@ -99,8 +99,8 @@ final class RolloutJudge {
         boolean failed = !done
                 && (rollout.phase() == Rollout.Phase.FAILED
                         || !hopeless.incidents().isEmpty());
-        doneSince = done ? Times.earliest(doneSince, now) : Instant.MAX;
-        failedSince = failed ? Times.earliest(failedSince, now) : Instant.MAX;
+        doneSince = done ? Times.earliest(doneSince, now) : Times.NEVER;
+        failedSince = failed ? Times.earliest(failedSince, now) : Times.NEVER;
 
         Subject subject = object.subject(reading.uid());
         if (done && (object.type() == ObjectRef.Type.JOB || newest.stream().allMatch(pod -> hasSettled(pod, now)))) {

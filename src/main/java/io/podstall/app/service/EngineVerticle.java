@@ -66,8 +66,8 @@ final class EngineVerticle extends VerticleBase {
     private boolean clockWasSetBack;
     private long preparedForNanos;
 
-    private Instant recallBy = Instant.MAX;
-    private Instant lastTurn = Instant.MAX;
+    private Instant recallBy = Times.NEVER;
+    private Instant lastTurn = Times.NEVER;
     private Runnable onPublished = () -> {};
     private Map<ResourceKind, String> stale = Map.of();
     private volatile long publishAt = System.nanoTime();
@@ -182,7 +182,7 @@ final class EngineVerticle extends VerticleBase {
         if (Duration.between(Times.earliest(lastTurn, now), now).compareTo(SUSPENSION) > 0) {
             source.distrust();
         }
-        clockWasSetBack |= !lastTurn.equals(Instant.MAX) && now.isBefore(lastTurn.minus(SUSPENSION));
+        clockWasSetBack |= !lastTurn.equals(Times.NEVER) && now.isBefore(lastTurn.minus(SUSPENSION));
         lastTurn = now;
         if (preparing) {
             List<NotSyncedReason> lost = source.notSynced();

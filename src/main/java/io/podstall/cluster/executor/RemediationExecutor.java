@@ -59,7 +59,7 @@ public final class RemediationExecutor {
         Backoff backoff;
 
         Instant triedAt = Instant.MIN;
-        Instant waitingSince = Instant.MAX;
+        Instant waitingSince = Times.NEVER;
         long seenInPass;
     }
 
@@ -185,14 +185,14 @@ public final class RemediationExecutor {
             restIfStrained(e);
             verdict = Verdict.because(candidate.repair().about().repairType(), e.reason(), e.getMessage());
         }
-        state.waitingSince = Instant.MAX;
+        state.waitingSince = Times.NEVER;
         if (state.backoff == null) {
             state.backoff = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
         }
         state.triedAt = clock.instant();
         state.held = verdict;
         state.heldUntil = switch (verdict.outcome()) {
-            case DRY_RUN -> Instant.MAX;
+            case DRY_RUN -> Times.NEVER;
             case DONE -> state.triedAt.plus(AFTER_DONE);
             case WAITING ->
                 state.triedAt.plus(
@@ -228,7 +228,7 @@ public final class RemediationExecutor {
         show(about, verdict);
         boolean waits = verdict.outcome() == Verdict.Outcome.WAITING;
         Instant now = clock.instant();
-        state.waitingSince = waits ? Times.earliest(state.waitingSince, now) : Instant.MAX;
+        state.waitingSince = waits ? Times.earliest(state.waitingSince, now) : Times.NEVER;
         boolean notable =
                 !waits || (about.finding() == null && !now.minus(NOTABLE_WAIT).isBefore(state.waitingSince));
         if (verdict.reason() == null) {

@@ -51,7 +51,7 @@ record ExecPlugin(Tree settings, Path directory, Map<String, ?> cluster, boolean
                     status.text("clientCertificateData"),
                     status.text("clientKeyData"),
                     expiry.isEmpty()
-                            ? Instant.MAX
+                            ? Times.NEVER
                             : OffsetDateTime.parse(expiry).toInstant().minus(RENEW_EARLY));
         } catch (MalformedException | DateTimeParseException e) {
             // The parser's message could quote the credential.

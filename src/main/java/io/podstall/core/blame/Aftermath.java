@@ -103,7 +103,7 @@ final class Aftermath {
                 .since(stragglers, since)
                 .filter(pod -> stragglers.step() != LifecycleStep.READINESS || hasStayedReady(pod, successes.now()))
                 .anyMatch(pod -> !stragglers.liesWithNodes()
-                        || pod.beganAt().isAfter(failedAt.getOrDefault(pod.node(), Instant.MAX)));
+                        || pod.beganAt().isAfter(failedAt.getOrDefault(pod.node(), Times.NEVER)));
     }
 
     /** A new pod is Ready until its first crash, too. */

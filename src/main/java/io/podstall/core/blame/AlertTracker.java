@@ -32,7 +32,7 @@ final class AlertTracker {
     private List<Alert> all = List.of();
     private List<Incident> open = List.of();
     private List<Incident> lingering = List.of();
-    private Instant due = Instant.MAX;
+    private Instant due = Times.NEVER;
 
     /** Another replica's, until the next update has taken them in. */
     private List<Alert> recalled = List.of();
@@ -96,7 +96,7 @@ final class AlertTracker {
                 .flatMap(alert -> Stream.ofNullable(alert.hold()))
                 .map(Alert.Hold::until)
                 .filter(Times::isKnown)
-                .reduce(Instant.MAX, Times::earliest);
+                .reduce(Times.NEVER, Times::earliest);
     }
 
     /** Replicas of different age can judge a fault differently, so a standby raises only what the leader does. */

@@ -52,7 +52,7 @@ public final class IncidentTracker {
 
     private static final class Member {
         Family family;
-        Instant changedAt = Instant.MAX;
+        Instant changedAt = Times.NEVER;
         Map<String, String> labels = Map.of();
 
         Member(Family family) {
@@ -80,9 +80,9 @@ public final class IncidentTracker {
     private final List<Incident> carried = new ArrayList<>();
 
     private boolean hasNews;
-    private Instant forgetRecalledAt = Instant.MAX;
+    private Instant forgetRecalledAt = Times.NEVER;
     private Instant refreshAt = Instant.MIN;
-    private Instant alternationEndsAt = Instant.MAX;
+    private Instant alternationEndsAt = Times.NEVER;
 
     public IncidentTracker(Fleet fleet, BlameSettings settings) {
         this.fleet = fleet;
@@ -130,7 +130,7 @@ public final class IncidentTracker {
         carried.clear();
         all.forEach(one -> one.carried(fleet, now).ifPresent(carried::add));
         alerts.recall(earlier);
-        forgetRecalledAt = earlier.standby() ? Instant.MAX : now.plus(RECALL);
+        forgetRecalledAt = earlier.standby() ? Times.NEVER : now.plus(RECALL);
         hasNews = true;
     }
 
@@ -173,7 +173,7 @@ public final class IncidentTracker {
 
     public void setFindings(Collection<Finding> all, Instant now) {
         findings = List.copyOf(all);
-        alternationEndsAt = Instant.MAX;
+        alternationEndsAt = Times.NEVER;
         Map<Finding.Key, Member> next = new HashMap<>();
         Map<Family, List<Finding>> byFamily = new HashMap<>();
         Set<Finding.Key> alternating = new HashSet<>();
@@ -181,7 +181,7 @@ public final class IncidentTracker {
             Member member = follow(finding, now);
             next.put(finding.key(), member);
             byFamily.computeIfAbsent(member.family, absent -> new ArrayList<>()).add(finding);
-            if (!member.changedAt.equals(Instant.MAX)) {
+            if (!member.changedAt.equals(Times.NEVER)) {
                 alternating.add(finding.key());
                 alternationEndsAt = Times.earliest(alternationEndsAt, member.changedAt.plus(ALTERNATION));
             }
@@ -200,7 +200,7 @@ public final class IncidentTracker {
                 || member.family.cause().equals(Cause.UNKNOWN_LABEL)
                 || !now.isBefore(member.changedAt.plus(ALTERNATION))) {
             member.family = family;
-            member.changedAt = Instant.MAX;
+            member.changedAt = Times.NEVER;
         }
         return member;
     }
@@ -227,7 +227,7 @@ public final class IncidentTracker {
         changed |= carried.removeIf(incident -> hasExpired(incident, now));
         if (!now.isBefore(forgetRecalledAt)) {
             families.values().forEach(CauseIncidents::forgetRecalled);
-            forgetRecalledAt = Instant.MAX;
+            forgetRecalledAt = Times.NEVER;
         }
         if (!now.isBefore(refreshAt)) {
             for (CauseIncidents family : families.values()) {

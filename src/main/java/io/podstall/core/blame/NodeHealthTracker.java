@@ -69,7 +69,7 @@ public final class NodeHealthTracker {
             return false;
         }
         incidents = open;
-        due = Instant.MAX;
+        due = Times.NEVER;
         Map<Blame, List<Incident>> blamed = bearingOnNodes(open);
         Map<String, NodeHealth> next = new HashMap<>();
         int notReady = 0;

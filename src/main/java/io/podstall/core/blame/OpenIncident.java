@@ -48,7 +48,7 @@ final class OpenIncident {
     private boolean wasEverTotal;
     private int mostFindings;
     private Instant causeSeenAt;
-    private Instant emptySince = Instant.MAX;
+    private Instant emptySince = Times.NEVER;
     private boolean wasTakenIn;
 
     /** While it lingers, its last findings whose workloads have not started a pod since. */
@@ -105,7 +105,7 @@ final class OpenIncident {
     }
 
     boolean isOpen() {
-        return emptySince.equals(Instant.MAX);
+        return emptySince.equals(Times.NEVER);
     }
 
     boolean lingers() {
@@ -134,7 +134,7 @@ final class OpenIncident {
                 && ruling.rationale().equals(incident.rationale())) {
             return;
         }
-        emptySince = Instant.MAX;
+        emptySince = Times.NEVER;
         awaited = List.of();
         if (showsItsCause(findings) || showsItsCause(incident.findings())) {
             causeSeenAt = now;

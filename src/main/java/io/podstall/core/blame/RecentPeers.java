@@ -60,7 +60,7 @@ final class RecentPeers implements Peers {
         List<Failure> failing = requireNonNull(failures.get(trait));
         Instant since = failing.stream()
                 .map(failure -> failure.finding().since())
-                .reduce(Instant.MAX, Times::earliest)
+                .reduce(Times.NEVER, Times::earliest)
                 .minus(TOGETHER);
         if (trait instanceof SameWorkload same) {
             return successes

@@ -81,8 +81,8 @@ public record PodHistory(
     public static boolean wasStable(ContainerState.Terminated run, Pod pod) {
         // A program that leaks memory lives longer, and is in a loop all the same.
         Instant unreadySince = pod.status().conditions().ready() == Truth.FALSE
-                ? Times.orElse(pod.status().readinessChangedAt(), Instant.MAX)
-                : Instant.MAX;
+                ? Times.orElse(pod.status().readinessChangedAt(), Times.NEVER)
+                : Times.NEVER;
         return Times.isKnown(run.startedAt())
                 && unreadySince.isAfter(run.startedAt())
                 && !run.finishedAt()

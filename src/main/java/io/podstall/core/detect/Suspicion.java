@@ -1,6 +1,7 @@
 package io.podstall.core.detect;
 
 import io.podstall.model.findings.Finding;
+import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -10,7 +11,7 @@ public record Suspicion(Finding finding, Instant due, Instant until) {
     public static final Duration LINGER = Duration.ofMinutes(15);
 
     public Suspicion(Finding finding, Instant due) {
-        this(finding, due, Instant.MAX);
+        this(finding, due, Times.NEVER);
     }
 
     public boolean holdsAt(Instant now) {
@@ -19,6 +20,6 @@ public record Suspicion(Finding finding, Instant due, Instant until) {
 
     /** The next moment at which {@link #holdsAt} changes, or {@link Instant#MAX}. */
     public Instant nextChangeAfter(Instant now) {
-        return now.isBefore(due) ? due : now.isBefore(until) ? until : Instant.MAX;
+        return now.isBefore(due) ? due : now.isBefore(until) ? until : Times.NEVER;
     }
 }

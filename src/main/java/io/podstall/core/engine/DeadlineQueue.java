@@ -1,5 +1,6 @@
 package io.podstall.core.engine;
 
+import io.podstall.model.util.Times;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,7 +21,7 @@ final class DeadlineQueue<K> {
     /** Keeps the key's entry if that is no later. {@link Instant#MAX} is never due, and so gets none. */
     void scheduleBy(K key, Instant at) {
         Entry<K> earlier = byKey.get(key);
-        if (at.isBefore(earlier == null ? Instant.MAX : earlier.at())) {
+        if (at.isBefore(earlier == null ? Times.NEVER : earlier.at())) {
             cancel(key);
             Entry<K> entry = new Entry<>(key, at, sequence++);
             byKey.put(key, entry);
@@ -45,7 +46,7 @@ final class DeadlineQueue<K> {
 
     /** {@link Instant#MAX} if there is none. */
     Instant earliest() {
-        return byTime.isEmpty() ? Instant.MAX : byTime.first().at();
+        return byTime.isEmpty() ? Times.NEVER : byTime.first().at();
     }
 
     /** Removes and returns the earliest key. */

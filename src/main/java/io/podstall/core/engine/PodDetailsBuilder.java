@@ -10,6 +10,7 @@ import io.podstall.model.objects.Container;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.NodeState;
 import io.podstall.model.objects.Pod;
+import io.podstall.model.util.Times;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -64,7 +65,7 @@ record PodDetailsBuilder(ModuleContext context, ClusterState cluster) {
             if (finding.fact(EarlyWarning.class).isPresent()
                     && now.isBefore(suspicion.until())
                     && open.stream().map(Finding::kind).noneMatch(finding.kind()::equals)) {
-                Instant due = context.exclusions.cover(finding) ? Instant.MAX : suspicion.due();
+                Instant due = context.exclusions.cover(finding) ? Times.NEVER : suspicion.due();
                 pending.add(new PodDetails.PendingFinding(finding, due));
             }
         }

@@ -10,7 +10,7 @@ import io.podstall.model.findings.PodDetails;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.ResourceKind;
-import java.time.Instant;
+import io.podstall.model.util.Times;
 import java.util.List;
 import java.util.Optional;
 
@@ -61,7 +61,7 @@ public final class AdmissionModule implements FeatureModule {
                 .filter(ending -> details.findings().stream()
                         .noneMatch(
                                 finding -> finding.kind().equals(ending.cause().kind())))
-                .map(ending -> details.withPending(new PodDetails.PendingFinding(ending.finding(), Instant.MAX)))
+                .map(ending -> details.withPending(new PodDetails.PendingFinding(ending.finding(), Times.NEVER)))
                 .orElse(details));
     }
 }

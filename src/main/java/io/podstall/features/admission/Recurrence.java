@@ -47,7 +47,7 @@ final class Recurrence {
         Instant backingOff = series.stream()
                 .filter(ending -> workload.isDaemonSet() && exists.test(ending.pod()))
                 .map(ending -> ending.at().plus(DAEMON_SET_BACKOFF))
-                .reduce(Instant.MAX, Times::earliest);
+                .reduce(Times.NEVER, Times::earliest);
         return suspicion(
                 series,
                 subject,
@@ -64,7 +64,7 @@ final class Recurrence {
                         .distinct()
                         .count()
                 > 1;
-        return suspicion(series, new Subject("Node", "", node, node), node, shared ? recurredAt(series) : Instant.MAX);
+        return suspicion(series, new Subject("Node", "", node, node), node, shared ? recurredAt(series) : Times.NEVER);
     }
 
     /** The latest, and those that led up to it with no long pause; newest first. */
@@ -89,7 +89,7 @@ final class Recurrence {
                         .plus(WINDOW)
                         .isBefore(series.get(i).at()))
                 .mapToObj(i -> series.get(i).at())
-                .reduce(Instant.MAX, Times::earliest);
+                .reduce(Times.NEVER, Times::earliest);
     }
 
     private static Suspicion suspicion(List<Ending> series, Subject subject, @Nullable String node, Instant due) {
@@ -118,7 +118,7 @@ final class Recurrence {
 
     /** A finding that is never due is open only if another replica has seen the earlier endings. */
     private static String whyOneIsEnough(Ending ending, Instant due) {
-        if (due.equals(Instant.MAX)) {
+        if (due.equals(Times.NEVER)) {
             return "other pods ended so before this replica of podstall started";
         }
         return ending.workload().isJob()

@@ -85,11 +85,11 @@ record CreateFailure(Duration tolerance) {
         Instant room = Times.UNKNOWN;
         if (cause == CreateCause.QUOTA_EXCEEDED) {
             room = Times.latest(attempts.podWentAt(), roomAt(owner, own, requireNonNull(byOwner.get(false))));
-            due = room.equals(Instant.MAX) ? room : Times.latest(due, room.plus(tolerance));
+            due = room.equals(Times.NEVER) ? room : Times.latest(due, room.plus(tolerance));
         }
         // Without the controller, only a later failure shows that it has not been deleted or scaled down since.
         if (!attempts.confirmed() && failure.lastSeen().isBefore(due)) {
-            due = Instant.MAX;
+            due = Times.NEVER;
         }
         Finding found = finding(attempts, cause, since);
         Finding finding = attempts.confirmed() ? found : found.with(new Quiet(failure.lastSeen()));
@@ -98,7 +98,7 @@ record CreateFailure(Duration tolerance) {
                         .map(finding::with)
                         .orElse(finding),
                 due,
-                attempts.standing() ? Instant.MAX : failure.lastSeen().plus(SILENCE)));
+                attempts.standing() ? Times.NEVER : failure.lastSeen().plus(SILENCE)));
     }
 
     /** When the workload's own pods last made room in a quota: a Job's as they finish, and a rollout's as it goes on. */
@@ -108,7 +108,7 @@ record CreateFailure(Duration tolerance) {
                 ? own.stream().anyMatch(active)
                 : earlier.stream().anyMatch(active) && own.stream().anyMatch(active.and(pod -> !pod.isReady()));
         if (paced) {
-            return Instant.MAX;
+            return Times.NEVER;
         }
         Instant rolledOn = earlier.isEmpty()
                 ? Times.UNKNOWN

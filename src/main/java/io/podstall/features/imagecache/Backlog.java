@@ -1,5 +1,6 @@
 package io.podstall.features.imagecache;
 
+import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -42,6 +43,6 @@ record Backlog(Instant startedAt, Instant endedAt, int pairs, int requests, Inst
     }
 
     boolean isOpen() {
-        return endedAt.equals(Instant.MAX);
+        return endedAt.equals(Times.NEVER);
     }
 }

@@ -119,13 +119,13 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
         if (operation.status().isEmpty()) {
             return unanswered(
                     Times.orElse(view.cache().createdAt(), view.memory().firstSeenAt()),
-                    Instant.MAX,
+                    Times.NEVER,
                     "it has had no status since it was created");
         }
         if (Times.isKnown(requests.unansweredSince())) {
             Instant until = Times.isKnown(requests.withdrawnAt())
                     ? requests.withdrawnAt().plus(Requests.SETTLE)
-                    : Instant.MAX;
+                    : Times.NEVER;
             return unanswered(
                     requests.unansweredSince(), until, "no operation has begun since it was annotated or edited");
         }
@@ -145,7 +145,7 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
                                         .plus(ControllerHistory.SAME_REFRESH)
                                         .plusSeconds(1),
                                 settings),
-                        Instant.MAX,
+                        Times.NEVER,
                         "the periodic refresh has not come")
                 : Optional.empty();
     }

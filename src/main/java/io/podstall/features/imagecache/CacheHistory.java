@@ -38,7 +38,7 @@ public final class CacheHistory {
     /** It only grows during an operation, as those that were ahead of it end and are forgotten. */
     private Instant queuedUntil = Times.UNKNOWN;
 
-    private Instant firstSeenAt = Instant.MAX;
+    private Instant firstSeenAt = Times.NEVER;
     private Instant workedAt = Times.UNKNOWN;
     private Instant specChangedAt = Times.UNKNOWN;
 
@@ -139,7 +139,7 @@ public final class CacheHistory {
         controller.set(name, backlog(pods, spread.pairs(), lastWorkAt));
         ControllerView queue = controller.viewFor(name, cache.operation().startedAt(), queuedUntil);
         queuedUntil = cache.operation().isProcessing() ? queue.queuedUntil() : Times.UNKNOWN;
-        Instant recheckAt = now.isBefore(listedAt) ? listedAt : Instant.MAX;
+        Instant recheckAt = now.isBefore(listedAt) ? listedAt : Times.NEVER;
         CacheView.Memory memory = new CacheView.Memory(
                 firstSeenAt,
                 changedAt,
@@ -183,7 +183,7 @@ public final class CacheHistory {
                 .mapToInt(pod -> pod.phase().isTerminal() ? 1 : 2)
                 .sum();
         return operation.isProcessing()
-                ? new Backlog(operation.startedAt(), Instant.MAX, pairs, requestsLeft, lastWorkAt)
+                ? new Backlog(operation.startedAt(), Times.NEVER, pairs, requestsLeft, lastWorkAt)
                 : new Backlog(operation.startedAt(), operation.endedAt(), pairs, 0, lastWorkAt);
     }
 

@@ -35,7 +35,7 @@ record ControllerView(
     Instant refreshFrom(Instant from, CacheSettings settings) {
         long period = settings.refreshFrequency().toSeconds();
         if (period == 0 || !Times.isKnown(refreshedAt)) {
-            return Instant.MAX;
+            return Times.NEVER;
         }
         return refreshedAt.plusSeconds(
                 -Math.floorDiv(Duration.between(from, refreshedAt).toSeconds(), period) * period);

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * @param recheckAt when time alone may change this
  */
 record FailFast(boolean heldUp, boolean givesWay, boolean large, boolean old, Instant recheckAt) {
-    static final FailFast NO_OPERATION = new FailFast(false, false, false, false, Instant.MAX);
+    static final FailFast NO_OPERATION = new FailFast(false, false, false, false, Times.NEVER);
 
     /**
      * A retry's pods start the kubelet's backoff anew, which puts its pulls off by as long as the operation has run. This
@@ -33,7 +33,7 @@ record FailFast(boolean heldUp, boolean givesWay, boolean large, boolean old, In
         ControllerView controller = view.memory().controller();
         Instant dequeuedAt = controller.queuedUntil().minus(Backlog.BURST);
         Instant skipsRefreshAt =
-                requests.own() && !operation.isPurge() ? controller.refreshAfter(operation, settings) : Instant.MAX;
+                requests.own() && !operation.isPurge() ? controller.refreshAfter(operation, settings) : Times.NEVER;
         boolean givesWay = (requests.own() && requests.editDropped()) || !now.isBefore(skipsRefreshAt);
         Instant oldAt = operation
                 .startedAt()
@@ -46,7 +46,7 @@ record FailFast(boolean heldUp, boolean givesWay, boolean large, boolean old, In
                 !now.isBefore(oldAt),
                 Stream.of(dequeuedAt, skipsRefreshAt, oldAt)
                         .filter(now::isBefore)
-                        .reduce(Instant.MAX, Times::earliest));
+                        .reduce(Times.NEVER, Times::earliest));
     }
 
     /** Why a job whose failure may pass should be given its whole deadline, if it should. */

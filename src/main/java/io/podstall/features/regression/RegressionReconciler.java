@@ -34,7 +34,7 @@ final class RegressionReconciler extends Reconciler<String> {
         int count;
         Instant since = Times.UNKNOWN;
         String outcome = "";
-        Instant until = Instant.MAX;
+        Instant until = Times.NEVER;
 
         Case(Regression latest, Pod pod) {
             this.latest = latest;
@@ -122,7 +122,7 @@ final class RegressionReconciler extends Reconciler<String> {
             drop(lingering.iterator().next());
         }
         Finding finding = open.latest.finding(open.pod, open.since, open.count, open.outcome);
-        Finding dated = open.until.equals(Instant.MAX)
+        Finding dated = open.until.equals(Times.NEVER)
                 ? finding.with(new Remembered(open.since.plus(LONGEST_HANDOVER)))
                 : finding.with(new Quiet(open.until.minus(Suspicion.LINGER)), new Remembered(open.until));
         return new Result(List.of(new Suspicion(dated, Instant.MIN, open.until)));
@@ -136,7 +136,7 @@ final class RegressionReconciler extends Reconciler<String> {
 
     private void conclude(Case open, String outcome) {
         open.outcome = outcome;
-        open.until = Instant.MAX;
+        open.until = Times.NEVER;
         lingering.remove(open.pod.uid());
         enqueue(open.pod.uid());
     }

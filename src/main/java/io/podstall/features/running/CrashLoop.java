@@ -108,7 +108,7 @@ record CrashLoop(int restarts) implements Detector {
                 : finding(pod, crash).with(WaitDeadline.NONE);
         Instant runningSince = crash.container().detail().runningSince();
         Finding dated = pod.isReady() && Times.isKnown(runningSince) ? finding.with(new Quiet(runningSince)) : finding;
-        return Optional.of(LostNode.hold(view, new Suspicion(dated, looping ? finding.since() : Instant.MAX, until)));
+        return Optional.of(LostNode.hold(view, new Suspicion(dated, looping ? finding.since() : Times.NEVER, until)));
     }
 
     /** A loop of long runs is over only once one has clearly outlasted the last. */
@@ -118,7 +118,7 @@ record CrashLoop(int restarts) implements Detector {
                 crash.length().compareTo(PodHistory.STABLE_RUN) >= 0 || crash.cause() == CrashCause.OUT_OF_MEMORY;
         Duration calm = Durations.clamp(
                 slow ? crash.length().multipliedBy(2) : Duration.ZERO, PodHistory.STABLE_RUN, LONGEST_CALM);
-        return Times.isKnown(since) ? Times.latest(since, crash.endedAt()).plus(calm) : Instant.MAX;
+        return Times.isKnown(since) ? Times.latest(since, crash.endedAt()).plus(calm) : Times.NEVER;
     }
 
     private boolean isLooping(Crash crash, PodView view) {
@@ -193,7 +193,7 @@ record CrashLoop(int restarts) implements Detector {
         Instant firstBackOff = crash.events().all().stream()
                 .filter(event -> KubeletEvents.isRestartBackOff(event.reason(), event.message()))
                 .map(Event::firstSeen)
-                .reduce(Instant.MAX, Times::earliest);
+                .reduce(Times.NEVER, Times::earliest);
         Instant since = Times.earliest(firstBackOff, Times.orElse(crash.endedAt(), pod.latestTime()));
         return Finding.of(
                         RunningModule.CRASH_LOOP,

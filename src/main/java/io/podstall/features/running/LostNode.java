@@ -25,6 +25,6 @@ final class LostNode {
         Finding finding = suspicion
                 .finding()
                 .with(new EarlyWarning("is on a node that is not Ready, so its status may be stale"));
-        return new Suspicion(finding, Instant.MAX, Times.earliest(suspicion.until(), lostAt.plus(PATIENCE)));
+        return new Suspicion(finding, Times.NEVER, Times.earliest(suspicion.until(), lostAt.plus(PATIENCE)));
     }
 }

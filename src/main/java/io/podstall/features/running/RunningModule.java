@@ -15,8 +15,8 @@ import io.podstall.model.findings.Sharing;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.util.Text;
+import io.podstall.model.util.Times;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 
 public final class RunningModule implements FeatureModule {
@@ -65,7 +65,7 @@ public final class RunningModule implements FeatureModule {
     public void install(ModuleContext context) {
 
         SiblingActivity serving = new SiblingActivity(
-                context, pod -> pod.isReady() ? Instant.MAX : pod.status().readinessChangedAt(), Stalled::mayStall);
+                context, pod -> pod.isReady() ? Times.NEVER : pod.status().readinessChangedAt(), Stalled::mayStall);
         context.addDetector(settings -> new CrashLoop(settings.get(RESTARTS)));
         context.addDetector(settings -> new Stalled(settings.get(STALLED_AFTER), serving::of));
     }

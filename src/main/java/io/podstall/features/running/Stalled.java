@@ -69,7 +69,7 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
     }
 
     private Instant due(Instant since) {
-        return Times.isKnown(since) && !since.equals(Instant.MAX) ? since.plus(tolerance) : Instant.MAX;
+        return Times.isKnown(since) && !since.equals(Times.NEVER) ? since.plus(tolerance) : Times.NEVER;
     }
 
     private static Optional<Finding> inHook(PodView view) {
@@ -184,7 +184,7 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
         Instant served = pod.workload().isDaemonSet() ? Times.UNKNOWN : servedUntil.apply(pod.workload());
         boolean sealed =
                 probe.filter(event -> SEALED.matcher(event.message()).find()).isPresent();
-        boolean excused = sealed || served.equals(Instant.MAX);
+        boolean excused = sealed || served.equals(Times.NEVER);
         if (excused) {
             evidence.add(Evidence.inferred(
                     sealed
@@ -195,7 +195,7 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
         Finding finding =
                 finding(pod, cause, unready.isEmpty() ? "" : unready.get(0).name(), since, List.copyOf(evidence));
         if (excused) {
-            return Optional.of(new Suspicion(finding, Instant.MAX));
+            return Optional.of(new Suspicion(finding, Times.NEVER));
         }
         return Optional.of(new Suspicion(
                 finding.with(STEADY, new Harmless(warm)),

@@ -76,7 +76,7 @@ final class ClusterSurroundings implements Surroundings {
     }
 
     private static Instant ranUntil(Pod pod) {
-        return !pod.isScheduled() ? Times.UNKNOWN : pod.phase().isTerminal() ? pod.latestTime() : Instant.MAX;
+        return !pod.isScheduled() ? Times.UNKNOWN : pod.phase().isTerminal() ? pod.latestTime() : Times.NEVER;
     }
 
     @Override

@@ -71,11 +71,11 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
         if (excuse.isPresent()) {
             evidence.add(Evidence.inferred(excuse.get()));
             // A queue can wait for ever for what no node has, so whoever asks about the pod is told.
-            Harmless harmless = new Harmless(said.isQueued() && lacksRoom(cause) ? Times.UNKNOWN : Instant.MAX);
+            Harmless harmless = new Harmless(said.isQueued() && lacksRoom(cause) ? Times.UNKNOWN : Times.NEVER);
             return Optional.of(
-                    new Suspicion(finding(pod, cause, since, evidence).with(harmless), Instant.MAX));
+                    new Suspicion(finding(pod, cause, since, evidence).with(harmless), Times.NEVER));
         }
-        Instant due = Times.isKnown(since) ? due(pod, scheduling, cause, since, autoscaler) : Instant.MAX;
+        Instant due = Times.isKnown(since) ? due(pod, scheduling, cause, since, autoscaler) : Times.NEVER;
         return Optional.of(new Suspicion(finding(pod, cause, since, evidence).with(STEADY), due));
     }
 
@@ -129,7 +129,7 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
         if (lacksRoom(cause) && scheduling.priority() < 0) {
             return Optional.of("with a priority below 0, it is meant to run only on room that no other pod wants");
         }
-        return backlogUntil(view.pod(), cause).equals(Instant.MAX)
+        return backlogUntil(view.pod(), cause).equals(Times.NEVER)
                 ? Optional.of("other pods of its Job run, so it is waiting for its turn")
                 : Optional.empty();
     }

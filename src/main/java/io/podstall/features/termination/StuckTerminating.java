@@ -63,7 +63,7 @@ public record StuckTerminating(Duration tolerance) implements Detector {
         Diagnosis diagnosis = diagnose(view, deletion, killFailure);
         TerminationCause cause = diagnosis.cause();
         Instant deadline =
-                Times.earliest(deletion.deadline(), Times.orElse(view.history().earliestDeadline(), Instant.MAX));
+                Times.earliest(deletion.deadline(), Times.orElse(view.history().earliestDeadline(), Times.NEVER));
         // The kubelet's last delete drops the grace period, which can date the deadline long before the pod stopped.
         Instant since = deletion.graceSeconds() == 0 ? Times.latest(deadline, pod.lastContainerFinishedAt()) : deadline;
         Instant due = since.plus(tolerance);
@@ -180,7 +180,7 @@ public record StuckTerminating(Duration tolerance) implements Detector {
 
     private static Optional<Diagnosis> killFailure(PodView view, Pod.Deletion deletion) {
         Instant requested = Times.earliest(
-                deletion.requestedAt(), Times.orElse(view.history().earliestDeadline(), Instant.MAX));
+                deletion.requestedAt(), Times.orElse(view.history().earliestDeadline(), Times.NEVER));
         return view.events().all().stream()
                 .filter(event -> event.reason().equals(KubeletEvents.KILL_FAILED) || isStillStopping(event, view.pod()))
                 .filter(event -> !event.lastSeen().isBefore(requested) && !wasOvercome(event, view.pod()))

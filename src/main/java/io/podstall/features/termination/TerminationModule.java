@@ -22,8 +22,8 @@ import io.podstall.model.objects.Event;
 import io.podstall.model.objects.NodeState;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.util.Text;
+import io.podstall.model.util.Times;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -107,7 +107,7 @@ public final class TerminationModule implements FeatureModule {
                 .filter(one -> one.about().repairType().equals(ForceDelete.TYPE))
                 .findFirst()
                 .orElseGet(() -> new ForceDelete(pod, node, stuck, Duration.ZERO));
-        return repair.plan(Instant.MAX) instanceof Plan.Decline decline
+        return repair.plan(Times.NEVER) instanceof Plan.Decline decline
                 ? decline.verdict(ForceDelete.TYPE)
                 : Verdict.of(
                         ForceDelete.TYPE,

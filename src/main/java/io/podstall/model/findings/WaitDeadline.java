@@ -15,7 +15,7 @@ public record WaitDeadline(Instant until, Instant failedAt) implements Fact {
     private static final Duration FOR_A_MISSING_OBJECT = Duration.ofSeconds(90);
 
     public static WaitDeadline until(Instant time) {
-        return new WaitDeadline(time, Instant.MAX);
+        return new WaitDeadline(time, Times.NEVER);
     }
 
     /** Another controller, or a later step of the deploy, may yet make what the pod refers to. */

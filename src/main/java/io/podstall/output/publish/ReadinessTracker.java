@@ -30,7 +30,7 @@ public final class ReadinessTracker {
 
     private boolean current;
     private boolean caughtUp;
-    private Instant goal = Instant.MAX;
+    private Instant goal = Times.NEVER;
 
     public ReadinessTracker(LongSupplier nanoClock) {
         this.nanoClock = nanoClock;
@@ -63,7 +63,7 @@ public final class ReadinessTracker {
         current = sourceSynced && (current || allApplied);
         if (!current) {
             caughtUp = false;
-            goal = Instant.MAX;
+            goal = Times.NEVER;
         }
         return current;
     }

@@ -15,7 +15,7 @@ import io.podstall.model.findings.PastIncident;
 import io.podstall.model.findings.PodDetails;
 import io.podstall.model.findings.Signal;
 import io.podstall.model.findings.Verdict;
-import java.time.Instant;
+import io.podstall.model.util.Times;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -154,7 +154,7 @@ public final class JsonReport {
 
     private static Object suspected(PodDetails.PendingFinding pending) {
         return JsonMap.of(of(pending.finding(), null))
-                .with("due", pending.due().equals(Instant.MAX) ? null : pending.due());
+                .with("due", pending.due().equals(Times.NEVER) ? null : pending.due());
     }
 
     private static Object forceDeletion(Verdict verdict) {

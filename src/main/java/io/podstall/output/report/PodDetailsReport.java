@@ -6,7 +6,6 @@ import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.PodDetails;
 import io.podstall.model.util.Times;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -33,7 +32,7 @@ public final class PodDetailsReport {
         }
         for (PodDetails.PendingFinding pending : details.pending()) {
             out.heading(pending.finding().cause()
-                    + (pending.due().equals(Instant.MAX)
+                    + (pending.due().equals(Times.NEVER)
                             ? " (" + pending.finding().kind() + "): not reported as a finding"
                             : ": a finding in " + Times.format(Duration.between(details.at(), pending.due()))
                                     + " if it lasts"));

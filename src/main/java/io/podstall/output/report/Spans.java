@@ -50,7 +50,7 @@ public final class Spans {
     }
 
     private static Instant startOf(List<Finding> findings) {
-        return findings.stream().map(Finding::since).reduce(Instant.MAX, Times::earliest);
+        return findings.stream().map(Finding::since).reduce(Times.NEVER, Times::earliest);
     }
 
     private static Instant endOf(List<Finding> findings) {
