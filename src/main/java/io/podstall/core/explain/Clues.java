@@ -12,6 +12,7 @@ import io.podstall.model.objects.Subject;
 import io.podstall.model.util.Redaction;
 import io.podstall.model.util.Text;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What has been found so far, with repeats folded. */
 public final class Clues {
@@ -30,7 +30,7 @@ public final class Clues {
     private static final int MAX_UNEXPLAINED = 3;
     private static final int MAX_LINE = 4000;
 
-    /** How much a cause says. Each gives way to the next. */
+    /** How specific a cause is. A weightier one replaces a lighter one of the same subject. */
     public enum Weight {
         SYMPTOM,
         STEP,
@@ -39,55 +39,58 @@ public final class Clues {
 
     private record Key(Kind kind, String cause, String subject) {}
 
-    private record Entry(Key key, Explanation.Clue clue, Weight weight) {}
+    private record Entry(Key key, Meaning.Fault fault, Subject subject, int count, Weight weight) {
+        static Entry of(Meaning.Fault fault) {
+            Subject subject = fault.subject();
+            String cause = fault.cause().label();
+            Key key = new Key(fault.kind(), cause, subject.uid().isEmpty() ? subject.qualifiedName() : subject.uid());
+            return new Entry(key, fault, subject, 1, fault.cause().isKnown() ? fault.weight() : Weight.SYMPTOM);
+        }
+
+        /** The first evidence is kept. A later line may add the name of a pod that was known by its UID. */
+        Entry repeatedBy(Entry later) {
+            Subject named = subject.name().isEmpty() ? later.subject : subject;
+            return new Entry(key, fault, named, count + 1, Collections.max(List.of(weight, later.weight)));
+        }
+
+        Explanation.Clue clue() {
+            List<Evidence> evidence = fault.evidence().stream()
+                    .map(line -> line.withText(shown(line.text())))
+                    .toList();
+            return new Explanation.Clue(
+                    key.kind(),
+                    key.cause(),
+                    subject,
+                    count,
+                    evidence,
+                    fault.cause().advice());
+        }
+    }
 
     private final Map<Key, Entry> entries = new LinkedHashMap<>();
     private final Set<String> notes = new LinkedHashSet<>();
     private final Set<String> unexplained = new LinkedHashSet<>();
     private boolean undecided;
-    private @Nullable List<Runnable> recorded;
 
     public void add(Kind kind, Cause cause, Subject subject, List<Evidence> evidence) {
-        add(kind, cause, subject, evidence, Weight.ROOT);
+        add(new Meaning.Fault(kind, cause, subject, evidence));
     }
 
-    public void add(Kind kind, Cause cause, Subject subject, List<Evidence> evidence, Weight given) {
-        if (recorded != null) {
-            recorded.add(() -> add(kind, cause, subject, evidence, given));
-        }
-        Key key = new Key(kind, cause.label(), subject.uid().isEmpty() ? subject.qualifiedName() : subject.uid());
-        Weight weight = cause.label().equals(Cause.UNKNOWN_LABEL) ? Weight.SYMPTOM : given;
-        Entry held = entries.get(key);
-        if (held != null) {
-            Explanation.Clue old = held.clue();
-            Subject known = old.subject().name().isEmpty() ? subject : old.subject();
-            Explanation.Clue clue =
-                    new Explanation.Clue(kind, cause.label(), known, old.count() + 1, old.evidence(), cause.advice());
-            entries.put(key, new Entry(key, clue, weight.compareTo(held.weight()) > 0 ? weight : held.weight()));
-        } else if (entries.size() < MAX_CLUES) {
-            List<Evidence> lines = evidence.stream()
-                    .map(line -> line.withText(shown(line.text())))
-                    .toList();
-            entries.put(
-                    key,
-                    new Entry(
-                            key, new Explanation.Clue(kind, cause.label(), subject, 1, lines, cause.advice()), weight));
+    public void add(Meaning.Fault fault) {
+        Entry entry = Entry.of(fault);
+        if (entries.size() < MAX_CLUES || entries.containsKey(entry.key())) {
+            entries.merge(entry.key(), entry, Entry::repeatedBy);
         } else {
             note("only the first " + MAX_CLUES + " findings are shown.");
         }
     }
 
-    /** Takes what a detector made of a pod, whether or not it has lasted long enough: somebody has asked about it. */
+    /** Takes a detector's finding even below its threshold, since somebody has asked about this pod. */
     public void add(PastedPod pod, Finding finding, Evidence... more) {
         List<Evidence> evidence = Stream.of(pod.shown(), finding.evidence(), List.of(more))
                 .flatMap(List::stream)
                 .toList();
-        boolean neverRestarted = pod.pod().containers().stream()
-                .allMatch(container -> container.detail().restarts() == 0);
-        if (finding.fact(Harmless.class)
-                .filter(harmless -> harmless.until().isAfter(pod.shownAt()))
-                .filter(harmless -> harmless.equals(Harmless.ALWAYS) || neverRestarted)
-                .isPresent()) {
+        if (isHarmless(pod, finding)) {
             note(pod.name() + " looks as it should: "
                     + evidence.stream().map(Evidence::text).collect(joining("; ")) + ".");
         } else {
@@ -99,6 +102,16 @@ public final class Clues {
         }
     }
 
+    /** A state that is harmless only for a time is trouble in a pod that has restarted. */
+    private static boolean isHarmless(PastedPod pod, Finding finding) {
+        boolean neverRestarted = pod.pod().containers().stream()
+                .allMatch(container -> container.detail().restarts() == 0);
+        return finding.fact(Harmless.class)
+                .filter(harmless -> harmless.until().isAfter(pod.shownAt()))
+                .filter(harmless -> harmless.equals(Harmless.ALWAYS) || neverRestarted)
+                .isPresent();
+    }
+
     /** For a state that every pod passes through, and that only its age makes a fault. */
     public void addIfOld(PastedPod pod, Finding finding, Duration threshold) {
         if (pod.isJustCreated()
@@ -108,15 +121,6 @@ public final class Clues {
         } else {
             add(pod, finding, pod.ageBeside(threshold));
         }
-    }
-
-    /** Until {@link #stopRecording}, the list gets an action for each clue that is added, which adds it again. */
-    void recordInto(List<Runnable> repeats) {
-        recorded = repeats;
-    }
-
-    void stopRecording() {
-        recorded = null;
     }
 
     /** Keeps a message that nothing understood, to be shown if nothing else is. */
@@ -148,7 +152,7 @@ public final class Clues {
         note(text);
     }
 
-    /** What names a cause comes first. */
+    /** Known causes come before symptoms. */
     Explanation explanation(boolean sawObjects) {
         if (entries.isEmpty()) {
             unexplained.forEach(message -> cannotDecide("no known cause fits this: " + message));
@@ -164,7 +168,10 @@ public final class Clues {
         return new Explanation(clues, List.copyOf(notes), undecided);
     }
 
-    /** A nameless Unknown is most likely the echo of a cause that is known, and a nameless cause that of the only Unknown. */
+    /**
+     * Whether one entry only repeats what a weightier one explains. A symptom that names no pod most likely belongs to a
+     * known cause. A cause that names no pod most likely belongs to the only pod with a symptom.
+     */
     private boolean outranks(Entry other, Entry one) {
         Kind kind = one.key().kind();
         if (!other.key().kind().equals(kind) || other.weight().compareTo(one.weight()) <= 0) {

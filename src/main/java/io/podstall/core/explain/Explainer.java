@@ -2,8 +2,6 @@ package io.podstall.core.explain;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.podstall.core.detect.Classifier;
 import io.podstall.core.detect.Messages;
 import io.podstall.core.detect.PodEvents;
@@ -13,7 +11,6 @@ import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.objects.Subject;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -29,13 +26,6 @@ import org.jspecify.annotations.Nullable;
 /** Takes a text line by line, joins what was wrapped, and hands each entry to whatever can judge it. */
 public final class Explainer implements Consumer<String> {
 
-    private static final Pattern DECORATION = Pattern.compile(
-            "\\e\\[[\\d;]*m|^(?:> ?)++|\\*\\*(?=\\w)|(?<=\\w)\\*\\*|^\\s*+```++(?: ?\\w++\\s*+$)?|^`|`++\\s*+$");
-    /** A paste that lost its line breaks has its first row right after the header. */
-    private static final Pattern RUN_ON_HEADER = Pattern.compile("^.{0,300}RESTARTS ++AGE *+(?=[a-z])");
-
-    private static final Pattern RUN_ON_ROW = Pattern.compile(" (?=(?:Warning|Normal) ++[A-Z]\\w++ ++[\\d<])");
-
     private static final Pattern LOG = Pattern.compile(
             "\\s*(?:[A-Z][a-z]{2} +\\d+ \\d\\d:\\d\\d|\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:|time=\"|\\{\"ts\"|(?:\\S+ ){0,6}?[IWEF]\\d{4} \\d\\d:\\d\\d)");
     private static final Pattern FIELD =
@@ -49,26 +39,6 @@ public final class Explainer implements Consumer<String> {
             "\\s*(?:Failed to|Error:|Unable to|Back-off|Multi-Attach|\\w+Volume\\.\\w+ failed|Orphaned pod|error killing pod|Error creating|create Pod )");
     private static final Pattern OBJECT = Pattern.compile("\\s*\"?apiVersion\"?: .*");
 
-    /** A status that says enough on its own, wherever it is quoted. */
-    private static final Pattern STATUS =
-            Pattern.compile("(?:Init:)?\\b(?:CrashLoopBackOff|ContainerCreating|PodInitializing|OOMKilled|Evicted)\\b");
-
-    private static final int LONGEST_RUN = 40;
-    private static final int MAX_REPEATS = 4096;
-    private static final int LONGEST_REPEAT = 2000;
-
-    /** A line of a log, apart from its time. */
-    private record Repeat(List<PastedMessage> ways, String form) {
-        /** What precedes the message counts too: it has the level, and the source file can say that a pod is meant. */
-        static Repeat of(List<PastedMessage> ways, String line) {
-            char[] form = line.toCharArray();
-            for (int i = 0; i < form.length; i++) {
-                form[i] = Character.isDigit(form[i]) ? '0' : form[i];
-            }
-            return new Repeat(ways, new String(form));
-        }
-    }
-
     private enum Form {
         ROW,
         LOG,
@@ -78,34 +48,29 @@ public final class Explainer implements Consumer<String> {
 
     private final Clues clues = new Clues();
 
-    /** A kubelet says the same every few seconds. What each line led to is done again, and not worked out again. */
-    private final Cache<Repeat, List<Runnable>> repeats = Caffeine.newBuilder()
-            .maximumSize(MAX_REPEATS)
-            .executor(Runnable::run)
-            .build();
-
     private final Classifier classifier;
     private final List<PasteReader> readers;
 
     private final PastedObjects objects = new PastedObjects(clues);
+    private final MessageReader messages;
+    private final StatusReader status;
 
     /** For the object that describe output is about, until another begins. */
     private @Nullable DescribeReader described;
 
     private @Nullable Fragment fragment;
-    private final StatusReader status =
-            new StatusReader(objects::describe, message -> message(List.of(message), false));
     private String lastName = "";
     private boolean inFields;
     private Form form = Form.BARE;
     private @Nullable WrappedEntry entry;
     private boolean sawText;
-    private int messages;
 
     /** @param readers makes the readers, in the order in which they see each text */
     public Explainer(Classifier classifier, Function<Clues, List<PasteReader>> readers) {
         this.classifier = classifier;
         this.readers = readers.apply(clues);
+        this.messages = new MessageReader(this.readers, clues, objects);
+        this.status = new StatusReader(objects::describe, message -> messages.read(List.of(message), false));
     }
 
     public boolean sawNothing() {
@@ -114,18 +79,7 @@ public final class Explainer implements Consumer<String> {
 
     @Override
     public void accept(String raw) {
-        String line = shortened(raw);
-        if (line.startsWith(">") || line.indexOf('\033') >= 0 || line.indexOf('*') >= 0 || line.indexOf('`') >= 0) {
-            line = DECORATION.matcher(line).replaceAll("");
-        }
-        line = line.startsWith("|")
-                ? shortened(line.replace('|', ' '))
-                : line.contains("RESTARTS") ? RUN_ON_HEADER.matcher(line).replaceFirst("") : line;
-        if (line.contains("Events: ")) {
-            RUN_ON_ROW.splitAsStream(line).forEach(this::line);
-        } else {
-            line(line);
-        }
+        PastedLines.in(raw).forEach(this::line);
     }
 
     /** Takes an Event as the row that kubectl would print for it. */
@@ -144,38 +98,14 @@ public final class Explainer implements Consumer<String> {
                 true));
     }
 
-    /** Several patterns take time with the square of a run of spaces, dashes or quotes, and no run means more for being longer. */
-    private static String shortened(String line) {
-        if (line.length() <= WrappedEntry.WIDEST) {
-            return line;
-        }
-        StringBuilder kept = new StringBuilder(line.length());
-        int run = 0;
-        for (int i = 0; i < line.length(); i++) {
-            run = i > 0 && areAlike(line.charAt(i - 1), line.charAt(i)) ? run + 1 : 0;
-            if (run < LONGEST_RUN) {
-                kept.append(line.charAt(i));
-            }
-        }
-        return kept.toString();
-    }
-
-    private static boolean areAlike(char a, char b) {
-        return a == b || (Character.isWhitespace(a) && Character.isWhitespace(b));
-    }
-
     private void line(String line) {
         sawText |= !line.isBlank();
         if (OBJECT.matcher(line).matches()) {
             clues.note("this looks like JSON or YAML, of which podstall check -f FILE can make more.");
         }
-        if (FURNITURE.matcher(line).matches() && !STATUS.matcher(line).find()) {
-            if (fragment == null || !line.isBlank()) {
-                flush();
-            }
-            inFields &= line.isBlank()
-                    || line.strip().startsWith("-")
-                    || line.strip().startsWith("Type");
+        if (FURNITURE.matcher(line).matches()
+                && !MessageReader.STATUS.matcher(line).find()) {
+            skipFurniture(line.strip());
             return;
         }
         Form starts = formStartedBy(line);
@@ -204,9 +134,17 @@ public final class Explainer implements Consumer<String> {
         }
     }
 
+    /** Blank lines, rules, table headers and shell prompts say nothing, but they end an entry. */
+    private void skipFurniture(String line) {
+        if (fragment == null || !line.isEmpty()) {
+            flush();
+        }
+        inFields &= line.isEmpty() || line.startsWith("-") || line.startsWith("Type");
+    }
+
     public Explanation finish() {
         flush();
-        readers.forEach(reader -> reader.finish(messages == 1 && objects.isEmpty()));
+        messages.finish();
         objects.all().forEach(this::judge);
         return clues.explanation(!objects.isEmpty());
     }
@@ -262,24 +200,26 @@ public final class Explainer implements Consumer<String> {
             case ROW ->
                 done.readings().stream()
                         .flatMap(text -> EventRow.parse(text).stream())
-                        .max(byTelling(EventRow::message))
+                        .max(byBestMatch(EventRow::message))
                         .ifPresent(this::row);
-            case FIELD -> field(Collections.max(done.readings(), byTelling(text -> text)), done);
-            case LOG, BARE -> {
-                // Between the fields of describe output are labels, commands and variables, which are no messages.
-                boolean isCondition = form == Form.BARE && described != null && described.condition(done.text());
-                if (form == Form.LOG
-                        || (!inFields && !isCondition)
-                        || NEW_MESSAGE.matcher(done.text()).lookingAt()
-                        || done.text().contains("Remaining ")) {
-                    message(done.readings(), form == Form.LOG);
-                }
-            }
+            case FIELD -> field(Collections.max(done.readings(), byBestMatch(text -> text)), done);
+            case LOG -> messages.read(done.readings(), true);
+            case BARE -> bareText(done);
         }
     }
 
-    /** Of the ways to join wrapped lines, that in which the catalogue finds most is the right one. Ties keep the first. */
-    private <T> Comparator<T> byTelling(Function<T, String> message) {
+    /** Between the fields of describe output are conditions, labels, commands and variables, which are no messages. */
+    private void bareText(WrappedEntry entry) {
+        String text = entry.text();
+        boolean isCondition = described != null && described.condition(text);
+        boolean isSurelyMessage = NEW_MESSAGE.matcher(text).lookingAt() || text.contains("Remaining ");
+        if (isSurelyMessage || (!inFields && !isCondition)) {
+            messages.read(entry.readings(), false);
+        }
+    }
+
+    /** Wrapped lines can be joined in several ways. The best is the one that matches the most specific catalogue entry. */
+    private <T> Comparator<T> byBestMatch(Function<T, String> message) {
         return Comparator.comparingInt(reading -> Messages.read(classifier, message.apply(reading))
                 .map(Messages.Reading::match)
                 .filter(Classifier.Match::isKnown)
@@ -291,49 +231,6 @@ public final class Explainer implements Consumer<String> {
         return readers.stream().anyMatch(takes);
     }
 
-    /** Takes the ways in which one message can be read, the likeliest first. */
-    private void message(List<String> readings, boolean isLog) {
-        messages++;
-        List<PastedMessage> ways = readings.stream()
-                .map(reading -> PastedMessage.of(reading, isLog))
-                .toList();
-        Repeat repeat = isLog && readings.get(0).length() <= LONGEST_REPEAT ? Repeat.of(ways, readings.get(0)) : null;
-        List<Runnable> known = repeat == null ? null : repeats.getIfPresent(repeat);
-        if (known != null) {
-            known.forEach(Runnable::run);
-            return;
-        }
-        List<Runnable> effects = new ArrayList<>();
-        clues.recordInto(effects);
-        boolean taken = ways.stream().anyMatch(message -> offer(reader -> reader.read(message)));
-        clues.stopRecording();
-        if (!taken) {
-            Runnable rest = untaken(ways.get(0), readings.get(0));
-            rest.run();
-            effects.add(rest);
-        }
-        // A reader that takes a message and adds no clue may be counting it.
-        if (repeat != null && !effects.isEmpty()) {
-            repeats.put(repeat, effects);
-        }
-    }
-
-    /** What becomes of a message that no reader took. */
-    private Runnable untaken(PastedMessage message, String line) {
-        Optional<String> reason = readers.stream()
-                .flatMap(reader -> reader.eventReason(message).stream())
-                .findFirst();
-        if (reason.isPresent()) {
-            Subject subject = message.subject();
-            return () -> objects.named(subject).add(EventRow.of(reason.get(), message.text()));
-        }
-        Matcher quoted = STATUS.matcher(message.text());
-        if (!message.isLog() && quoted.find()) {
-            return () -> objects.named(message.subject()).row = PodRow.named(quoted.group(), message.text());
-        }
-        return Trouble.isIn(line, message.isLog()) ? () -> clues.unexplained(message.text()) : () -> {};
-    }
-
     private void field(String text, WrappedEntry whole) {
         Matcher field = FIELD.matcher(text);
         if (!field.matches()) {
@@ -342,22 +239,34 @@ public final class Explainer implements Consumer<String> {
         String key = field.group(1);
         String value = requireNonNullElse(field.group(2), "").strip();
         // Volumes have a Name too, but only an object's is followed by one of these.
-        boolean begins = !lastName.isEmpty() && key.matches("Namespace|Labels|Roles|Selector|Priority|Node|Status");
-        if (begins || (described == null && !key.matches("Name|Events"))) {
-            String kind = key.equals("Labels") ? "Namespace" : key.equals("Roles") ? "Node" : "Pod";
-            described = new DescribeReader(objects.describe(new PastedObject(
-                    new Subject(begins ? kind : "Pod", key.equals("Namespace") ? value : "", lastName, ""))));
+        boolean followsName =
+                !lastName.isEmpty() && key.matches("Namespace|Labels|Roles|Selector|Priority|Node|Status");
+        if (followsName || (described == null && !key.matches("Name|Events"))) {
+            String kind = followsName ? kindThatContinuesWith(key) : "Pod";
+            String namespace = key.equals("Namespace") ? value : "";
+            described =
+                    new DescribeReader(objects.describe(new PastedObject(new Subject(kind, namespace, lastName, ""))));
         }
         lastName = key.equals("Name") ? value : "";
         inFields = !key.equals("Events");
         if (described != null && !described.set(key, value)) {
-            message(whole.readings(), false);
+            messages.read(whole.readings(), false);
         }
+    }
+
+    /** Describe output does not print the kind, but the key after Name shows it. */
+    private static String kindThatContinuesWith(String key) {
+        return switch (key) {
+            case "Labels" -> "Namespace";
+            case "Roles" -> "Node";
+            default -> "Pod";
+        };
     }
 
     private void row(EventRow row) {
         inFields = false;
-        (described != null && row.subject().name().isEmpty() ? described.object : objects.named(row.subject()))
-                .add(row);
+        PastedObject about =
+                described != null && row.subject().name().isEmpty() ? described.object : objects.named(row.subject());
+        about.add(row);
     }
 }

@@ -2,11 +2,15 @@ package io.podstall.core.explain;
 
 import java.util.Optional;
 
-/** How one module reads pasted text. Each part is offered to the modules in turn, until one returns true. */
+/** How one module reads pasted text. Each part is offered to the modules in turn, until one takes it. */
 public interface PasteReader {
-    default boolean read(PastedMessage message) {
-        return false;
+    /** The answer is cached, so this must change nothing. */
+    default Optional<Meaning> read(PastedMessage message) {
+        return Optional.empty();
     }
+
+    /** Called each time that a message occurs which some reader has found to be {@link Meaning.Routine}. */
+    default void countRoutine(PastedMessage message) {}
 
     /** The reason of the Event that would carry a message which no reader took, so that it is judged as its pod's. */
     default Optional<String> eventReason(PastedMessage message) {
@@ -22,6 +26,6 @@ public interface PasteReader {
         return false;
     }
 
-    /** Called after the last message, with whether the text was one message and nothing else, and before the first pod. */
-    default void finish(boolean oneMessage) {}
+    /** Called after the last message, and before the first pod. */
+    default void finish() {}
 }

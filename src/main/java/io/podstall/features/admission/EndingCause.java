@@ -84,10 +84,6 @@ enum EndingCause implements Cause {
         return REJECTIONS.contains(this) ? AdmissionModule.REJECTED : AdmissionModule.EVICTED;
     }
 
-    boolean isKnown() {
-        return this != UNKNOWN_REJECTION && this != UNKNOWN_EVICTION;
-    }
-
     boolean liesWithNode() {
         return switch (this) {
             case NODE_PRESSURE, DEVICE_UNAVAILABLE, NODE_MEMORY_PRESSURE, NODE_DISK_PRESSURE, NODE_PID_PRESSURE -> true;

@@ -1,5 +1,6 @@
 package io.podstall.features.regression;
 
+import io.podstall.core.explain.Meaning;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.core.detect.Classifier;
@@ -12,6 +13,7 @@ import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.Kind;
 import io.podstall.model.objects.Phase;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -34,10 +36,10 @@ public final class RegressionModule implements FeatureModule {
     public PasteReader pasteReader(Classifier classifier, Clues clues) {
         return new PasteReader() {
             @Override
-            public boolean read(PastedMessage message) {
+            public Optional<Meaning> read(PastedMessage message) {
                 Matcher transition = TRANSITION.matcher(message.text());
                 if (!transition.find()) {
-                    return false;
+                    return Optional.empty();
                 }
                 Phase to = Phase.of(requireNonNullElse(transition.group(2), ""));
                 Regression.Type type =
@@ -45,8 +47,7 @@ public final class RegressionModule implements FeatureModule {
                 List<Evidence> evidence = List.of(
                         Evidence.seen(message.text()),
                         Evidence.inferred("the kubelet noticed the step, and kept the pod's earlier phase"));
-                clues.add(Regression.KIND, type, message.subject(), evidence);
-                return true;
+                return Optional.of(new Meaning.Fault(Regression.KIND, type, message.subject(), evidence));
             }
         };
     }

@@ -4,11 +4,11 @@ import io.podstall.core.detect.Classifier;
 import io.podstall.core.detect.FilteredPattern;
 import io.podstall.core.detect.KubeletEvents;
 import io.podstall.core.detect.Messages;
-import io.podstall.core.detect.StartCause;
 import io.podstall.core.detect.StartFacts;
 import io.podstall.core.detect.Suspicion;
 import io.podstall.core.engine.Overrides;
 import io.podstall.core.explain.Clues;
+import io.podstall.core.explain.Meaning;
 import io.podstall.core.explain.PasteReader;
 import io.podstall.core.explain.PastedMessage;
 import io.podstall.core.explain.PastedPod;
@@ -22,67 +22,53 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reads what pasted text says of failed starts. A described pod goes through the same detector as in a cluster. */
-final class StartPasteReader implements PasteReader {
+record StartPasteReader(Classifier classifier, Clues clues) implements PasteReader {
     private static final FilteredPattern FAILURE = new FilteredPattern("fail|err|unable|cannot|back-?off|invalid|not ");
 
     private static final FilteredPattern FAILED_STEP = new FilteredPattern("failed to \"?(create|start|pull)");
     private static final FilteredPattern AFTER_START = new FilteredPattern(
             "CrashLoopBackOff|ExecSync|runtime exec failed|failed to exec in container|probe (failed|errored)|lifecycle hook|Pre-?Stop|PostStart");
 
-    private final Classifier classifier;
-
-    private final Clues clues;
-
-    /** The last message whose words any program could say. */
-    private Runnable addCommonplace = () -> {};
-
-    StartPasteReader(Classifier classifier, Clues clues) {
-        this.classifier = classifier;
-        this.clues = clues;
-    }
-
     @Override
-    public boolean read(PastedMessage pasted) {
-        String message = pasted.text();
-        Optional<Messages.Reading> found = pasted.isLog()
-                ? FAILURE.isFoundIn(message) ? Messages.readMarked(classifier, message) : Optional.empty()
-                : Messages.read(classifier, message);
-        if (found.isEmpty() || AFTER_START.isFoundIn(message)) {
-            return false;
-        }
-        Messages.Reading reading = found.get();
-        if (reading.isCommonplace()) {
-            addCommonplace = () -> addStart(pasted, reading);
-            return false;
-        }
-        if (reading.match().isKnown() || (pasted.isLog() ? FAILED_STEP : FAILURE).isFoundIn(message)) {
-            addStart(pasted, reading);
-        }
-        return reading.match().isKnown();
+    public Optional<Meaning> read(PastedMessage message) {
+        return classify(message)
+                .filter(reading -> !AFTER_START.isFoundIn(message.text()))
+                .flatMap(reading -> meaning(message, reading));
     }
 
-    private void addStart(PastedMessage message, Messages.Reading reading) {
-        StartCause cause = reading.match().cause();
+    /** A log has many other lines, so there a message must say which stage failed. */
+    private Optional<Messages.Reading> classify(PastedMessage message) {
+        if (!message.isLog()) {
+            return Messages.read(classifier, message.text());
+        }
+        return FAILURE.isFoundIn(message.text()) ? Messages.readMarked(classifier, message.text()) : Optional.empty();
+    }
+
+    private static Optional<Meaning> meaning(PastedMessage message, Messages.Reading reading) {
+        if (reading.isCommonplace()) {
+            return Optional.of(new Meaning.Commonplace(fault(message, reading)));
+        }
+        if (reading.match().isKnown()) {
+            return Optional.of(fault(message, reading));
+        }
+        FilteredPattern failure = message.isLog() ? FAILED_STEP : FAILURE;
+        return failure.isFoundIn(message.text())
+                ? Optional.of(new Meaning.Symptom(fault(message, reading)))
+                : Optional.empty();
+    }
+
+    private static Meaning.Fault fault(PastedMessage message, Messages.Reading reading) {
         String inferred = reading.stageAssumed()
                 ? "the text does not say what failed; this holds if it was the " + reading.stage()
                         + " stage of a pod's start"
                 : "the start fails at the " + reading.stage() + " stage";
-        clues.add(
+        Clues.Weight ofMatch = reading.match().generic() ? Clues.Weight.STEP : Clues.Weight.ROOT;
+        return new Meaning.Fault(
                 StartModule.KIND,
-                cause,
+                reading.match().cause(),
                 message.subject(),
                 List.of(Evidence.seen(message.text()), Evidence.inferred(inferred)),
-                KubeletEvents.isSymptom(message.text())
-                        ? Clues.Weight.SYMPTOM
-                        : reading.match().generic() ? Clues.Weight.STEP : Clues.Weight.ROOT);
-    }
-
-    /** Words that any program could say count only if they are all that was asked about. */
-    @Override
-    public void finish(boolean oneMessage) {
-        if (oneMessage) {
-            addCommonplace.run();
-        }
+                KubeletEvents.isSymptom(message.text()) ? Clues.Weight.SYMPTOM : ofMatch);
     }
 
     @Override

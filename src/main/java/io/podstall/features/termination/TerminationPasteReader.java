@@ -3,6 +3,7 @@ package io.podstall.features.termination;
 import io.podstall.core.detect.FilteredPattern;
 import io.podstall.core.detect.Suspicion;
 import io.podstall.core.explain.Clues;
+import io.podstall.core.explain.Meaning;
 import io.podstall.core.explain.PasteReader;
 import io.podstall.core.explain.PastedMessage;
 import io.podstall.core.explain.PastedObject;
@@ -12,6 +13,7 @@ import io.podstall.model.findings.Finding;
 import io.podstall.model.objects.ResourceKind;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** Reads what pasted text says of pods on their way out. */
 record TerminationPasteReader(Clues clues) implements PasteReader {
@@ -27,17 +29,20 @@ record TerminationPasteReader(Clues clues) implements PasteReader {
             "\\bpods\\. has \\d+ resource instances|items still remain in namespace.{0,300}Resource=pods|pods remaining: ");
 
     @Override
-    public boolean read(PastedMessage message) {
-        boolean unmount = UNMOUNT.isFoundIn(message.text());
-        boolean kill = !unmount && KILL.isFoundIn(message.text());
-        if (!unmount && !kill && !REMAINING.isFoundIn(message.text())) {
-            return false;
+    public Optional<Meaning> read(PastedMessage message) {
+        List<Evidence> evidence = List.of(Evidence.seen(message.text()));
+        return causeIn(message.text())
+                .map(cause -> new Meaning.Fault(TerminationModule.KIND, cause, message.subject(), evidence));
+    }
+
+    private static Optional<TerminationCause> causeIn(String message) {
+        if (UNMOUNT.isFoundIn(message)) {
+            return Optional.of(TerminationCause.VOLUME_TEARDOWN);
         }
-        TerminationCause cause = unmount
-                ? TerminationCause.VOLUME_TEARDOWN
-                : kill ? TerminationCause.ofKillFailure(message.text()) : TerminationCause.UNKNOWN;
-        clues.add(TerminationModule.KIND, cause, message.subject(), List.of(Evidence.seen(message.text())));
-        return true;
+        if (KILL.isFoundIn(message)) {
+            return Optional.of(TerminationCause.ofKillFailure(message));
+        }
+        return REMAINING.isFoundIn(message) ? Optional.of(TerminationCause.UNKNOWN) : Optional.empty();
     }
 
     @Override

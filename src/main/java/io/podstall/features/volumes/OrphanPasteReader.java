@@ -2,6 +2,7 @@ package io.podstall.features.volumes;
 
 import io.podstall.core.detect.FilteredPattern;
 import io.podstall.core.explain.Clues;
+import io.podstall.core.explain.Meaning;
 import io.podstall.core.explain.PasteReader;
 import io.podstall.core.explain.PastedMessage;
 import io.podstall.model.findings.Cause;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Reads what a kubelet logs of orphaned directories. */
@@ -43,21 +45,23 @@ final class OrphanPasteReader implements PasteReader {
     }
 
     @Override
-    public boolean read(PastedMessage message) {
-        boolean found = ORPHAN.isFoundIn(message.text());
-        if (found) {
-            orphan(message.text(), message.subject());
+    public Optional<Meaning> read(PastedMessage message) {
+        if (!ORPHAN.isFoundIn(message.text())) {
+            return Optional.empty();
         }
-        return found;
+        boolean cleaned = ORPHAN_CLEANED.matcher(message.text()).find();
+        return Optional.of(cleaned ? new Meaning.Routine(message) : failure(message.text(), message.subject()));
     }
 
-    private void orphan(String message, Subject subject) {
-        if (ORPHAN_CLEANED.matcher(message).find()) {
-            if (cleanings.size() < MAX_UIDS && !subject.uid().isEmpty()) {
-                cleanings.merge(subject.uid(), message.contains("pod volumes dir") ? 1 : 0, Integer::sum);
-            }
-            return;
+    @Override
+    public void countRoutine(PastedMessage message) {
+        String uid = message.subject().uid();
+        if (ORPHAN.isFoundIn(message.text()) && cleanings.size() < MAX_UIDS && !uid.isEmpty()) {
+            cleanings.merge(uid, message.text().contains("pod volumes dir") ? 1 : 0, Integer::sum);
         }
+    }
+
+    private static Meaning failure(String message, Subject subject) {
         Cause cause = UNKNOWN;
         String inferred = "the line does not say whether a mount, data or only a vol_data.json is left";
         if (message.contains("resource busy") || message.contains("volumes are not cleaned up")) {
@@ -67,11 +71,11 @@ final class OrphanPasteReader implements PasteReader {
             cause = OrphanCause.HOLDS_DATA;
             inferred = "there are files where a volume was mounted";
         }
-        addOrphan(subject, cause, List.of(Evidence.seen(message), Evidence.inferred(inferred)));
+        return orphan(subject, cause, List.of(Evidence.seen(message), Evidence.inferred(inferred)));
     }
 
-    private void addOrphan(Subject pod, Cause cause, List<Evidence> evidence) {
-        clues.add(
+    private static Meaning.Fault orphan(Subject pod, Cause cause, List<Evidence> evidence) {
+        return new Meaning.Fault(
                 Orphans.KIND,
                 new Cause.Named(cause.label(), UNKNOWN.advice()),
                 new Subject(Orphans.DIRECTORY, pod.namespace(), pod.name(), pod.uid()),
@@ -79,19 +83,19 @@ final class OrphanPasteReader implements PasteReader {
     }
 
     @Override
-    public void finish(boolean oneMessage) {
+    public void finish() {
         List<String> cleared = new ArrayList<>();
         cleanings.forEach((uid, times) -> {
             if (times < CLEANINGS_OF_A_STUCK_ORPHAN) {
                 cleared.add(uid);
             } else if (!clues.has(Orphans.KIND, uid)) {
-                addOrphan(
+                clues.add(orphan(
                         new Subject("Pod", "", "", uid),
                         UNKNOWN,
                         List.of(
                                 Evidence.seen("the kubelet cleaned up the volumes of orphaned pod " + uid + " " + times
                                         + " times"),
-                                Evidence.inferred("something else in its directory cannot be removed")));
+                                Evidence.inferred("something else in its directory cannot be removed"))));
             }
         });
         cleared.removeIf(uid -> clues.has(Orphans.KIND, uid));

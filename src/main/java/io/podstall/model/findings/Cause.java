@@ -15,6 +15,10 @@ public interface Cause {
         return toString();
     }
 
+    default boolean isKnown() {
+        return !label().equals(UNKNOWN_LABEL);
+    }
+
     /** What the reader should do. */
     String advice();
 
