@@ -231,17 +231,14 @@ public final class World implements ClusterAccess {
         writes.add(new Made(now, write, stored.decoded(), NodeState.of(node, true)));
         if (write instanceof Write.LabelNode label) {
             put(stored.manifest().label(Names.CACHE_READY, Boolean.toString(label.ready())));
-        } else if (write instanceof Write.Trigger trigger) {
-            if (trigger.target().triggers().contains(trigger.annotation())) {
-                put(stored.manifest()
-                        .annotation(trigger.annotation(), null)
-                        .annotation(
-                                Names.PURGE_PENDING, trigger.annotation().equals(Names.PURGE_CACHE) ? "true" : null));
-                interference.at("halfWritten");
+        } else if (write instanceof Write.Annotate annotate) {
+            for (int i = 0; i < annotate.patches().size(); i++) {
+                if (i > 0) {
+                    interference.at("halfWritten");
+                }
+                annotate.patches().get(i).forEach(stored.manifest()::annotation);
+                put(stored.manifest());
             }
-            put(stored.manifest()
-                    .annotation(trigger.annotation(), Names.REPORTER)
-                    .annotation(Names.PURGE_PENDING, null));
         } else if (write instanceof Write.FailPod fail) {
             Object ended = Json.object(
                     "exitCode", 1, "reason", fail.reason(), "message", fail.message(), "finishedAt", fail.at());

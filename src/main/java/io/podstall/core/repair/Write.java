@@ -1,6 +1,5 @@
 package io.podstall.core.repair;
 
-import io.podstall.features.imagecache.ImageCache;
 import io.podstall.model.findings.Kind;
 import io.podstall.model.findings.RepairType;
 import io.podstall.model.objects.Container;
@@ -13,6 +12,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A change to one object, on condition that it is still as it was read. These are all that podstall can do. */
@@ -97,27 +97,25 @@ public sealed interface Write {
         }
     }
 
-    /** Adds the annotation, having removed it first if it is there. */
-    record Trigger(ImageCache target, String annotation) implements Write {
-        @Override
-        public String version() {
-            return target.version();
-        }
-
-        /** The controller acts only on an annotation that was absent and now is there. */
+    /**
+     * Asks a controller for something through the target's annotations.
+     *
+     * @param patches each is one request, and a null value removes its annotation
+     * @param stored whether a later read of the target shows that the last patch was stored
+     * @param takenUp whether a later read of the target shows that the controller has begun the work
+     */
+    record Annotate(
+            Resource target,
+            String version,
+            List<Map<String, @Nullable String>> patches,
+            Predicate<Resource> stored,
+            Predicate<Resource> takenUp)
+            implements Write {
         @Override
         public List<Request> steps() {
-            Request add = annotate(Names.REPORTER, null);
-            return target.triggers().contains(annotation)
-                    ? List.of(annotate(null, annotation.equals(Names.PURGE_CACHE) ? "true" : null), add)
-                    : List.of(add);
-        }
-
-        private Request annotate(@Nullable String value, @Nullable String purgePending) {
-            Map<String, @Nullable String> annotations = new HashMap<>();
-            annotations.put(annotation, value);
-            annotations.put(Names.PURGE_PENDING, purgePending);
-            return new Request(Verb.PATCH_METADATA, Map.of("annotations", annotations));
+            return patches.stream()
+                    .map(patch -> new Request(Verb.PATCH_METADATA, Map.of("annotations", patch)))
+                    .toList();
         }
 
         @Override
@@ -127,18 +125,12 @@ public sealed interface Write {
 
         @Override
         public boolean showsIn(@Nullable Resource now) {
-            return now instanceof ImageCache cache
-                    && !cache.version().equals(target.version())
-                    && ((cache.triggers().contains(annotation)
-                                    && !cache.triggers().contains(Names.PURGE_PENDING))
-                            || isTakenUpIn(cache));
+            return now != null && stored.test(now);
         }
 
-        /** Whether the controller has begun an operation since. */
         @Override
         public boolean isTakenUpIn(Resource now) {
-            return now instanceof ImageCache cache
-                    && cache.operation().startedAt().isAfter(target.operation().startedAt());
+            return takenUp.test(now);
         }
     }
 

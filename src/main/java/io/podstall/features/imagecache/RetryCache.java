@@ -93,7 +93,7 @@ record RetryCache(CacheView view, Purpose purpose, RepairSettings settings, Cach
     public Plan plan(Instant now) {
         ImageCache cache = view.cache();
         boolean purges = purges();
-        Write write = new Write.Trigger(cache, purges ? Names.PURGE_CACHE : Names.REFRESH_CACHE);
+        Write write = (purges ? Trigger.PURGE : Trigger.REFRESH).writeTo(cache);
         Plan act = new Plan.Act(
                 (purges ? "purge the cache " : "refresh the cache ") + why(),
                 cache.operation().startedAt().toString(),

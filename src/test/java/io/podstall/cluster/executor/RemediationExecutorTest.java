@@ -360,7 +360,7 @@ class RemediationExecutorTest {
         wedgeWith(Stream.of(jobPod("old").waiting("PodInitializing", "").dueToGoAt(-60, 30)));
         world.run(30, replica);
 
-        assertThat(world.writes).singleElement().extracting(World.Made::write).isInstanceOf(Write.Trigger.class);
+        assertThat(world.writes).singleElement().extracting(World.Made::write).isInstanceOf(Write.Annotate.class);
     }
 
     @Test

@@ -135,10 +135,11 @@ final class CacheCluster {
     /** Whether podstall's annotation began it. */
     boolean isPodstalls(FledgedDouble.Operation operation) {
         return world.writes.stream()
-                .anyMatch(made -> made.write() instanceof Write.Trigger trigger
+                .anyMatch(made -> made.write() instanceof Write.Annotate annotate
                         && made.at().equals(operation.startedAt)
                         && made.target().subject().name().equals(operation.cache)
-                        && operation.type.equals(trigger.annotation().equals(Names.PURGE_CACHE) ? "Purge" : "Refresh"));
+                        && operation.type.equals(
+                                annotate.patches().get(0).containsKey(Names.PURGE_CACHE) ? "Purge" : "Refresh"));
     }
 
     List<String> cacheFaults() {
