@@ -9,6 +9,7 @@ import io.podstall.app.agent.Scans;
 import io.podstall.app.config.Configuration;
 import io.podstall.app.scan.OneShotScan;
 import io.podstall.cluster.kube.Api;
+import io.podstall.codec.FileErrors;
 import io.podstall.codec.NodeReportForm;
 import io.podstall.features.termination.TerminationModule;
 import io.podstall.features.volumes.VolumesModule;
@@ -147,7 +148,7 @@ final class AgentCommand extends Subcommand {
             output.print(remains, List.of(), NodeReportForm::write, RemainsReport::render);
             return Main.exitCode(!remains.isEmpty(), false);
         } catch (IOException e) {
-            throw new BadInputException(BadInputException.describe(e), e);
+            throw new BadInputException(FileErrors.describe(e), e);
         }
     }
 }

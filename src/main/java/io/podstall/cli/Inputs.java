@@ -1,6 +1,7 @@
 package io.podstall.cli;
 
 import io.podstall.app.scan.SavedInput;
+import io.podstall.codec.FileErrors;
 import io.podstall.codec.MalformedException;
 import io.podstall.codec.Texts;
 import io.podstall.model.util.BadInputException;
@@ -27,7 +28,7 @@ final class Inputs {
             throw new BadInputException(
                     SavedInput.nameOf(file) + ": the gzip data ends early; the file was cut short", e);
         } catch (IOException e) {
-            throw BadInputException.unreadable(SavedInput.nameOf(file), e);
+            throw FileErrors.unreadable(SavedInput.nameOf(file), e);
         } catch (InvalidPathException e) {
             throw new BadInputException(
                     file + ": the name cannot be expressed in this locale; set LANG=C.UTF-8, or use standard input", e);

@@ -187,7 +187,7 @@ public final class Main {
     }
 
     Configuration configuration() {
-        return config == null ? Configuration.parse("defaults", "", modules) : Configuration.read(config, modules);
+        return Configuration.read(config, modules);
     }
 
     /** For the agent, which classifies no message. */

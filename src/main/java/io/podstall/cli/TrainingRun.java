@@ -78,7 +78,7 @@ final class TrainingRun {
     }
 
     private static void watch(Connection connection) {
-        Configuration defaults = Configuration.defaults();
+        Configuration defaults = Configuration.defaults(Modules.ALL);
         Address any = Address.parse(EmptyCluster.LOOPBACK + ":0");
         try (Watchdog watchdog = Watchdog.start(new Watchdog.Parts(
                 Main.version(),

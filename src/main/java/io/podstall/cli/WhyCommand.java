@@ -97,7 +97,7 @@ final class WhyCommand extends Subcommand {
             Connection connection = shared().connection();
             namespace = requireNonNullElse(namespace, connection.defaultNamespace());
             if (new Api(connection)
-                    .getPatiently(Target.of(ResourceKind.POD, namespace, name))
+                    .getWithRetries(Target.of(ResourceKind.POD, namespace, name))
                     .isPresent()) {
                 new LiveInput(connection, namespace).readAround(name, scan);
             } else {

@@ -42,8 +42,8 @@ class ManualTest {
     @Test
     void itsDefaultsAreTheDefaults() throws IOException {
         String block = page("configuration").split("```(yaml)?\n")[1];
-        Configuration documented = Configuration.parse("configuration.md", block);
-        Configuration defaults = Configuration.defaults();
+        Configuration documented = Configuration.parse("configuration.md", block, Modules.ALL);
+        Configuration defaults = Configuration.defaults(Modules.ALL);
 
         assertThat(List.of(documented.modules().values(), documented.repair(), documented.publish()))
                 .isEqualTo(List.of(defaults.modules().values(), defaults.repair(), defaults.publish()));
@@ -51,7 +51,7 @@ class ManualTest {
                 .containsAll(defaults.modules().values().keySet().stream()
                         .map(setting -> setting.path().replaceAll(".*\\.", ""))
                         .toList())
-                .containsAll(Configuration.defaults().repair().repairTypes().stream()
+                .containsAll(Configuration.defaults(Modules.ALL).repair().repairTypes().stream()
                         .map(RepairType::toString)
                         .toList());
     }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.app.config.Configuration;
 import io.podstall.codec.Json;
+import io.podstall.features.Modules;
 import io.podstall.features.volumes.VolumesModule;
 import io.podstall.testing.Daemon;
 import io.podstall.testing.Manifest;
@@ -219,7 +220,7 @@ class SavedFormsTest {
     @Test
     void theConfigurationIsReadInEveryEncoding() throws IOException {
         for (byte[] content : encodings("detect:\n  orphanAfter: 7m # naïve\n").toList()) {
-            assertThat(Configuration.read(Files.write(directory.resolve("config"), content))
+            assertThat(Configuration.read(Files.write(directory.resolve("config"), content), Modules.ALL)
                             .get(VolumesModule.ORPHAN_AFTER))
                     .hasMinutes(7);
         }

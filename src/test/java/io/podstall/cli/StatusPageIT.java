@@ -78,7 +78,7 @@ class StatusPageIT {
     /** Returns the page's URL. */
     private String start(Consumer<Consumer<Change>> content) {
         Address any = new Address("127.0.0.1", 0);
-        Configuration defaults = Configuration.defaults();
+        Configuration defaults = Configuration.defaults(Modules.ALL);
         watchdog = Watchdog.start(
                 new Watchdog.Parts("test", defaults.engine(), defaults.publish(), source, null, any, any, null));
         content.accept(source);
@@ -214,7 +214,7 @@ class StatusPageIT {
                 .filter(kind -> alert.text("alert").equals("Podstall" + kind))
                 .forEach(kind -> causes.addAll(kind.causes().keySet()));
         if (alert.text("alert").equals("PodstallStartFailure")) {
-            Configuration.defaults()
+            Configuration.defaults(Modules.ALL)
                     .catalogue()
                     .entries()
                     .forEach(entry -> causes.add(entry.cause().name()));

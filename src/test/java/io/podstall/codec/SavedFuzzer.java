@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Whatever a file holds, it is judged or refused in words. */
 public final class SavedFuzzer {
-    private static final Configuration DEFAULTS = Configuration.defaults();
+    private static final Configuration DEFAULTS = Configuration.defaults(Modules.ALL);
 
     private SavedFuzzer() {}
 

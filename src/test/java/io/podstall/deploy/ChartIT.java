@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podstall.app.config.Configuration;
 import io.podstall.codec.Json;
 import io.podstall.codec.Tree;
+import io.podstall.features.Modules;
 import io.podstall.testing.Need;
 import io.podstall.testing.Needs;
 import io.podstall.testing.Shell;
@@ -138,8 +139,8 @@ class ChartIT {
         String file = chart.first("ConfigMap").text("data", "podstall.yaml");
 
         assertThat(yaml(file)).isEqualTo(yaml(expected));
-        assertThat(Configuration.parse("podstall.yaml", file).publish())
-                .isEqualTo(Configuration.defaults().publish());
+        assertThat(Configuration.parse("podstall.yaml", file, Modules.ALL).publish())
+                .isEqualTo(Configuration.defaults(Modules.ALL).publish());
         assertThat(chart.grants("podstall")).allMatch(grant -> grant.matches("((get|list|watch),?)+ .*|.* leases.*"));
     }
 

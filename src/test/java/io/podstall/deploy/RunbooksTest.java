@@ -75,7 +75,7 @@ class RunbooksTest {
     void everyCauseHasItsSectionAndIsInTheManual(Kind kind) throws IOException {
         List<String> names = new ArrayList<>(kind.causes().keySet());
         if (kind.equals(StartModule.KIND)) {
-            Configuration.defaults()
+            Configuration.defaults(Modules.ALL)
                     .catalogue()
                     .entries()
                     .forEach(entry -> names.add(entry.cause().name()));

@@ -29,7 +29,8 @@ class ReplayTest {
     @BeforeAll
     static void replay() throws IOException {
         Engine engine = new Engine(
-                Configuration.parse("test.yaml", "detect: {stalledAfter: 9m}").engine(),
+                Configuration.parse("test.yaml", "detect: {stalledAfter: 9m}", Modules.ALL)
+                        .engine(),
                 new io.podstall.core.engine.Observer() {
                     @Override
                     public void opened(Finding finding) {

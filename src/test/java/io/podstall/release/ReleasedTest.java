@@ -3,6 +3,7 @@ package io.podstall.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.app.config.Configuration;
+import io.podstall.features.Modules;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +37,7 @@ class ReleasedTest {
 
     @Test
     void nothingThatWasReleasedHasGone(@TempDir Path directory) throws IOException {
-        Stream<String> causes = Configuration.defaults().catalogue().entries().stream()
+        Stream<String> causes = Configuration.defaults(Modules.ALL).catalogue().entries().stream()
                 .map(entry -> "cause " + entry.cause().name());
         Set<String> present = Stream.of(
                         causes,
@@ -68,7 +69,7 @@ class ReleasedTest {
     }
 
     private static List<Object> effectOf(String text) {
-        Configuration read = Configuration.parse("released.yaml", text);
+        Configuration read = Configuration.parse("released.yaml", text, Modules.ALL);
         return List.of(read.modules().values(), read.catalogue().entries(), read.repair(), read.publish());
     }
 }

@@ -9,12 +9,12 @@ import io.podstall.features.Modules;
 import io.podstall.model.objects.Change;
 import io.podstall.model.objects.Resource;
 import io.podstall.model.objects.ResourceKind;
-import io.podstall.model.util.Text;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** A Kubernetes object under construction, good for the decoder and for a real API server. */
 public class Manifest {
@@ -131,7 +131,7 @@ public class Manifest {
         return new Manifest(
                         "v1",
                         "Event",
-                        name() + "." + Text.sha256(reason + message).substring(0, 8))
+                        name() + "." + DigestUtils.sha256Hex(reason + message).substring(0, 8))
                 .in(metadata.text("namespace"))
                 .with(
                         "involvedObject",

@@ -4,11 +4,11 @@ import static io.podstall.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.codec.Tree;
-import io.podstall.model.util.Text;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** The built jar, run by its launcher against a cluster. */
 public final class Podstall extends Daemon {
@@ -81,7 +81,8 @@ public final class Podstall extends Daemon {
     }
 
     private static ProcessBuilder command(Cluster cluster, String configuration, String... arguments) {
-        Path file = cluster.write("podstall-" + Text.sha256(configuration).substring(0, 8) + ".yaml", configuration);
+        Path file = cluster.write(
+                "podstall-" + DigestUtils.sha256Hex(configuration).substring(0, 8) + ".yaml", configuration);
         ProcessBuilder command = cluster.command("sh", LAUNCHER, "--config", file.toString());
         command.command().addAll(List.of(arguments));
         command.environment().putAll(QUICK_START);

@@ -4,6 +4,7 @@ import io.podstall.app.config.Configuration;
 import io.podstall.core.engine.Engine;
 import io.podstall.core.engine.Observer;
 import io.podstall.core.engine.Snapshot;
+import io.podstall.features.Modules;
 import io.podstall.features.imagecache.NodeLabel;
 import io.podstall.features.regression.Regression;
 import io.podstall.model.findings.Fact;
@@ -30,7 +31,7 @@ public final class Scene {
     }
 
     public Scene(String configuration) {
-        Configuration read = Configuration.parse("test.yaml", configuration);
+        Configuration read = Configuration.parse("test.yaml", configuration, Modules.ALL);
         engine = new Engine(read.engine(), new Observer() {
             @Override
             public void noticed(Fact happening) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.podstall.model.util.Text;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -13,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** A program that serves one image, whose layer trickles out without end: a pull that is slow but at work. */
 public final class SlowRegistry {
@@ -22,14 +22,14 @@ public final class SlowRegistry {
 
     private static final String MANIFEST_TYPE = "application/vnd.oci.image.manifest.v1+json";
     private static final int LAYER_BYTES = 1 << 30;
-    private static final String LAYER = "sha256:" + Text.sha256("layer");
+    private static final String LAYER = "sha256:" + DigestUtils.sha256Hex("layer");
     private static final String CONFIG = """
             {"os":"linux","rootfs":{"type":"layers","diff_ids":["%s"]}}""".formatted(LAYER);
     private static final String MANIFEST =
             """
             {"schemaVersion":2,"mediaType":"%s",
              "config":{"mediaType":"application/vnd.oci.image.config.v1+json","digest":"sha256:%s","size":%d},
-             "layers":[{"mediaType":"application/vnd.oci.image.layer.v1.tar","digest":"%s","size":%d}]}""".formatted(MANIFEST_TYPE, Text.sha256(CONFIG), CONFIG.length(), LAYER, LAYER_BYTES);
+             "layers":[{"mediaType":"application/vnd.oci.image.layer.v1.tar","digest":"%s","size":%d}]}""".formatted(MANIFEST_TYPE, DigestUtils.sha256Hex(CONFIG), CONFIG.length(), LAYER, LAYER_BYTES);
 
     private static final ScheduledExecutorService TRICKLE = Executors.newSingleThreadScheduledExecutor();
 

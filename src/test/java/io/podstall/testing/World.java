@@ -14,6 +14,7 @@ import io.podstall.core.engine.Snapshot;
 import io.podstall.core.repair.Guards;
 import io.podstall.core.repair.Lookup;
 import io.podstall.core.repair.Write;
+import io.podstall.features.Modules;
 import io.podstall.features.regression.Regression;
 import io.podstall.model.findings.Fact;
 import io.podstall.model.findings.Finding;
@@ -61,7 +62,7 @@ public final class World implements ClusterAccess {
     }
 
     public World(String configuration) {
-        this(Configuration.parse("test.yaml", configuration));
+        this(Configuration.parse("test.yaml", configuration, Modules.ALL));
     }
 
     public World(Configuration configuration) {

@@ -4,6 +4,7 @@ import io.podstall.cluster.kube.Api;
 import io.podstall.cluster.kube.Query;
 import io.podstall.cluster.kube.Reflector;
 import io.podstall.cluster.kube.Repeater;
+import io.podstall.codec.FileErrors;
 import io.podstall.model.findings.NodeReport;
 import io.podstall.model.util.BadInputException;
 import io.podstall.model.util.Durations;
@@ -48,9 +49,9 @@ public final class Agent implements AutoCloseable {
     private Agent(Scans.Setup setup, Api api, Meters meters, Address address) {
         this.setup = setup;
         this.scans = new Scans(setup);
-        this.reflector = Reflector.sparing(api.connection(), Query.podsOn(setup.node()), pods, POD_WATCH);
+        this.reflector = Reflector.withLongWatches(api.connection(), Query.podsOn(setup.node()), pods, POD_WATCH);
         this.writer = new ReportWriter(api, setup.api(), setup.node());
-        this.ownReport = Reflector.sparing(api.connection(), writer.query(), writer::observe, REPORT_WATCH);
+        this.ownReport = Reflector.withLongWatches(api.connection(), writer.query(), writer::observe, REPORT_WATCH);
         this.counts = new AgentMeters(meters);
         this.rounds = new Repeater("scan", this::round, () -> {
             counts.failed();
@@ -121,7 +122,7 @@ public final class Agent implements AutoCloseable {
         } catch (IOException e) {
             return scans.failed(
                     e instanceof FileSystemException
-                            ? e.getMessage() + ": " + BadInputException.describe(e)
+                            ? e.getMessage() + ": " + FileErrors.describe(e)
                             : String.valueOf(e.getMessage()));
         }
     }

@@ -2,6 +2,7 @@ package io.podstall.app.agent;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import io.podstall.codec.FileErrors;
 import io.podstall.model.findings.NodeReport;
 import io.podstall.model.util.BadInputException;
 import io.podstall.model.util.Text;
@@ -48,7 +49,7 @@ public final class KubeletRoot {
             Directory.open(pods).close();
         } catch (IOException e) {
             throw new BadInputException(
-                    "cannot read " + root.resolve("pods") + ": " + BadInputException.describe(e)
+                    "cannot read " + root.resolve("pods") + ": " + FileErrors.describe(e)
                             + "; --kubelet-root must name the kubelet's root directory, and the agent must run as root",
                     e);
         }
@@ -98,7 +99,7 @@ public final class KubeletRoot {
         } catch (NoSuchFileException gone) {
             return Optional.empty();
         } catch (IOException e) {
-            String unseen = ". (not examined: " + BadInputException.describe(e) + ")";
+            String unseen = ". (not examined: " + FileErrors.describe(e) + ")";
             return Optional.of(new Contents(List.of(), List.of(unseen), Map.of(), List.of(), List.of()));
         }
     }

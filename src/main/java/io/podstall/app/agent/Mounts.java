@@ -2,7 +2,7 @@ package io.podstall.app.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.podstall.model.util.BadInputException;
+import io.podstall.codec.FileErrors;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
@@ -76,7 +76,7 @@ final class Mounts {
             }
             throw new IOException("it keeps changing");
         } catch (IOException e) {
-            throw new IOException("cannot read the mount table " + mountinfo + ": " + BadInputException.describe(e), e);
+            throw new IOException("cannot read the mount table " + mountinfo + ": " + FileErrors.describe(e), e);
         }
     }
 

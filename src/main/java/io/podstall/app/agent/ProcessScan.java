@@ -2,9 +2,9 @@ package io.podstall.app.agent;
 
 import static java.util.Objects.requireNonNull;
 
+import io.podstall.codec.FileErrors;
 import io.podstall.model.findings.Holder;
 import io.podstall.model.findings.HolderSearch;
-import io.podstall.model.util.BadInputException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
@@ -109,7 +109,7 @@ final class ProcessScan {
         } catch (InterruptedIOException e) {
             problem = String.valueOf(e.getMessage());
         } catch (IOException e) {
-            problem = "cannot read " + processes.proc() + ": " + BadInputException.describe(e);
+            problem = "cannot read " + processes.proc() + ": " + FileErrors.describe(e);
         }
     }
 

@@ -2,7 +2,6 @@ package io.podstall.app.agent;
 
 import io.podstall.codec.Json;
 import io.podstall.codec.MalformedException;
-import io.podstall.model.util.Text;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
@@ -11,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** CSI's staging directories at one moment. The kubelet needs a volume's vol_data.json to unstage it, so that must outlast them. */
@@ -38,7 +38,8 @@ final class Staging {
         // A damaged file does not say which volume it was for, so then any that is staged may be the one.
         return handle.isEmpty()
                 ? staged.values().stream().findFirst()
-                : Optional.ofNullable(staged.getOrDefault(file.getName(2).toString(), staged.get(Text.sha256(handle))));
+                : Optional.ofNullable(
+                        staged.getOrDefault(file.getName(2).toString(), staged.get(DigestUtils.sha256Hex(handle))));
     }
 
     private Map<String, String> list() throws IOException {

@@ -2,6 +2,7 @@ package io.podstall.app.agent;
 
 import static java.util.Objects.requireNonNull;
 
+import io.podstall.codec.FileErrors;
 import io.podstall.core.repair.Mode;
 import io.podstall.core.repair.Plan;
 import io.podstall.core.repair.RepairSettings;
@@ -9,7 +10,6 @@ import io.podstall.model.findings.NodeReport;
 import io.podstall.model.findings.OrphanCause;
 import io.podstall.model.findings.RefusalReason;
 import io.podstall.model.findings.Verdict;
-import io.podstall.model.util.BadInputException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -108,7 +108,7 @@ final class Sweep {
                     .or(() -> fresh.objectionOfPods(uid));
             return refusal.isPresent() ? refusal.get() : remove(uid);
         } catch (IOException e) {
-            return Verdict.because(NodeReport.REMOVE_ORPHAN, RefusalReason.DISK_ERROR, BadInputException.describe(e));
+            return Verdict.because(NodeReport.REMOVE_ORPHAN, RefusalReason.DISK_ERROR, FileErrors.describe(e));
         }
     }
 
@@ -133,7 +133,7 @@ final class Sweep {
             removeBottomUp(uid, contents);
         } catch (IOException e) {
             Verdict verdict =
-                    Verdict.because(NodeReport.REMOVE_ORPHAN, RefusalReason.DISK_ERROR, BadInputException.describe(e));
+                    Verdict.because(NodeReport.REMOVE_ORPHAN, RefusalReason.DISK_ERROR, FileErrors.describe(e));
             failures.put(
                     uid, new FailedRemoval(contents, root.remains(uid, contents).immutable(), verdict, now));
             return verdict;

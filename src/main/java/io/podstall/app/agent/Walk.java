@@ -1,6 +1,6 @@
 package io.podstall.app.agent;
 
-import io.podstall.model.util.BadInputException;
+import io.podstall.codec.FileErrors;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -65,7 +65,7 @@ final class Walk {
         } catch (NoSuchFileException gone) {
             // It never was there, or the kubelet has just removed it.
         } catch (IOException e) {
-            data.add(path + " (not examined: " + BadInputException.describe(e) + ")");
+            data.add(path + " (not examined: " + FileErrors.describe(e) + ")");
         }
     }
 

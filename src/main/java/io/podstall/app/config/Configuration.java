@@ -1,6 +1,6 @@
 package io.podstall.app.config;
 
-import io.podstall.codec.Lines;
+import io.podstall.codec.FileErrors;
 import io.podstall.codec.MalformedException;
 import io.podstall.codec.Texts;
 import io.podstall.core.detect.Catalogue;
@@ -9,17 +9,18 @@ import io.podstall.core.engine.ModuleSet;
 import io.podstall.core.engine.Setting;
 import io.podstall.core.explain.Explainer;
 import io.podstall.core.repair.RepairSettings;
-import io.podstall.features.Modules;
 import io.podstall.model.util.BadInputException;
 import io.podstall.output.publish.PublishSettings;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringWriter;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that the configuration file can set. */
@@ -28,47 +29,40 @@ public record Configuration(Catalogue catalogue, RepairSettings repair, PublishS
     private static final int MAX_CHARS = 1 << 20;
     private static final int MAX_WEBHOOKS = 16;
 
-    public static Configuration defaults() {
-        return parse("defaults", "");
+    public static Configuration defaults(ModuleSet modules) {
+        return read(null, modules);
     }
 
-    public static Configuration read(Path file) {
-        return read(file, Modules.ALL);
+    /** With no file, the defaults. */
+    public static Configuration read(@Nullable Path file, ModuleSet modules) {
+        return parse(rootOf(file), modules, CatalogueReader::read);
     }
 
-    public static Configuration read(Path file, ModuleSet modules) {
-        return parse(file.toString(), textOf(file), modules);
-    }
-
-    /** Leaves the catalogue empty and unchecked. With no file, the defaults. */
+    /** Like {@link #read}, but leaves the catalogue empty and unchecked. */
     public static Configuration withoutCatalogue(@Nullable Path file, ModuleSet modules) {
-        Section root = file == null ? Section.parse("defaults", "") : Section.parse(file.toString(), textOf(file));
-        return parse(root, modules, entries -> new Catalogue(List.of()));
+        return parse(rootOf(file), modules, entries -> new Catalogue(List.of()));
+    }
+
+    private static Section rootOf(@Nullable Path file) {
+        return file == null ? Section.parse("defaults", "") : Section.parse(file.toString(), textOf(file));
     }
 
     private static String textOf(Path file) {
-        try (InputStream in = Texts.bytesOf(file)) {
-            StringBuilder text = new StringBuilder();
-            Lines lines = new Lines(Texts.open(in));
-            for (String piece = lines.next(); piece != null; piece = lines.next()) {
-                text.append(piece).append(lines.endsLine() ? "\n" : "");
-                if (text.length() > MAX_CHARS) {
-                    throw new BadInputException(file + ": a configuration file may hold at most 1 MiB");
-                }
+        StringWriter text = new StringWriter();
+        try (InputStream bytes = Texts.bytesOf(file)) {
+            if (IOUtils.copyLarge(Texts.open(bytes), text, 0, MAX_CHARS + 1L) > MAX_CHARS) {
+                throw new BadInputException(file + ": a configuration file may hold at most 1 MiB");
             }
-            return text.toString();
         } catch (MalformedException e) {
             throw new BadInputException(file + ": " + e.getMessage(), e);
         } catch (IOException e) {
-            throw BadInputException.unreadable(file, e);
+            throw FileErrors.unreadable(file, e);
         }
+        // Text from a web page has no-break spaces, and joined files keep the byte order mark of each.
+        return text.toString().replace('\u00a0', ' ').replace("\ufeff", "");
     }
 
     /** Reads the text of a file, whose name is used only in errors. */
-    public static Configuration parse(String file, String text) {
-        return parse(file, text, Modules.ALL);
-    }
-
     public static Configuration parse(String file, String text, ModuleSet modules) {
         return parse(Section.parse(file, text), modules, CatalogueReader::read);
     }

@@ -64,13 +64,13 @@ public final class RolloutWaiter {
     public WaitResult await(Duration timeout, Consumer<WaitResult> progress)
             throws KubeException, InterruptedException {
         long end = System.nanoTime() + timeout.toNanos();
-        if (new Api(connection).getPatiently(Target.of(object)).isEmpty()) {
+        if (new Api(connection).getWithRetries(Target.of(object)).isEmpty()) {
             throw new BadInputException("there is no " + object);
         }
         // A watch retries for ever, so a permission that is lacking is looked for first.
         for (ResourceKind kind : List.of(ResourceKind.POD, ResourceKind.EVENT)) {
             new Lister(connection, new Query(kind, object.namespace(), "metadata.name=podstall-probe", ""))
-                    .listPatiently(change -> {});
+                    .listWithRetries(change -> {});
         }
         try (Source source = new LiveSource(connection, modules, object.namespace())) {
             source.start(this::enqueue, new Meters(""));

@@ -32,7 +32,7 @@ public record LiveInput(Connection connection, @Nullable String namespace) {
     /** Reads the namespace, and where that is allowed the other pods on the named pod's node. */
     public void readAround(String name, OneShotScan scan) throws KubeException, InterruptedException {
         Pod pod = (Pod) new Api(connection)
-                .readPatiently(ResourceKind.POD, requireNonNull(namespace), name)
+                .readWithRetries(ResourceKind.POD, requireNonNull(namespace), name)
                 .orElseThrow(() -> new BadInputException("there is no pod " + name + " in namespace " + namespace));
         readInto(scan);
         String peers = "peers were sought in namespace " + namespace;
@@ -51,7 +51,7 @@ public record LiveInput(Connection connection, @Nullable String namespace) {
 
     private void list(ResourceKind kind, OneShotScan scan) throws KubeException, InterruptedException {
         try {
-            new Lister(connection, Query.of(kind, namespace)).listPatiently(scan);
+            new Lister(connection, Query.of(kind, namespace)).listWithRetries(scan);
         } catch (KubeException e) {
             if (kind == ResourceKind.POD
                     || (e.absence().isEmpty() && !ResourceKind.optional().contains(kind))) {

@@ -58,7 +58,7 @@ public final class PodSelection {
     public void ask(Connection connection, @Nullable String namespace) throws KubeException, InterruptedException {
         if (selector != null) {
             new Lister(connection, new Query(ResourceKind.POD, namespace, "", selector.text()))
-                    .listPatiently(change -> {
+                    .listWithRetries(change -> {
                         if (change instanceof Change.Put put) {
                             labelled.add(put.object().subject().qualifiedName());
                         }

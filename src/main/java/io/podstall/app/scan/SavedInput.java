@@ -2,6 +2,7 @@ package io.podstall.app.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import io.podstall.codec.FileErrors;
 import io.podstall.codec.Lines;
 import io.podstall.codec.MalformedException;
 import io.podstall.codec.SavedObjects;
@@ -108,9 +109,9 @@ public final class SavedInput {
                     .sorted()
                     .toList();
         } catch (IOException e) {
-            throw BadInputException.unreadable(directory, e);
+            throw FileErrors.unreadable(directory, e);
         } catch (UncheckedIOException e) {
-            throw BadInputException.unreadable(directory, requireNonNull(e.getCause()));
+            throw FileErrors.unreadable(directory, requireNonNull(e.getCause()));
         }
         if (files.isEmpty()) {
             throw new BadInputException(directory + " holds no .json or .yaml file");

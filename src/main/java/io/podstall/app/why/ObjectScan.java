@@ -68,7 +68,7 @@ public final class ObjectScan {
         try {
             objects.put(
                     asked.namespace(),
-                    new Api(connection).getPatiently(Target.of(asked)).orElse(new Tree(null)));
+                    new Api(connection).getWithRetries(Target.of(asked)).orElse(new Tree(null)));
         } catch (KubeException e) {
             if (e.absence().isEmpty()) {
                 throw e;

@@ -43,12 +43,12 @@ public record Api(Connection connection) {
     }
 
     /** For one-shot commands: the same, tried a few times if the server is busy. */
-    public Optional<Resource> readPatiently(ResourceKind kind, String namespace, String name)
+    public Optional<Resource> readWithRetries(ResourceKind kind, String namespace, String name)
             throws KubeException, InterruptedException {
         return Retries.run(() -> read(kind, namespace, name), () -> false);
     }
 
-    public Optional<Tree> getPatiently(Target target) throws KubeException, InterruptedException {
+    public Optional<Tree> getWithRetries(Target target) throws KubeException, InterruptedException {
         return Retries.run(() -> get(target), () -> false);
     }
 

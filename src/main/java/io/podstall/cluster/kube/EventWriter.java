@@ -15,6 +15,7 @@ import io.podstall.model.objects.Subject;
 import io.podstall.model.util.Text;
 import java.time.OffsetDateTime;
 import java.util.Optional;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** Writes Events. A repeat, from any replica, raises the count of the first. */
 public record EventWriter(Api api) {
@@ -27,7 +28,8 @@ public record EventWriter(Api api) {
         String prefix = about.name()
                 .substring(0, Math.min(about.name().length(), MAX_NAME_PREFIX))
                 .replaceFirst("[.-]+$", "");
-        String hash = Text.sha256(about.uid() + "/" + reason + "/" + topic).substring(0, 16);
+        String hash =
+                DigestUtils.sha256Hex(about.uid() + "/" + reason + "/" + topic).substring(0, 16);
         String namespace = about.namespace().isEmpty() ? "default" : about.namespace();
         Target target = Target.of(ResourceKind.EVENT, namespace, prefix + "." + hash);
         OffsetDateTime now =

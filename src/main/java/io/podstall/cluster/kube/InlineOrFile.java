@@ -2,7 +2,7 @@ package io.podstall.cluster.kube;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.podstall.model.util.BadInputException;
+import io.podstall.codec.FileErrors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ record InlineOrFile(String inline, @Nullable Path file) {
         try {
             return new String(Files.readAllBytes(file), UTF_8);
         } catch (IOException e) {
-            throw new IOException("cannot read " + file + ": " + BadInputException.describe(e), e);
+            throw new IOException("cannot read " + file + ": " + FileErrors.describe(e), e);
         }
     }
 

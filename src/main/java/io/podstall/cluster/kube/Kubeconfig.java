@@ -3,6 +3,7 @@ package io.podstall.cluster.kube;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.podstall.codec.FileErrors;
 import io.podstall.codec.JsonMap;
 import io.podstall.codec.MalformedException;
 import io.podstall.codec.Texts;
@@ -61,7 +62,7 @@ final class Kubeconfig {
                 files.put(path, new Tree(null));
                 Yamls.forEachDocument(text, document -> files.put(path, document));
             } catch (IOException e) {
-                throw BadInputException.unreadable("the kubeconfig " + path, e);
+                throw FileErrors.unreadable("the kubeconfig " + path, e);
             } catch (MalformedException e) {
                 throw new BadInputException(path + ": " + e.getMessage(), e);
             }
@@ -236,7 +237,7 @@ final class Kubeconfig {
         try {
             return source.read();
         } catch (IOException e) {
-            throw new BadInputException(BadInputException.describe(e), e);
+            throw new BadInputException(FileErrors.describe(e), e);
         }
     }
 

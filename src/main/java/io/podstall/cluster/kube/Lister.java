@@ -44,7 +44,7 @@ public final class Lister {
     }
 
     /** For one-shot commands: lists, trying a few times if the server is busy or the list expires under it. */
-    public void listPatiently(Consumer<Change> sink) throws KubeException, InterruptedException {
+    public void listWithRetries(Consumer<Change> sink) throws KubeException, InterruptedException {
         Retries.run(() -> resumeList(sink), this::hasAdvanced);
     }
 

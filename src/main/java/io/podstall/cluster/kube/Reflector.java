@@ -75,7 +75,8 @@ public final class Reflector implements AutoCloseable {
      * For one of thousands of clients. Its watches last between the timeout and twice that, as client-go's do, so that they
      * are few and do not all end together. A connection that dies is noticed by its pings.
      */
-    public static Reflector sparing(Connection connection, Query query, Consumer<Change> sink, Duration timeout) {
+    public static Reflector withLongWatches(
+            Connection connection, Query query, Consumer<Change> sink, Duration timeout) {
         Duration watch = timeout.plusSeconds(ThreadLocalRandom.current().nextLong(timeout.toSeconds()));
         return new Reflector(
                 connection,

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,7 +59,8 @@ public record Ledger(List<Spend> spends, List<Claim> claims, Map<String, Mark> m
             // A paced repair may be made again for the same occasion, and then costs again.
             String claim = act.pace() != null
                     ? ""
-                    : Text.sha256(about.repairType() + "/" + about.subject().uid() + "/" + act.occasion())
+                    : DigestUtils.sha256Hex(
+                                    about.repairType() + "/" + about.subject().uid() + "/" + act.occasion())
                             .substring(0, 16);
             return new Request(about.repairType(), node, rule, claim, act.pace());
         }

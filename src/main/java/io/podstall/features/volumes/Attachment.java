@@ -4,9 +4,9 @@ import io.podstall.model.objects.Node;
 import io.podstall.model.objects.Resource;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.objects.Subject;
-import io.podstall.model.util.Text;
 import io.podstall.model.util.Times;
 import java.time.Instant;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * A VolumeAttachment.
@@ -39,7 +39,7 @@ public record Attachment(
         String prefix = "kubernetes.io/csi/" + driver + "^";
         return user.volumesInUse().stream()
                 .filter(inUse -> inUse.startsWith(prefix))
-                .map(inUse -> "csi-" + Text.sha256(inUse.substring(prefix.length()) + driver + user.name()))
+                .map(inUse -> "csi-" + DigestUtils.sha256Hex(inUse.substring(prefix.length()) + driver + user.name()))
                 .anyMatch(subject.name()::equals);
     }
 }

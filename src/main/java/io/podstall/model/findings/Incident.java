@@ -1,10 +1,10 @@
 package io.podstall.model.findings;
 
-import io.podstall.model.util.Text;
 import io.podstall.model.util.Times;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * Findings that share a culprit, and a cause or causes that alternate.
@@ -39,7 +39,7 @@ public record Incident(
     /** Replicas that see the same fault begin give it the same id. */
     public static String idOf(Kind kind, String family, Blame blame, Instant since) {
         String origin = kind + "/" + family + "/" + blame.kind() + "/" + blame.name() + "/" + since.getEpochSecond();
-        return Text.sha256(origin).substring(0, 12);
+        return DigestUtils.sha256Hex(origin).substring(0, 12);
     }
 
     public Incident with(List<Finding> other) {

@@ -3,7 +3,6 @@ package io.podstall.output.publish;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.podstall.model.objects.Access;
-import io.podstall.model.util.Text;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
@@ -16,6 +15,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -65,7 +65,7 @@ public final class ApiAuthorizer {
             String token = header.regionMatches(true, 0, BEARER, 0, BEARER.length())
                     ? header.substring(BEARER.length()).strip()
                     : "";
-            String key = Text.sha256(token);
+            String key = DigestUtils.sha256Hex(token);
             Access known = token.isEmpty() ? Access.UNAUTHENTICATED : answers.getIfPresent(key);
             Future<Access> access = known != null
                     ? Future.succeededFuture(known)

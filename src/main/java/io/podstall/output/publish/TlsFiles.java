@@ -1,5 +1,6 @@
 package io.podstall.output.publish;
 
+import io.podstall.codec.FileErrors;
 import io.podstall.model.util.BadInputException;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -36,7 +37,7 @@ public record TlsFiles(Path certificate, Path key) {
         try {
             return Buffer.buffer(Files.readAllBytes(file));
         } catch (IOException e) {
-            throw BadInputException.unreadable(file, e);
+            throw FileErrors.unreadable(file, e);
         }
     }
 

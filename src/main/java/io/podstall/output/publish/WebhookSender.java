@@ -3,6 +3,7 @@ package io.podstall.output.publish;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.podstall.codec.FileErrors;
 import io.podstall.codec.Json;
 import io.podstall.model.util.Backoff;
 import io.podstall.model.util.BadInputException;
@@ -83,7 +84,7 @@ final class WebhookSender {
             }
             return new SecretKeySpec(secret.getBytes(UTF_8), HMAC);
         } catch (IOException e) {
-            throw BadInputException.unreadable("the webhook secret " + file, e);
+            throw FileErrors.unreadable("the webhook secret " + file, e);
         }
     }
 

@@ -3,6 +3,7 @@ package io.podstall.app.agent;
 import static io.podstall.testing.Scene.T0;
 
 import io.podstall.app.config.Configuration;
+import io.podstall.features.Modules;
 import io.podstall.features.termination.TerminationModule;
 import io.podstall.features.volumes.VolumesModule;
 import io.podstall.model.findings.NodeReport;
@@ -57,7 +58,7 @@ final class FakeNode implements NodeApi {
     }
 
     Scans scans(String configuration) {
-        Configuration read = Configuration.parse("test.yaml", configuration);
+        Configuration read = Configuration.parse("test.yaml", configuration, Modules.ALL);
         return new Scans(new Scans.Setup(
                 "node-1",
                 new KubeletRoot(root, mountinfo),

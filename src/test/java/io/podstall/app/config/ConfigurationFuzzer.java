@@ -3,6 +3,7 @@ package io.podstall.app.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.podstall.features.Modules;
 import io.podstall.model.util.BadInputException;
 import java.util.List;
 
@@ -20,7 +21,7 @@ public final class ConfigurationFuzzer {
 
     public static void fuzzerTestOneInput(byte[] file) {
         try {
-            Configuration.parse("fuzz.yaml", new String(file, UTF_8));
+            Configuration.parse("fuzz.yaml", new String(file, UTF_8), Modules.ALL);
         } catch (BadInputException refused) {
             assertThat(refused.getMessage()).startsWith("fuzz.yaml");
         }

@@ -3,6 +3,7 @@ package io.podstall.app.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.podstall.features.Modules;
 import io.podstall.features.termination.TerminationModule;
 import io.podstall.features.volumes.VolumesModule;
 import io.podstall.model.util.BadInputException;
@@ -14,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ConfigurationTest {
     @Test
     void whatIsLeftOutKeepsItsDefault() {
-        Configuration read = Configuration.parse("c.yaml", "detect: {stuckTerminatingAfter: 1h30m}");
+        Configuration read = Configuration.parse("c.yaml", "detect: {stuckTerminatingAfter: 1h30m}", Modules.ALL);
         assertThat(read.get(TerminationModule.STUCK_AFTER)).isEqualTo(Duration.ofMinutes(90));
         assertThat(read.get(VolumesModule.ORPHAN_AFTER)).isEqualTo(Duration.ofMinutes(10));
     }
@@ -33,7 +34,7 @@ class ConfigurationTest {
             detect: {catalogue: [{cause: X, stage: image, patterns: a}]}              | advice: a value is required
             """)
     void saysWhatIsWrongAndWhere(String text, String message) {
-        assertThatThrownBy(() -> Configuration.parse("c.yaml", text.replace("\\n", "\n")))
+        assertThatThrownBy(() -> Configuration.parse("c.yaml", text.replace("\\n", "\n"), Modules.ALL))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageStartingWith("c.yaml")
                 .hasMessageContaining(message);

@@ -189,7 +189,7 @@ class ModulesTest {
 
     @Test
     void everyRepairStartsAsADryRun() {
-        RepairSettings defaults = Configuration.defaults().repair();
+        RepairSettings defaults = Configuration.defaults(Modules.ALL).repair();
         assertThat(Modules.ALL.collect(module -> module.repairTypes().keySet()))
                 .isNotEmpty()
                 .extracting(defaults::mode)

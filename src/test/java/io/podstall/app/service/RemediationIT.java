@@ -21,7 +21,6 @@ import io.podstall.model.objects.Change;
 import io.podstall.model.objects.Names;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.ResourceKind;
-import io.podstall.model.util.Text;
 import io.podstall.testing.Cluster;
 import io.podstall.testing.ControlPlane;
 import io.podstall.testing.Manifest;
@@ -35,6 +34,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -64,7 +64,7 @@ class RemediationIT {
 
     @BeforeEach
     void addNamespace(TestInfo test) {
-        namespace = "n" + Text.sha256(test.getDisplayName()).substring(0, 8);
+        namespace = "n" + DigestUtils.sha256Hex(test.getDisplayName()).substring(0, 8);
         CLUSTER.createNamespace(namespace);
     }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podstall.app.config.Configuration;
 import io.podstall.cluster.kube.KubeException;
 import io.podstall.core.repair.Write;
+import io.podstall.features.Modules;
 import io.podstall.features.regression.Regression;
 import io.podstall.model.objects.NodeState;
 import io.podstall.model.objects.Phase;
@@ -38,7 +39,7 @@ class SimulationTest {
               forceDeletePod: {mode: enforce, after: 3m, perHour: %d, perNodePerHour: %d}
               failCachePod: {mode: enforce}
               labelNode: {mode: disabled}
-            """.formatted(PER_HOUR, PER_NODE));
+            """.formatted(PER_HOUR, PER_NODE), Modules.ALL);
 
     @Test
     void noHistoryBreaksAPromise() {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podstall.app.config.Configuration;
 import io.podstall.codec.Json;
 import io.podstall.codec.Tree;
+import io.podstall.features.Modules;
 import io.podstall.model.objects.Change;
 import io.podstall.output.publish.Address;
 import io.podstall.testing.Answer;
@@ -37,7 +38,7 @@ class WatchdogTest {
     void start() {
         source.fail("cannot reach it");
         Address any = new Address("127.0.0.1", 0);
-        Configuration defaults = Configuration.defaults();
+        Configuration defaults = Configuration.defaults(Modules.ALL);
         watchdog = Watchdog.start(
                 new Watchdog.Parts("test", defaults.engine(), defaults.publish(), source, null, any, any, null));
     }

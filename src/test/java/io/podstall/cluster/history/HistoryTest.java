@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.podstall.app.config.Configuration;
 import io.podstall.codec.Json;
 import io.podstall.codec.MalformedException;
+import io.podstall.features.Modules;
 import io.podstall.features.imagecache.NodeLabel;
 import io.podstall.features.termination.ForceDelete;
 import io.podstall.model.findings.Alert;
@@ -53,7 +54,7 @@ class HistoryTest {
    "lastSeen":"2026-01-05T09:10:00Z","count":4}]}""";
 
     private final HistoryCodec codec =
-            new HistoryCodec(Configuration.defaults().repair().repairTypes());
+            new HistoryCodec(Configuration.defaults(Modules.ALL).repair().repairTypes());
     private final Scene scene = new Scene();
 
     static String gzip(String text) throws IOException {

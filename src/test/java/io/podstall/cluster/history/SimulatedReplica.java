@@ -5,6 +5,7 @@ import io.podstall.cluster.kube.KubeException;
 import io.podstall.core.engine.Engine;
 import io.podstall.core.engine.Observer;
 import io.podstall.core.repair.Repair;
+import io.podstall.features.Modules;
 import io.podstall.model.findings.FindingsView;
 import io.podstall.model.findings.RestoredState;
 import io.podstall.model.findings.Verdict;
@@ -21,7 +22,8 @@ import java.util.stream.Stream;
 
 /** A replica made of the real engine and the real keeper of the history, with a clock that the test moves. */
 final class SimulatedReplica implements HistoryKeeper.Replica {
-    private static final Engine.Settings SETTINGS = Configuration.defaults().engine();
+    private static final Engine.Settings SETTINGS =
+            Configuration.defaults(Modules.ALL).engine();
 
     /** What the replicas share: the encoded history, and its version. */
     static final class Secret {

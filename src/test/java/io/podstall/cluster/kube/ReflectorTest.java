@@ -167,7 +167,7 @@ class ReflectorTest {
         server.answers(IntStream.range(0, 9)
                 .mapToObj(i -> i % 2 == 1 ? WireMock.status(503) : list("5", i == 8 ? "" : "p" + i, "a"))
                 .toArray(ResponseDefinitionBuilder[]::new));
-        new Lister(server.connection(), Query.of(ResourceKind.POD, null)).listPatiently(this::receive);
+        new Lister(server.connection(), Query.of(ResourceKind.POD, null)).listWithRetries(this::receive);
         assertThat(delivered).containsExactly("ListBegins", "a", "a", "a", "a", "a", "ListEnds");
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.app.config.Configuration;
 import io.podstall.core.engine.Engine;
+import io.podstall.features.Modules;
 import io.podstall.features.volumes.Claim;
 import io.podstall.model.findings.Blame;
 import io.podstall.model.findings.Incident;
@@ -47,7 +48,8 @@ import org.junit.jupiter.api.Test;
 /** Plants one to three culprits in random fleets, among recent successes and old pods, and expects exactly those to be blamed. */
 class PlantedCulpritsTest {
     private static final int FLEETS = Integer.getInteger("fleets", 1000);
-    private static final Engine.Settings SETTINGS = Configuration.defaults().engine();
+    private static final Engine.Settings SETTINGS =
+            Configuration.defaults(Modules.ALL).engine();
     private static final Instant BEGAN = at(0);
 
     /** In the order in which they stop a pod. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.podstall.app.config.Configuration;
+import io.podstall.features.Modules;
 import io.podstall.model.findings.Finding;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
@@ -18,7 +19,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CatalogueTest {
-    private static final Catalogue BUILT_IN = Configuration.defaults().catalogue();
+    private static final Catalogue BUILT_IN =
+            Configuration.defaults(Modules.ALL).catalogue();
 
     static Stream<Arguments> reportedMessages() throws IOException {
         try (InputStream table = CatalogueTest.class.getResourceAsStream("reported-messages.tsv")) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.podstall.app.config.Configuration;
+import io.podstall.features.Modules;
 import io.podstall.model.objects.Change;
 import io.podstall.model.objects.Names;
 import io.podstall.model.objects.ResourceKind;
@@ -55,7 +56,7 @@ class ScopeTest {
     @Test
     void aMalformedOneIgnoresNothingAndIsLoggedOnce() {
         List<String> logged = new ArrayList<>();
-        Engine engine = new Engine(Configuration.defaults().engine(), new Observer() {
+        Engine engine = new Engine(Configuration.defaults(Modules.ALL).engine(), new Observer() {
             @Override
             public void misconfigured(String problem) {
                 logged.add(problem);

@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 
 /** Any text is explained, and nothing of it reaches the terminal as a control character. */
 public final class ExplainerFuzzer {
-    private static final Catalogue CATALOGUE = Configuration.defaults().catalogue();
+    private static final Catalogue CATALOGUE =
+            Configuration.defaults(Modules.ALL).catalogue();
 
     private ExplainerFuzzer() {}
 

@@ -72,7 +72,8 @@ class ExplainerTest {
             E0105 10:00:07.000001     812 pod_workers.go:1] "Error syncing pod, skipping" err="failed to \\"StartContainer\\" for \\"a\\" with CreateContainerError: \\"no users found\\"" pod="shop/web"
             """.replace("\"UID\"", '"' + UID + '"');
 
-    private static final Catalogue CATALOGUE = Configuration.defaults().catalogue();
+    private static final Catalogue CATALOGUE =
+            Configuration.defaults(Modules.ALL).catalogue();
 
     private static Explanation explain(String text) {
         Explainer explainer = Modules.ALL.explainer(CATALOGUE);

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.app.config.Configuration;
+import io.podstall.features.Modules;
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.Explanation;
 import java.util.List;
@@ -16,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The forms that people paste, beyond the describe output of a pod that cannot start. */
 class PastedFormsTest {
     private static Explanation explain(String text) {
-        Explainer explainer = Configuration.defaults().explainer();
+        Explainer explainer = Configuration.defaults(Modules.ALL).explainer();
         text.replace("\\n", "\n").lines().forEach(explainer);
         return explainer.finish();
     }

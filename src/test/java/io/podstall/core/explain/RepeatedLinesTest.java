@@ -3,13 +3,14 @@ package io.podstall.core.explain;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.app.config.Configuration;
+import io.podstall.features.Modules;
 import io.podstall.model.findings.Explanation;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class RepeatedLinesTest {
     private static Explanation explain(String... lines) {
-        Explainer explainer = Configuration.defaults().explainer();
+        Explainer explainer = Configuration.defaults(Modules.ALL).explainer();
         Stream.of(lines).forEach(explainer);
         return explainer.finish();
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.app.config.Configuration;
 import io.podstall.core.repair.Write;
+import io.podstall.features.Modules;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.Signal;
 import io.podstall.model.objects.Names;
@@ -41,7 +42,7 @@ final class CacheCluster {
     World.Replica podstall;
 
     CacheCluster(String configuration, int nodeCount, boolean withPodstall) {
-        Configuration read = Configuration.parse("test.yaml", configuration);
+        Configuration read = Configuration.parse("test.yaml", configuration, Modules.ALL);
         world = new World(read);
         world.now = at(-3600);
         nodes = new SimulatedNodes(world);

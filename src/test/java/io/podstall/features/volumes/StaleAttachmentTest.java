@@ -9,14 +9,15 @@ import io.podstall.app.config.Configuration;
 import io.podstall.codec.Json;
 import io.podstall.core.engine.Engine;
 import io.podstall.core.engine.Observer;
+import io.podstall.features.Modules;
 import io.podstall.model.objects.Change;
 import io.podstall.model.objects.ResourceKind;
-import io.podstall.model.util.Text;
 import io.podstall.testing.Manifest;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -92,10 +93,10 @@ class StaleAttachmentTest {
     @ParameterizedTest
     @CsvSource({"vol-1,0", "vol-2,1"})
     void oneLookTakesTheKubeletsWordThatAVolumeIsStillMounted(String handleInUse, int findings) {
-        Engine engine = new Engine(Configuration.defaults().engine(), Observer.NONE);
+        Engine engine = new Engine(Configuration.defaults(Modules.ALL).engine(), Observer.NONE);
         Manifest node = Manifest.node("node-1", "True", T0)
                 .with("status.volumesInUse", List.of("kubernetes.io/csi/disk.example.com^" + handleInUse));
-        attachment.with("metadata.name", "csi-" + Text.sha256("vol-1disk.example.comnode-1"));
+        attachment.with("metadata.name", "csi-" + DigestUtils.sha256Hex("vol-1disk.example.comnode-1"));
         Stream.of(node, attachment).forEach(object -> engine.apply(new Change.Put(object.decoded())));
         engine.apply(new Change.ListEnds(ResourceKind.NODE));
         engine.advanceTo(T0);
@@ -106,7 +107,7 @@ class StaleAttachmentTest {
     @ParameterizedTest
     @CsvSource({"vol-1,false,0", "vol-1,true,1", "vol-2,false,1"})
     void aVolumeWithNoAttachmentOfItsOwnMayShareTheHandle(String handleInUse, boolean hasOwn, int findings) {
-        attachment.with("metadata.name", "csi-" + Text.sha256("vol-1disk.example.comnode-1"));
+        attachment.with("metadata.name", "csi-" + DigestUtils.sha256Hex("vol-1disk.example.comnode-1"));
         scene.put(attachment, Manifest.claim("shop", "data", "pv-2"), user).advanceTo(1);
         scene.put(Manifest.node("node-1", "True", T0)
                         .with("status.volumesInUse", List.of("kubernetes.io/csi/disk.example.com^" + handleInUse)))
