@@ -99,11 +99,6 @@
       <version>2.14.0</version>
     </dependency>
     <dependency>
-      <groupId>org.bouncycastle</groupId>
-      <artifactId>bcpkix-jdk18on</artifactId>
-      <version>1.84</version>
-    </dependency>
-    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-lang3</artifactId>
       <version>3.20.0</version>
@@ -134,13 +129,8 @@
       <version>4.35.1</version>
     </dependency>
     <dependency>
-      <groupId>dev.failsafe</groupId>
-      <artifactId>failsafe</artifactId>
-      <version>3.3.2</version>
-    </dependency>
-    <dependency>
       <groupId>io.netty</groupId>
-      <artifactId>netty-common</artifactId>
+      <artifactId>netty-handler</artifactId>
     </dependency>
     <dependency>
       <groupId>io.vertx</groupId>
@@ -448,31 +438,6 @@
                 <goals>
                   <goal>single</goal>
                 </goals>
-              </execution>
-            </executions>
-          </plugin>
-          <!-- Ends the build with the tests that were skipped, and how to get what they need. -->
-          <plugin>
-            <artifactId>maven-antrun-plugin</artifactId>
-            <version>3.2.0</version>
-            <executions>
-              <execution>
-                <id>forget-skipped</id>
-                <phase>process-test-classes</phase>
-                <goals><goal>run</goal></goals>
-                <configuration>
-                  <target><delete dir="${project.build.directory}/skipped" quiet="true"/></target>
-                </configuration>
-              </execution>
-              <execution>
-                <id>list-skipped</id>
-                <phase>verify</phase>
-                <goals><goal>run</goal></goals>
-                <configuration>
-                  <target>
-                    <concat><fileset dir="${project.build.directory}/skipped" erroronmissingdir="false"/></concat>
-                  </target>
-                </configuration>
               </execution>
             </executions>
           </plugin>

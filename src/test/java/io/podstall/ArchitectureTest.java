@@ -3,6 +3,8 @@ package io.podstall;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -23,12 +25,53 @@ class ArchitectureTest {
     private static final String[] PURE = packages("model.. core.. features..").toArray(String[]::new);
 
     @Test
+    void importsPointDownAndNeverSidewaysOnTheFourthFloor() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .ensureAllClassesAreContainedInArchitecture()
+                .layer("cli")
+                .definedBy("io.podstall.cli..")
+                .layer("app")
+                .definedBy("io.podstall.app..")
+                .layer("features")
+                .definedBy("io.podstall.features..")
+                .layer("cluster")
+                .definedBy("io.podstall.cluster..")
+                .layer("output")
+                .definedBy("io.podstall.output..")
+                .layer("core")
+                .definedBy("io.podstall.core..")
+                .layer("codec")
+                .definedBy("io.podstall.codec..")
+                .layer("model")
+                .definedBy("io.podstall.model..")
+                .whereLayer("app")
+                .mayOnlyAccessLayers("features", "cluster", "output", "core", "codec", "model")
+                .whereLayer("features")
+                .mayOnlyAccessLayers("core", "codec", "model")
+                .whereLayer("cluster")
+                .mayOnlyAccessLayers("core", "codec", "model")
+                .whereLayer("output")
+                .mayOnlyAccessLayers("core", "codec", "model")
+                .whereLayer("core")
+                .mayOnlyAccessLayers("codec", "model")
+                .whereLayer("codec")
+                .mayOnlyAccessLayers("model")
+                .whereLayer("model")
+                .mayNotAccessAnyLayer()
+                .check(MAIN);
+    }
+
+    @Test
+    void noPackagesFormACycle() {
+        slices().matching("io.podstall.(**)").should().beFreeOfCycles().check(MAIN);
+    }
+
+    @Test
     void decisionsNeedNoInputOutputOrClock() {
         noClasses()
                 .that()
                 .resideInAnyPackage(PURE)
-                .and()
-                .doNotHaveSimpleName("BadInputException")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
@@ -51,7 +94,7 @@ class ArchitectureTest {
                 .resideOutsideOfPackage("io.podstall.cluster.kube")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("io.kubernetes..", "okhttp3..")
+                .resideInAnyPackage("io.kubernetes..", "okhttp3")
                 .check(MAIN);
     }
 

@@ -22,8 +22,8 @@ final class Inputs {
     static void read(String file, PrintWriter err, SavedInput.ByteReader reader) {
         boolean isStdin = file.equals("-");
         try (InputStream bytes = isStdin ? System.in : Texts.bytesOf(Path.of(file));
-                Progress progress = new Progress(bytes, isStdin ? 0 : Files.size(Path.of(file)), err)) {
-            reader.read(Output.isTerminal("err") ? progress : bytes);
+                Progress progress = new Progress(isStdin ? 0 : Files.size(Path.of(file)), err)) {
+            reader.read(Output.isTerminal("err") ? progress.following(bytes) : bytes);
         } catch (EOFException e) {
             throw new BadInputException(
                     SavedInput.nameOf(file) + ": the gzip data ends early; the file was cut short", e);

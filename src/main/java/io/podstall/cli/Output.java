@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
@@ -37,8 +38,7 @@ final class Output {
     private Format format = Format.TABLE;
 
     static Terminal terminal() {
-        String columns = requireNonNullElse(System.getenv("COLUMNS"), "");
-        int width = columns.matches("\\d{2,4}") ? Integer.parseInt(columns) - 1 : DEFAULT_WIDTH;
+        int width = isTerminal("out") ? new UsageMessageSpec().autoWidth(true).width() - 1 : DEFAULT_WIDTH;
         return new Terminal(Math.max(50, Math.min(120, width)), wantsColour());
     }
 

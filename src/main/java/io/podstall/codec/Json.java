@@ -2,21 +2,13 @@ package io.podstall.codec;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import com.fasterxml.jackson.core.util.DefaultIndenter;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
-import io.podstall.model.util.Times;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,13 +16,10 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** JSON as trees of maps, lists and scalars. */
+/** Reads JSON into trees of maps, lists and scalars, and writes those and records. */
 public final class Json {
-    /** Output is ASCII, so that no control or direction character from a cluster reaches a terminal. */
-    static final JsonFactory FACTORY = JsonFactory.builder()
-            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-            .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
-            .build();
+    static final JsonFactory FACTORY =
+            JsonFactory.builder().disable(StreamReadFeature.AUTO_CLOSE_SOURCE).build();
 
     /** Objects that were trimmed by hand are left with comments and with commas before a bracket. */
     static final JsonFactory FOR_FILES = new JsonFactoryBuilder(FACTORY)
@@ -70,17 +59,12 @@ public final class Json {
         }
     }
 
-    public static String compact(Object tree) {
-        return write(tree, null);
+    public static String compact(Object value) {
+        return JsonOutput.write(value, false);
     }
 
-    public static String pretty(Object tree) {
-        Separators separators = Separators.createDefaultInstance()
-                .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
-                .withArrayEmptySeparator("")
-                .withObjectEmptySeparator("");
-        return write(
-                tree, new DefaultPrettyPrinter(separators).withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE));
+    public static String pretty(Object value) {
+        return JsonOutput.write(value, true);
     }
 
     static MalformedException malformed(JsonProcessingException e, int linesBefore) {
@@ -90,41 +74,5 @@ public final class Json {
         String problem = e.getOriginalMessage()
                 .replaceFirst("(?s)(:? \\((for|start marker|from `)|: enable `|: was expecting \\(JSON).*", "");
         return new MalformedException("not valid JSON" + where + ": " + problem, e);
-    }
-
-    private static String write(Object tree, @Nullable DefaultPrettyPrinter printer) {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator generator = FACTORY.createGenerator(text)) {
-            generator.setPrettyPrinter(printer);
-            writeValue(generator, tree);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return text.toString();
-    }
-
-    private static void writeValue(JsonGenerator generator, @Nullable Object value) throws IOException {
-        if (value instanceof Map<?, ?> map) {
-            generator.writeStartObject();
-            for (Map.Entry<?, ?> entry : map.entrySet()) {
-                generator.writeFieldName(String.valueOf(entry.getKey()));
-                writeValue(generator, entry.getValue());
-            }
-            generator.writeEndObject();
-        } else if (value instanceof Collection<?> elements) {
-            generator.writeStartArray();
-            for (Object element : elements) {
-                writeValue(generator, element);
-            }
-            generator.writeEndArray();
-        } else if (value instanceof Tree tree) {
-            writeValue(generator, tree.value());
-        } else if (value instanceof Instant time) {
-            generator.writeString(Times.format(time));
-        } else if (value == null || value instanceof Number || value instanceof Boolean) {
-            generator.writeObject(value);
-        } else {
-            generator.writeString(value.toString());
-        }
     }
 }

@@ -1,18 +1,15 @@
 package io.podstall.codec;
 
+import com.google.gson.JsonObject;
 import io.podstall.model.util.Times;
-import java.lang.reflect.RecordComponent;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON object that is built field by field. Fields keep their order, even when they are replaced. */
 public final class JsonMap extends LinkedHashMap<String, @Nullable Object> {
-    private static final Map<Class<?>, RecordComponent[]> COMPONENTS = new ConcurrentHashMap<>();
-
-    /** The fields of a map, or the components of a record; JsonFormsTest pins the latter. Anything else has none. */
+    /** The fields of a map, a JSON object or a record. Anything else has none. */
     public static JsonMap of(@Nullable Object source) {
         return new JsonMap().withAll(source);
     }
@@ -30,15 +27,10 @@ public final class JsonMap extends LinkedHashMap<String, @Nullable Object> {
     public JsonMap withAll(@Nullable Object source) {
         if (source instanceof Map<?, ?> fields) {
             fields.forEach((key, value) -> put(String.valueOf(key), value));
-        } else if (source instanceof Record) {
-            for (RecordComponent field : COMPONENTS.computeIfAbsent(source.getClass(), Class::getRecordComponents)) {
-                try {
-                    put(field.getName(), field.getAccessor().invoke(source));
-                } catch (ReflectiveOperationException e) {
-                    throw new IllegalArgumentException("not a public record: " + source.getClass(), e);
-                }
-            }
+        } else if (JsonOutput.GSON.toJsonTree(source) instanceof JsonObject fields) {
+            putAll(fields.asMap());
         }
+
         return this;
     }
 }

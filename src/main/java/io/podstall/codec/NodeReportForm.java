@@ -20,7 +20,7 @@ public final class NodeReportForm {
     private NodeReportForm() {}
 
     public static Map<String, @Nullable Object> write(NodeReport report) {
-        JsonMap status = new JsonMap()
+        return new JsonMap()
                 .with("scannedAt", report.scannedAt())
                 .with("problem", report.problem())
                 .with("mountsPropagate", report.mountsPropagate())
@@ -28,10 +28,8 @@ public final class NodeReportForm {
                 .with("stuckPodCount", report.stuckPods().size())
                 .with("orphans", Json.array(report.orphans(), NodeReportForm::write))
                 .with("stuckPods", Json.array(report.stuckPods(), NodeReportForm::write))
-                .with("removals", Json.array(report.removals(), JsonMap::of));
-        return report.knownPods().isEmpty()
-                ? status
-                : status.with("knownPods", Json.array(report.knownPods(), JsonMap::of));
+                .with("removals", report.removals())
+                .withIfAny("knownPods", report.knownPods());
     }
 
     static NodeReport read(Subject subject, Tree status) {
@@ -72,17 +70,9 @@ public final class NodeReportForm {
                 .with("uid", remains.uid())
                 .with("directory", remains.directory())
                 .with("mounts", remains.mounts())
-                .with("paths", remains.paths());
-        if (!remains.immutable().isEmpty()) {
-            fields.put("immutable", remains.immutable());
-        }
-        HolderSearch search = remains.search();
-        if (search == null) {
-            return fields;
-        }
-        List<Object> holders =
-                Json.array(search.holders(), holder -> JsonMap.of(holder).with("owner", JsonMap.of(holder.owner())));
-        return fields.with("holderSearch", JsonMap.of(search).with("holders", holders));
+                .with("paths", remains.paths())
+                .withIfAny("immutable", remains.immutable());
+        return remains.search() == null ? fields : fields.with("holderSearch", remains.search());
     }
 
     /** A way of holding that a newer agent has added is counted, so that it never reads as no holder. */
@@ -117,10 +107,9 @@ public final class NodeReportForm {
                 .with("since", orphan.since())
                 .with("namespace", orphan.namespace())
                 .with("pod", orphan.pod())
-                .with("volumes", Json.array(orphan.volumes(), JsonMap::of));
-        if (orphan.podOptedOut()) {
-            fields.put("podOptedOut", true);
-        }
+                .with("volumes", orphan.volumes())
+                .withIfAny("podOptedOut", orphan.podOptedOut());
+
         Verdict repair = orphan.verdict();
         if (repair == null) {
             return fields;

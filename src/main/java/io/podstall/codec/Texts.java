@@ -6,14 +6,14 @@ import java.io.BufferedInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.input.XmlStreamReader;
 
-/** Bytes as text, however they were saved: gzipped or not, in UTF-8 or UTF-16, with or without a byte order mark. */
+/** Bytes as text, however they were saved: gzipped or not, in UTF-8 or in the encoding that a byte order mark names. */
 public final class Texts {
     private static final int BUFFER_BYTES = 64 << 10;
     private static final int TAR_MAGIC_AT = 257;
@@ -39,19 +39,12 @@ public final class Texts {
         if (head.startsWith("PK\3\4") || head.startsWith("ustar", TAR_MAGIC_AT)) {
             throw new MalformedException("it is an archive; unpack it, and name the directory");
         }
-        if (head.startsWith("\u00ff\u00fe") || head.startsWith("\u00fe\u00ff")) {
-            return new InputStreamReader(bytes, StandardCharsets.UTF_16);
+        XmlStreamReader text = XmlStreamReader.builder().setInputStream(bytes).get();
+        if (head.indexOf(0) >= 0 && text.getEncoding().equals(UTF_8.name())) {
+            throw new MalformedException(
+                    "it is not text in UTF-8, or in UTF-16 with a byte order mark, plain or gzipped");
         }
-        // Kubernetes' text begins in ASCII, which UTF-16 pairs with zeros.
-        if (head.matches("(?s)([^\0]\0){2}.*") || head.matches("(?s)(\0[^\0]){2}.*")) {
-            return new InputStreamReader(
-                    bytes, head.charAt(0) == 0 ? StandardCharsets.UTF_16BE : StandardCharsets.UTF_16LE);
-        }
-        if (head.indexOf(0) >= 0) {
-            throw new MalformedException("it is not text in UTF-8 or UTF-16, plain or gzipped");
-        }
-        bytes.skipNBytes(head.startsWith("\u00ef\u00bb\u00bf") ? 3 : 0);
-        return new InputStreamReader(bytes, UTF_8);
+        return text;
     }
 
     private static String peek(BufferedInputStream bytes) throws IOException {

@@ -76,7 +76,7 @@ class SavedFormsTest {
         return Stream.of(
                 ("\ufeff" + windows).getBytes(UTF_8),
                 ("\ufeff" + windows).getBytes(StandardCharsets.UTF_16LE),
-                text.getBytes(StandardCharsets.UTF_16BE),
+                ("\ufeff" + text).getBytes(StandardCharsets.UTF_16BE),
                 text.replace("\n ", "\n\u00a0").getBytes(UTF_8),
                 gzip(text.getBytes(StandardCharsets.UTF_16)));
     }

@@ -13,11 +13,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WhyCommandTest {
     @TempDir
@@ -49,7 +51,7 @@ class WhyCommandTest {
 
         assertThat(result.exitCode()).isEqualTo(1);
         assertThat(result.out())
-                .doesNotContain("\033")
+                .doesNotContain("\033", "Force")
                 .containsSubsequence(
                         "shop/web cannot start: ImageUserMissing",
                         "2m30s ago   created",
@@ -59,8 +61,21 @@ class WhyCommandTest {
                         "Node node-1: the same image starts on other nodes",
                         "Seen",
                         "Inferred",
-                        "nothing to force",
                         "kubectl -n shop describe pod web");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"pod/web", "statefulset/db"})
+    void volumesThatWereNotExaminedAreNotedOnlyWhereTheyCouldHoldAPodUp(String asked) throws IOException {
+        Supplier<PodJson> pod = () ->
+                PodJson.pod("web").ownedBy("StatefulSet", "db").volume("persistentVolumeClaim", "claimName", "data");
+
+        assertThat(why(asked, pod.get().running()).out())
+                .contains("Events were not examined")
+                .doesNotContain("disks", "attachments");
+        assertThat(why(asked, pod.get().waiting("ContainerCreating", "")).out()).contains("attachments");
+        assertThat(why(asked, pod.get().running().dueToGoAt(60, 30)).out()).contains("disks were not examined");
+        assertThat(why("node/node-1", pod.get().running()).out()).contains("disks were not examined");
     }
 
     @ParameterizedTest

@@ -2,19 +2,14 @@ package io.podstall.testing;
 
 import static java.util.stream.Collectors.joining;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** Enforces {@link Needs}. Each skip leaves a line in target/skipped, which the build prints at its end. */
+/** Enforces {@link Needs}. Each skip prints what is missing, and how to get it. */
 final class NeedsCondition implements ExecutionCondition {
-    private static final Path SKIPPED = Shell.PROJECT.resolve("target/skipped");
 
     @Override
     public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
@@ -35,11 +30,8 @@ final class NeedsCondition implements ExecutionCondition {
         if ("true".equals(System.getenv("CI")) && lacks.stream().anyMatch(Need.Lack::installable)) {
             throw new AssertionError(reason);
         }
-        try {
-            Files.writeString(Files.createDirectories(SKIPPED).resolve(test), "Skipped: " + reason + "\n");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        System.err.println("Skipped: " + reason);
+
         return ConditionEvaluationResult.disabled(reason);
     }
 }

@@ -4,7 +4,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
 final class Spelling {
     private Spelling() {}
@@ -14,9 +14,7 @@ final class Spelling {
         return Collections.min(candidates, Comparator.comparingInt(candidate -> distance(word, candidate)));
     }
 
-    /** Its replacement is in a library of its own, which one call does not justify. */
-    @SuppressWarnings("deprecation")
     private static int distance(String a, String b) {
-        return StringUtils.getLevenshteinDistance(a.toLowerCase(Locale.ROOT), b.toLowerCase(Locale.ROOT));
+        return LevenshteinDistance.getDefaultInstance().apply(a.toLowerCase(Locale.ROOT), b.toLowerCase(Locale.ROOT));
     }
 }

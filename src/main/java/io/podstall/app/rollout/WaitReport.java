@@ -34,7 +34,7 @@ public final class WaitReport {
 
     public static Object json(WaitResult result) {
         return new JsonMap()
-                .with("subject", JsonMap.of(result.subject()))
+                .with("subject", result.subject())
                 .with("outcome", result.outcome())
                 .with("state", result.state())
                 .withAll(JsonReport.of(result.findingsView()));

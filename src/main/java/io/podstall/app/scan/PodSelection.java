@@ -79,6 +79,9 @@ public final class PodSelection {
         if (pods.isEmpty() && chosen.incidents().isEmpty() && (selector != null || chosenNode == null)) {
             throw new BadInputException("there is no pod" + this + " in " + scope);
         }
+        if (selector != null && node == null) {
+            return chosen.withNotesFor(pods);
+        }
         if (chosenNode == null || chosenNode.ready() == Truth.TRUE) {
             return chosen;
         }

@@ -1,7 +1,5 @@
 package io.podstall.app.service;
 
-import static java.util.Objects.requireNonNull;
-
 import io.podstall.core.repair.Repair;
 import io.podstall.model.findings.Attempt;
 import io.podstall.model.findings.RefusalReason;
@@ -10,13 +8,13 @@ import io.podstall.model.findings.Verdict;
 import io.podstall.output.publish.Meters;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,37 +29,49 @@ final class AuditTrail {
             Verdict.Outcome outcome,
             @Nullable RefusalReason reason) {}
 
-    private final Map<Series, Runnable> counters = new HashMap<>();
+    private final Map<Series, Runnable> counters = new ConcurrentHashMap<>();
+    private final Meters meters;
     private final InstantSource clock;
 
     private final Map<Attempt.Sort, Deque<Attempt>> recent = new HashMap<>();
     private long number;
 
     AuditTrail(List<RepairType> repairTypes, Meters meters, InstantSource clock) {
+        this.meters = meters;
         this.clock = clock;
-        for (RepairType repairType :
-                repairTypes.stream().filter(one -> !one.isMadeByAgent()).toList()) {
-            List<Series> all = new ArrayList<>(List.of(
-                    new Series(repairType, Verdict.Outcome.DONE, null),
-                    new Series(repairType, Verdict.Outcome.DRY_RUN, null)));
-            EnumSet.range(RefusalReason.DISABLED, RefusalReason.TOO_MANY_UNFIT).stream()
-                    .forEach(reason -> all.add(new Series(repairType, reason.outcome(), reason)));
-            all.forEach(series -> counters.put(
-                    series,
-                    meters.counter(
-                            "actions",
-                            "Outcomes of repairs; a repeated one is counted once.",
-                            "action",
-                            repairType.toString(),
-                            "outcome",
-                            series.outcome().toString(),
-                            "reason",
-                            Objects.toString(series.reason(), ""))));
+        // Counters start at zero, so that Prometheus sees the first increase.
+        for (RepairType repairType : repairTypes) {
+            if (!repairType.isMadeByAgent()) {
+                seriesOf(repairType).forEach(this::counter);
+            }
         }
     }
 
+    private static Stream<Series> seriesOf(RepairType repairType) {
+        Stream<Series> made = Stream.of(Verdict.Outcome.DONE, Verdict.Outcome.DRY_RUN)
+                .map(outcome -> new Series(repairType, outcome, null));
+        Stream<Series> notMade = Stream.of(RefusalReason.values())
+                .filter(reason -> !reason.isOnlyTheAgents())
+                .map(reason -> new Series(repairType, reason.outcome(), reason));
+        return Stream.concat(made, notMade);
+    }
+
+    private Runnable counter(Series series) {
+        String[] labels = {
+            "action",
+            series.repairType().toString(),
+            "outcome",
+            series.outcome().toString(),
+            "reason",
+            Objects.toString(series.reason(), "")
+        };
+        return counters.computeIfAbsent(
+                series,
+                absent -> meters.counter("actions", "Outcomes of repairs; a repeated one is counted once.", labels));
+    }
+
     Attempt record(Repair.Case about, Verdict verdict) {
-        requireNonNull(counters.get(new Series(verdict.repairType(), verdict.outcome(), verdict.reason())))
+        counter(new Series(verdict.repairType(), verdict.outcome(), verdict.reason()))
                 .run();
         boolean failed = verdict.outcome() == Verdict.Outcome.FAILED;
         (failed ? LOG.atWarn() : LOG.atInfo())

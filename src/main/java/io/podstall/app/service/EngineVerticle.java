@@ -85,7 +85,7 @@ final class EngineVerticle extends VerticleBase {
         meters.gauge("ingest_queue_length", "Changes waiting for the event loop.", changes::size);
         meters.gauge(
                 "lag_seconds",
-                "How far the conclusions are behind the cluster; it grows while blind.",
+                "How far the conclusions are behind the cluster; it grows while podstall cannot see the cluster.",
                 () -> tracker.lag().toMillis() / 1000.0);
     }
 
@@ -179,40 +179,37 @@ final class EngineVerticle extends VerticleBase {
     /** Returns whether nothing is left to do. */
     private boolean work() {
         Instant now = clock.instant();
-        if (Duration.between(Times.earliest(lastTurn, now), now).compareTo(SUSPENSION) > 0) {
-            source.distrust();
-        }
-        clockWasSetBack |= !lastTurn.equals(Times.NEVER) && now.isBefore(lastTurn.minus(SUSPENSION));
-        lastTurn = now;
+        noteClockJumps(now);
         if (preparing) {
-            List<NotSyncedReason> lost = source.notSynced();
-            if (!lost.isEmpty()) {
-                tracker.updateCurrent(false, false);
-                tracker.report(lost);
-            }
-            publish(lost);
+            continuePublishing();
             return false;
         }
-
         if (clockWasSetBack) {
             clockWasSetBack = false;
             engine.clockWasSetBack(now);
         }
-        // Asked before the queue is drained, so that all that a current source has delivered is applied by then.
+
+        // Asked before the queue is drained, so that everything a synced source has delivered is applied by then.
         boolean wasSynced = source.notSynced().isEmpty();
         Map<ResourceKind, String> wasStale = source.stale();
-        Instant reached = drain();
+        Drained drained = drain(now);
+        boolean allApplied = wasSynced && drained.emptied();
+
         List<NotSyncedReason> notSynced = source.notSynced();
-        // The first recollection needs every pod. Later ones must not wait for an empty queue, which may never come.
-        boolean mayRecall = notSynced.isEmpty() && (recalled != null || (wasSynced && reached == null));
-        if (mayRecall && !recall(now)) {
-            notSynced = List.of(new NotSyncedReason("still reading the history", false));
+        // The first restore needs every pod. Later ones must not wait for an empty queue, which may never come.
+        if (notSynced.isEmpty() && (recalled != null || allApplied)) {
+            recallBy = Times.earliest(recallBy, now.plus(RECALL_PATIENCE));
+            if (awaitsHistory(now)) {
+                notSynced = List.of(new NotSyncedReason("still reading the history", false));
+            } else {
+                restoreHistory(now);
+            }
         }
-        boolean current = tracker.updateCurrent(notSynced.isEmpty(), wasSynced && reached == null);
+        boolean current = tracker.updateCurrent(notSynced.isEmpty(), allApplied);
         engine.setCurrent(current);
-        noteStale(wasStale, reached == null);
-        // With changes still queued, the engine's present is the moment at which the last one applied arrived.
-        boolean judged = engine.advanceTo(reached == null ? now : reached, slice());
+        noteStale(wasStale, drained.emptied());
+
+        boolean judged = engine.advanceTo(drained.until(), slice());
         boolean turnsReady = current && tracker.updateProgress(engine.judgedUntil(), now);
         if (!turnsReady) {
             tracker.report(notSynced);
@@ -220,24 +217,39 @@ final class EngineVerticle extends VerticleBase {
         if (turnsReady || System.nanoTime() - publishAt >= 0) {
             publish(notSynced);
         }
-        return reached == null && judged && !preparing;
+        return drained.emptied() && judged && !preparing;
     }
 
-    /** Returns false while the first is worth waiting for. Without it, findings would open under other causes and ids. */
-    @SuppressWarnings("ReferenceEquality") // As in hasRecalled.
-    private boolean recall(Instant now) {
-        recallBy = Times.earliest(recallBy, now.plus(RECALL_PATIENCE));
-        RestoredState next = toRecall;
-        if (next == null && recalled == null && now.isBefore(recallBy)) {
-            return false;
+    private void noteClockJumps(Instant now) {
+        if (Duration.between(Times.earliest(lastTurn, now), now).compareTo(SUSPENSION) > 0) {
+            source.distrust();
         }
-        next = requireNonNullElse(next, RestoredState.NONE);
+        clockWasSetBack |= !lastTurn.equals(Times.NEVER) && now.isBefore(lastTurn.minus(SUSPENSION));
+        lastTurn = now;
+    }
+
+    private void continuePublishing() {
+        List<NotSyncedReason> lost = source.notSynced();
+        if (!lost.isEmpty()) {
+            tracker.updateCurrent(false, false);
+            tracker.report(lost);
+        }
+        publish(lost);
+    }
+
+    /** The first snapshot waits a little for the history. Without it, findings would open under other causes and ids. */
+    private boolean awaitsHistory(Instant now) {
+        return toRecall == null && recalled == null && now.isBefore(recallBy);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // As in hasRecalled.
+    private void restoreHistory(Instant now) {
+        RestoredState next = requireNonNullElse(toRecall, RestoredState.NONE);
         if (next != recalled) {
             engine.advanceTo(now, () -> false);
             engine.recall(next);
             recalled = next;
         }
-        return true;
     }
 
     /** A kind that has recovered stays stale until all that it has delivered is applied. */
@@ -267,16 +279,19 @@ final class EngineVerticle extends VerticleBase {
         publishAt = ended + Math.max(PUBLISH_EVERY.toNanos(), REST_PER_PUBLISHING * (ended - began));
     }
 
-    /** Returns null if it emptied the queue, and otherwise when the last change that it applied had arrived. */
-    private @Nullable Instant drain() {
+    /** @param until the moment up to which the cluster's changes have been applied */
+    private record Drained(boolean emptied, Instant until) {}
+
+    /** Applies queued changes for one slice of time. */
+    private Drained drain(Instant now) {
         BooleanSupplier inTime = slice();
         for (ChangeQueue.Received received = changes.poll(); received != null; received = changes.poll()) {
             engine.apply(received.change());
             if (!inTime.getAsBoolean()) {
-                return received.at();
+                return new Drained(/* emptied= */ false, received.at());
             }
         }
-        return null;
+        return new Drained(/* emptied= */ true, now);
     }
 
     private static BooleanSupplier slice() {

@@ -224,7 +224,7 @@ public final class LeaderTasks implements Tasks, HistoryKeeper.Replica {
         // A standby keeps them too, since a repeated refusal is not reported again once it leads.
         if (events != null
                 && verdict.reason() != RefusalReason.NOT_LEADER
-                && !attempt.sort().blind()) {
+                && !attempt.sort().notSynced()) {
             events.offer(attempt);
         }
     }

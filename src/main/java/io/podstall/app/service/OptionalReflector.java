@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The reflector of a kind that detection can do without. It makes the service blind only briefly, and never by failing. */
+/** The reflector of a kind that detection can do without. The service waits for it only briefly, and stays ready if it fails. */
 final class OptionalReflector {
     private static final Logger LOG = LoggerFactory.getLogger(OptionalReflector.class);
 

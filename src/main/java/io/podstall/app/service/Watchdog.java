@@ -117,7 +117,7 @@ public final class Watchdog implements AutoCloseable {
         });
         meters.gauge(
                 "ready",
-                "1 while the view of the cluster is current, 0 while blind.",
+                "1 while the view of the cluster is current, and 0 otherwise.",
                 () -> scrapedReady.get() ? 1 : 0);
         ApiServer api = new ApiServer(vertx, view, authorizer(), stream).withCluster(parts.cluster() != null);
         metricsAddress = thread.await(() -> metrics.deploy(metricsAddress));

@@ -57,7 +57,7 @@ public final class ObjectReport {
 
     public static Object json(ObjectDetails details) {
         return new JsonMap()
-                .with("subject", JsonMap.of(details.subject()))
+                .with("subject", details.subject())
                 .with("healthy", details.isWell())
                 .with("state", state(details))
                 .with("status", details.condition().state())
@@ -70,7 +70,7 @@ public final class ObjectReport {
     }
 
     private static Object unwell(PodDetails details) {
-        return Json.object("subject", JsonMap.of(details.pod().subject()), "state", new PodSummary(details).state());
+        return Json.object("subject", details.pod().subject(), "state", new PodSummary(details).state());
     }
 
     public static String render(GonePod pod, Terminal terminal) {
@@ -89,7 +89,7 @@ public final class ObjectReport {
 
     public static Object json(GonePod pod) {
         return new JsonMap()
-                .with("subject", JsonMap.of(pod.subject()))
+                .with("subject", pod.subject())
                 .with("gone", true)
                 .with("healthy", false)
                 .with("state", state(pod))

@@ -130,8 +130,13 @@ public final class ObjectScan {
         ObjectDetails.Condition condition = !tree.isObject() && objects.containsKey(object.namespace())
                 ? new ObjectDetails.Condition(ObjectDetails.Health.UNDECIDED, "has been deleted")
                 : new Conditions(tree, pods, itsEvents, unboundClaims, now, settings).of(object.type());
+        FindingsView shown = switch (object.type()) {
+            // An orphaned volume can be their own finding.
+            case NODE, NAMESPACE, CLAIM -> own;
+            default -> own.withNotesFor(pods);
+        };
         return new ObjectDetails(
-                object.subject(uid), condition, pods, own, unwell(pods, own, all, condition), itsEvents);
+                object.subject(uid), condition, pods, shown, unwell(pods, own, all, condition), itsEvents);
     }
 
     /** A pod that failed tells nothing once the object itself is well. */

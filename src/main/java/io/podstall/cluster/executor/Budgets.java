@@ -134,17 +134,22 @@ public final class Budgets {
         try {
             Ledger ledger = LedgerCodec.read(stored);
             noteLoss(stored);
-            Plan.Decline pause = new Plan.Decline(
-                    RefusalReason.PAUSED,
-                    stored.version().isEmpty()
-                            ? "the ledger was deleted while paused; create it again to resume"
-                            : "the ledger is annotated " + Names.PAUSED);
-            lastRead = new LastRead(lost ? lastRead.ledger() : ledger, stored.paused() ? pause : null, now);
+            lastRead = new LastRead(lost ? lastRead.ledger() : ledger, stored.paused() ? pauseOf(stored) : null, now);
+
         } catch (MalformedException e) {
             String problem = "the ConfigMap podstall-ledger cannot be read, and is left as it is: " + e.getMessage();
             lastRead = new LastRead(lastRead.ledger(), new Plan.Decline(RefusalReason.LEDGER_UNREADABLE, problem), now);
         }
         return stored;
+    }
+
+    private static Plan.Decline pauseOf(LedgerMap.Stored stored) {
+        boolean deleted = stored.version().isEmpty();
+        return new Plan.Decline(
+                RefusalReason.PAUSED,
+                deleted
+                        ? "the ledger was deleted while paused; create it again to resume"
+                        : "the ledger is annotated " + Names.PAUSED);
     }
 
     private void noteLoss(LedgerMap.Stored stored) {

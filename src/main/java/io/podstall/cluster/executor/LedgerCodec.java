@@ -7,7 +7,6 @@ import io.podstall.codec.MalformedException;
 import io.podstall.codec.Tree;
 import io.podstall.core.repair.Ledger;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -19,12 +18,11 @@ final class LedgerCodec {
     private LedgerCodec() {}
 
     static String write(Ledger ledger) {
-        List<Object> spends = Json.array(ledger.spends(), JsonMap::of);
-        List<Object> claims = Json.array(ledger.claims(), JsonMap::of);
-        List<Object> marks = new ArrayList<>();
-        ledger.marks()
-                .forEach((key, mark) -> marks.add(new JsonMap().with("key", key).withAll(mark)));
-        return Json.compact(Json.object("version", VERSION, "spends", spends, "claims", claims, "marks", marks));
+        List<Object> marks = Json.array(
+                ledger.marks().entrySet(),
+                mark -> new JsonMap().with("key", mark.getKey()).withAll(mark.getValue()));
+        return Json.compact(
+                Json.object("version", VERSION, "spends", ledger.spends(), "claims", ledger.claims(), "marks", marks));
     }
 
     /** Throws {@link MalformedException} rather than read a damaged ledger as one with budget left. */

@@ -15,6 +15,7 @@ import io.podstall.model.findings.RepairType;
 import io.podstall.model.findings.Verdict;
 import io.podstall.model.objects.Resource;
 import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.objects.Subject;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -23,7 +24,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
-/** One try at one repair. The executor has run the checks that need no request, so that few tries are in vain. */
+/** One attempt at one repair. The executor has already run the checks that need no request. */
 record RemediationAttempt(
         ClusterAccess cluster,
         Budgets budgets,
@@ -31,109 +32,127 @@ record RemediationAttempt(
         Supplier<Guards> guards,
         InstantSource clock,
         BiConsumer<Repair.Case, Verdict> trail) {
+    private static final Plan.Decline CHANGED =
+            new Plan.Decline(RefusalReason.CHANGED, "a fresh read no longer calls for this repair");
+
+    /** A repair that has passed the checks on a fresh read. */
+    private record Approved(
+            Repair repair, Repair.Case about, Plan.Act act, Ledger.Request request, RepairSettings settings) {}
+
     /**
-     * The six steps: (1) the operator's settings, (2) the state of this replica and (3) the breaker, all in {@link Guards#screen}
-     * with the repair's own rules; (4) the same again on a fresh read; (5) the budget; (6) the write.
+     * Takes the six steps. {@link Guards#screen} checks (1) the operator's settings, (2) the state of this replica and (3) the
+     * breaker. Then (4) the same checks run on a fresh read, (5) the budget is reserved, and (6) the writes are sent.
      */
     Verdict run(Repair repair) throws KubeException {
         Repair.Case about = repair.about();
-        RepairType repairType = about.repairType();
         Plan screened = guards.get().screen(repair, clock.instant());
         if (!(screened instanceof Plan.Act intended)) {
-            return ((Plan.Decline) screened).verdict(repairType);
+            return ((Plan.Decline) screened).verdict(about.repairType());
         }
 
         Fresh fresh = read(repair);
         Repair confirmed = repair.given(fresh).orElse(null);
-        Plan plan = confirmed == null ? null : guards.get().given(fresh).screen(confirmed, clock.instant());
-        if (plan instanceof Plan.Decline decline) {
-            return decline.verdict(repairType);
+        if (confirmed == null) {
+            return CHANGED.verdict(about.repairType());
         }
-        if (confirmed == null
-                || !(plan instanceof Plan.Act act)
-                || !act.occasion().equals(intended.occasion())) {
-            return Verdict.because(repairType, RefusalReason.CHANGED, "a fresh read no longer calls for this repair");
-        }
-        Optional<Plan.Decline> ignored = Guards.ignoring(about, act, fresh);
-        if (ignored.isPresent()) {
-            return ignored.get().verdict(repairType);
+        Plan plan = confirm(intended, confirmed, about, fresh);
+        if (!(plan instanceof Plan.Act act)) {
+            return ((Plan.Decline) plan).verdict(about.repairType());
         }
 
         RepairSettings settings = guards.get().settings().in(about.subject().namespace());
-        Ledger.Request request = Ledger.Request.of(about, act, settings);
-        Optional<Plan.Decline> unpaid = reserve(request, act, settings);
-        return unpaid.isPresent() ? unpaid.get().verdict(repairType) : write(confirmed, about, act, request, settings);
+        Approved approved = new Approved(confirmed, about, act, Ledger.Request.of(about, act, settings), settings);
+        Reservation reservation = new Reservation(budgets, clock);
+        Optional<Plan.Decline> unpaid = reserve(approved, reservation);
+        if (unpaid.isPresent()) {
+            return unpaid.get().verdict(about.repairType());
+        }
+        boolean enforced = settings.rule(about.repairType()).mode() == Mode.ENFORCE;
+        return enforced ? write(approved, reservation) : dryRun(approved, reservation);
     }
 
-    private Optional<Plan.Decline> reserve(Ledger.Request request, Plan.Act act, RepairSettings settings)
-            throws KubeException {
-        // Asked first, so that an attempt is not used up on a repair that cannot begin.
-        Optional<Plan.Decline> unpaid = act.writes().stream()
-                .flatMap(write -> forcing(request.repairType(), write, settings).stream())
+    /** The fresh read must call for the same act as the snapshot did. */
+    private Plan confirm(Plan.Act intended, Repair confirmed, Repair.Case about, Fresh fresh) {
+        Plan plan = guards.get().given(fresh).screen(confirmed, clock.instant());
+        if (!(plan instanceof Plan.Act act)) {
+            return plan;
+        }
+        if (!act.occasion().equals(intended.occasion())) {
+            return CHANGED;
+        }
+        Optional<Plan.Decline> ignored = Guards.ignoring(about, act, fresh);
+        return ignored.isPresent() ? ignored.get() : act;
+    }
+
+    private Optional<Plan.Decline> reserve(Approved approved, Reservation reservation) throws KubeException {
+        // The budget for forcing is checked first, so that no attempt is used up on a repair that cannot begin.
+        Optional<Plan.Decline> cannotForce = approved.act().writes().stream()
+                .flatMap(write -> forcing(approved, write).stream())
                 .findFirst()
                 .flatMap(first -> budgets.objection(first, clock.instant()));
-        return unpaid.isPresent() ? unpaid : budgets.reserve(request, clock.instant());
+        return cannotForce.isPresent() ? cannotForce : reservation.add(approved.request());
     }
 
-    private Verdict write(
-            Repair confirmed, Repair.Case about, Plan.Act act, Ledger.Request request, RepairSettings settings)
-            throws KubeException {
-        RepairType repairType = about.repairType();
-        boolean enforced = settings.rule(repairType).mode() == Mode.ENFORCE;
-        List<Ledger.Request> refundable = new ArrayList<>(enforced ? List.of(request) : List.of());
-        for (Iterator<Write> writes = act.writes().iterator(); writes.hasNext(); refundable.clear()) {
+    private static Verdict dryRun(Approved approved, Reservation reservation) throws KubeException {
+        RepairType repairType = approved.about().repairType();
+        for (Write write : approved.act().writes()) {
+            Optional<Plan.Decline> unpaid = payForForcing(approved, write, reservation);
+            if (unpaid.isPresent()) {
+                return unpaid.get().verdict(repairType);
+            }
+        }
+        return Verdict.of(
+                repairType, Verdict.Outcome.DRY_RUN, "would " + approved.act().description());
+    }
+
+    private Verdict write(Approved approved, Reservation reservation) throws KubeException {
+        RepairType repairType = approved.about().repairType();
+        String description = approved.act().description();
+        Iterator<Write> writes = approved.act().writes().iterator();
+        while (writes.hasNext()) {
             Write write = writes.next();
-            Optional<Plan.Decline> objection = payForForcing(repairType, write, settings, refundable);
-            if (objection.isPresent() && enforced && refundable.isEmpty()) {
-                // What was forced is paid for, and the repair itself is still to be made.
-                refundable.add(request);
+            Optional<Plan.Decline> unpaid = payForForcing(approved, write, reservation);
+            if (unpaid.isPresent()) {
+                // Earlier force deletions stay paid for. The repair itself has not been made, so it gets its attempt
+                // back.
+                reservation.refundIncluding(approved.request());
+                return unpaid.get().verdict(repairType);
             }
-            // A Lease fences nothing, and the steps before took time.
-            if (objection.isEmpty()
-                    && enforced
-                    && guards.get().screen(confirmed, clock.instant()) instanceof Plan.Decline decline) {
-                objection = Optional.of(decline);
+            // Check again: leadership may have been lost during the reads.
+            if (guards.get().screen(approved.repair(), clock.instant()) instanceof Plan.Decline decline) {
+                reservation.refund();
+                return decline.verdict(repairType);
             }
-            if (objection.isPresent()) {
-                refundable.forEach(this::release);
-                return objection.get().verdict(repairType);
-            }
-            if (!enforced) {
-                continue;
-            }
-            send(write, () -> refundable.forEach(this::release));
+            send(write, reservation);
+            reservation.commit();
             if (write.awaitsController()) {
-                return pending.add(about, write, act.description(), clock.instant());
+                return pending.add(approved.about(), write, description, clock.instant());
             }
-            // A later write may fail, and what was done by then must be on record.
             if (writes.hasNext()) {
-                trail.accept(
-                        about,
-                        Verdict.of(
-                                repairType,
-                                Verdict.Outcome.DONE,
-                                "a first step, on " + write.target().kind().kind() + " "
-                                        + write.target().subject().name() + ", to " + act.description()));
+                recordStep(approved, write);
             }
         }
-        return enforced
-                ? Verdict.of(repairType, Verdict.Outcome.DONE, act.description())
-                : Verdict.of(repairType, Verdict.Outcome.DRY_RUN, "would " + act.description());
+        return Verdict.of(repairType, Verdict.Outcome.DONE, description);
     }
 
-    private Optional<Plan.Decline> payForForcing(
-            RepairType repairType, Write write, RepairSettings settings, List<Ledger.Request> refundable)
+    /** A later write may fail, and what was done by then must be on record. */
+    private void recordStep(Approved approved, Write write) {
+        Subject target = write.target().subject();
+        String detail = "a first step, on " + write.target().kind().kind() + " " + target.name() + ", to "
+                + approved.act().description();
+        trail.accept(approved.about(), Verdict.of(approved.about().repairType(), Verdict.Outcome.DONE, detail));
+    }
+
+    private static Optional<Plan.Decline> payForForcing(Approved approved, Write write, Reservation reservation)
             throws KubeException {
-        Ledger.Request request = forcing(repairType, write, settings).orElse(null);
-        Optional<Plan.Decline> unpaid = request == null ? Optional.empty() : budgets.reserve(request, clock.instant());
-        if (request != null && unpaid.isEmpty() && request.rule().mode() == Mode.ENFORCE) {
-            refundable.add(request);
-        }
-        return unpaid;
+        Optional<Ledger.Request> request = forcing(approved, write);
+        return request.isPresent() ? reservation.add(request.get()) : Optional.empty();
     }
 
     /** A force deletion counts against forceDeletePod's budget, whichever repair makes it. */
-    private static Optional<Ledger.Request> forcing(RepairType repairType, Write write, RepairSettings settings) {
+    private static Optional<Ledger.Request> forcing(Approved approved, Write write) {
+        RepairType repairType = approved.about().repairType();
+        RepairSettings settings = approved.settings();
         if (write instanceof Write.DeletePod delete
                 && delete.force() != null
                 && !delete.force().budget().equals(repairType)) {
@@ -155,31 +174,24 @@ record RemediationAttempt(
         return new Fresh(objects);
     }
 
-    /** A write whose fate is unknown is looked for, never sent again. */
-    private void send(Write write, Runnable refund) throws KubeException {
+    /** If it is unknown whether a write arrived, the object is read to find out. The write is never sent again. */
+    private void send(Write write, Reservation reservation) throws KubeException {
         try {
             cluster.write(write);
         } catch (KubeException e) {
             if (!e.leavesDoubt()) {
-                refund.run();
+                reservation.refund();
                 throw e;
             }
             Fresh after = new Fresh(cluster.read(Lookup.of(write.target())));
             if (!write.showsIn(after.same(Resource.class, write.target()).orElse(null))) {
-                // Unlike a timeout, a plain 500 is the server's last word, as when an admission webhook is down.
+                // After a timeout the write may still be applied. After a 500, as from a webhook that is down, it will
+                // not be.
                 if (e.code() == 500 && after.objects().contains(write.target())) {
-                    refund.run();
+                    reservation.refund();
                 }
                 throw e;
             }
-        }
-    }
-
-    private void release(Ledger.Request request) {
-        try {
-            budgets.release(request, clock.instant());
-        } catch (KubeException e) {
-            // It stays paid for, which errs toward doing less.
         }
     }
 }

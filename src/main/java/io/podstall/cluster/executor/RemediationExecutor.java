@@ -45,7 +45,7 @@ public final class RemediationExecutor {
 
     private static final int MAX_ATTEMPTS_PER_PASS = 20;
 
-    /** Where one case stands. It is dropped with the case, which bounds them. */
+    /** The state of one proposed repair. It is dropped when the repair is no longer proposed. */
     private static final class CaseState {
         final Set<String> logged = new HashSet<>(2);
         String occasion = "";
@@ -61,6 +61,11 @@ public final class RemediationExecutor {
         Instant triedAt = Instant.MIN;
         Instant waitingSince = Times.NEVER;
         long seenInPass;
+
+        /** The last attempt's verdict stands for a while, unless there is a new occasion for the repair. */
+        boolean holds(Plan.Act act, Instant now) {
+            return held != null && act.occasion().equals(occasion) && now.isBefore(heldUntil);
+        }
     }
 
     private record Candidate(Repair repair, Plan.Act act, CaseState state) {}
@@ -125,10 +130,8 @@ public final class RemediationExecutor {
             Plan plan = guards.screen(repair, now);
             if (plan instanceof Plan.Decline decline) {
                 conclude(about, state, decline.verdict(about.repairType()));
-            } else if (plan instanceof Plan.Act act
-                    && state.held != null
-                    && act.occasion().equals(state.occasion)
-                    && now.isBefore(state.heldUntil)) {
+            } else if (plan instanceof Plan.Act act && state.holds(act, now)) {
+
                 show(about, state.held);
             } else {
                 candidates.add(new Candidate(repair, (Plan.Act) plan, state));
@@ -144,7 +147,7 @@ public final class RemediationExecutor {
     /** Returns whether some had to be left for the next pass. */
     private boolean admit(List<Candidate> candidates, RepairSettings settings) {
         candidates.sort(ORDER);
-        int made = 0;
+        int ready = 0;
         for (Candidate candidate : candidates) {
             Repair.Case about = candidate.repair().about();
             Instant now = clock.instant();
@@ -152,15 +155,19 @@ public final class RemediationExecutor {
                     objectionOfBudgets(candidate, settings.in(about.subject().namespace()), now);
             if (unpaid.isPresent()) {
                 conclude(about, candidate.state(), unpaid.get().verdict(about.repairType()));
-            } else if (!now.isBefore(serverRestsUntil)
-                    && !pending.isTooSoonFor(candidate.act(), now)
-                    && made++ < MAX_ATTEMPTS_PER_PASS) {
+                continue;
+            }
+            boolean mayStart = !now.isBefore(serverRestsUntil) && !pending.isTooSoonFor(candidate.act(), now);
+            if (mayStart) {
+                ready++;
+            }
+            if (mayStart && ready <= MAX_ATTEMPTS_PER_PASS) {
                 conclude(about, candidate.state(), attempt(candidate));
             } else {
                 show(about, candidate.state().held);
             }
         }
-        return made > MAX_ATTEMPTS_PER_PASS;
+        return ready > MAX_ATTEMPTS_PER_PASS;
     }
 
     private Optional<Plan.Decline> objectionOfBudgets(Candidate candidate, RepairSettings settings, Instant now) {
@@ -191,17 +198,17 @@ public final class RemediationExecutor {
         }
         state.triedAt = clock.instant();
         state.held = verdict;
-        state.heldUntil = switch (verdict.outcome()) {
-            case DRY_RUN -> Times.NEVER;
-            case DONE -> state.triedAt.plus(AFTER_DONE);
-            case WAITING ->
-                state.triedAt.plus(
-                        verdict.reason() == RefusalReason.NOT_TAKEN_UP_YET
-                                ? AFTER_DONE
-                                : state.backoff.next(Duration.ZERO));
-            default -> state.triedAt.plus(state.backoff.next(Duration.ZERO));
-        };
+        state.heldUntil = nextAttemptAt(verdict, state.triedAt, state.backoff);
         return verdict;
+    }
+
+    private static Instant nextAttemptAt(Verdict verdict, Instant triedAt, Backoff backoff) {
+        if (verdict.outcome() == Verdict.Outcome.DRY_RUN) {
+            return Times.NEVER;
+        }
+        boolean wasWritten =
+                verdict.outcome() == Verdict.Outcome.DONE || verdict.reason() == RefusalReason.NOT_TAKEN_UP_YET;
+        return triedAt.plus(wasWritten ? AFTER_DONE : backoff.next(Duration.ZERO));
     }
 
     private void refreshLedger(Instant now, Duration maxAge) {
@@ -254,8 +261,7 @@ public final class RemediationExecutor {
     }
 
     private Guards guards() {
-        Guards snapshotTaken = snapshot.get().guards();
-        return new Guards(
-                snapshotTaken.settings(), snapshotTaken.optedOutNamespaces(), snapshotTaken.breaker(), replica.get());
+        Guards published = snapshot.get().guards();
+        return new Guards(published.settings(), published.optedOutNamespaces(), published.breaker(), replica.get());
     }
 }

@@ -7,6 +7,7 @@ import io.podstall.model.findings.Alert;
 import io.podstall.model.findings.Audience;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.Kind;
+import java.util.List;
 
 /** An alert as the history stores it. */
 final class AlertForm {
@@ -15,29 +16,27 @@ final class AlertForm {
     static Object write(Alert alert) {
         Audience audience = alert.audience();
         Alert.Hold hold = alert.hold();
+        List<Object> sample = Json.array(audience.sample(), key -> Json.object("uid", key.uid(), "scope", key.scope()));
+
         return new JsonMap()
                 .with("incident", alert.incident())
                 .with("kind", alert.kind())
                 .with("cause", alert.cause())
                 .with("family", alert.family())
-                .with("blame", JsonMap.of(alert.blame()))
+                .with("blame", alert.blame())
                 .with("namespace", audience.namespace())
                 .with("workload", audience.workload())
                 .with("owners", audience.owners())
                 .with("impact", audience.impact())
                 .with("subjects", audience.subjects())
                 .with("workloads", audience.workloads())
-                .with("example", JsonMap.of(audience.example()))
-                .with(
-                        "sample",
-                        Json.array(audience.sample(), key -> Json.object("uid", key.uid(), "scope", key.scope())))
-                .with(
-                        "hold",
-                        hold == null
-                                ? null
-                                : new JsonMap()
-                                        .withIfAny("successor", hold.successor())
-                                        .withIfAny("until", hold.until()));
+                .with("example", audience.example())
+                .with("sample", sample)
+                .with("hold", hold == null ? null : write(hold));
+    }
+
+    private static Object write(Alert.Hold hold) {
+        return new JsonMap().withIfAny("successor", hold.successor()).withIfAny("until", hold.until());
     }
 
     static Alert read(Tree tree) {

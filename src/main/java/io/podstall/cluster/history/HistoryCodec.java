@@ -33,7 +33,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
-import org.jspecify.annotations.Nullable;
 
 /** The history as it is stored: JSON, gzipped. Fields may be added, but one that changes its meaning needs a new version. */
 record HistoryCodec(List<RepairType> repairTypes) {
@@ -81,14 +80,7 @@ record HistoryCodec(List<RepairType> repairTypes) {
         return new History(
                 root.list("incidents").stream().map(HistoryCodec::incident).toList(),
                 root.list("attempts").stream()
-                        .flatMap(tree -> verdict(tree)
-                                .map(verdict -> new Attempt(
-                                        tree.number("number"),
-                                        tree.time("at"),
-                                        subject(tree.get("subject")),
-                                        tree.text("node").isEmpty() ? null : tree.text("node"),
-                                        verdict))
-                                .stream())
+                        .flatMap(tree -> attempt(tree).stream())
                         .toList(),
                 verdicts,
                 root.list("events").stream().map(HistoryCodec::event).toList(),
@@ -97,28 +89,24 @@ record HistoryCodec(List<RepairType> repairTypes) {
     }
 
     private static Object write(History history) {
-        Map<String, @Nullable Object> all = Json.object(
-                "version",
-                VERSION,
-                "incidents",
-                Json.array(history.incidents(), HistoryCodec::write),
-                "attempts",
-                Json.array(
-                        history.attempts(),
-                        attempt -> write(attempt.verdict())
-                                .with("number", attempt.number())
-                                .with("at", attempt.at())
-                                .with("subject", JsonMap.of(attempt.subject()))
-                                .with("node", attempt.node())),
-                "verdicts",
-                Json.array(
-                        history.verdicts().entrySet(),
-                        entry -> write(entry.getValue()).with("key", entry.getKey())),
-                "events",
-                Json.array(history.events(), event -> JsonMap.of(event).with("about", JsonMap.of(event.about()))));
-        return JsonMap.of(all)
+        List<Object> verdicts = Json.array(
+                history.verdicts().entrySet(), entry -> write(entry.getValue()).with("key", entry.getKey()));
+        return new JsonMap()
+                .with("version", VERSION)
+                .with("incidents", Json.array(history.incidents(), HistoryCodec::write))
+                .with("attempts", Json.array(history.attempts(), HistoryCodec::write))
+                .with("verdicts", verdicts)
+                .with("events", history.events())
                 .withIfAny("alerts", Json.array(history.alerts(), AlertForm::write))
                 .withIfAny("seenAt", history.seenAt());
+    }
+
+    private static Object write(Attempt attempt) {
+        return write(attempt.verdict())
+                .with("number", attempt.number())
+                .with("at", attempt.at())
+                .with("subject", attempt.subject())
+                .with("node", attempt.node());
     }
 
     private static Object write(PastIncident incident) {
@@ -128,7 +116,7 @@ record HistoryCodec(List<RepairType> repairTypes) {
                 .with("type", incident.type())
                 .with("cause", incident.cause())
                 .with("family", incident.family())
-                .with("blame", JsonMap.of(incident.blame()))
+                .with("blame", incident.blame())
                 .with("rationale", incident.rationale())
                 .with("impact", incident.impact())
                 .with("since", incident.since())
@@ -136,7 +124,7 @@ record HistoryCodec(List<RepairType> repairTypes) {
                 .with("subjects", incident.subjects())
                 .with("namespaces", incident.namespaces())
                 .with("nodes", incident.nodes())
-                .with("example", JsonMap.of(incident.example()))
+                .with("example", incident.example())
                 .with("evidence", Evidence.lines(incident.evidence()))
                 .with("advice", incident.advice())
                 .withIfAny("partOf", incident.partOf())
@@ -182,18 +170,25 @@ record HistoryCodec(List<RepairType> repairTypes) {
                         tree.time("rememberedUntil")));
     }
 
+    private Optional<Attempt> attempt(Tree tree) {
+        String node = tree.text("node").isEmpty() ? null : tree.text("node");
+        return verdict(tree)
+                .map(verdict -> new Attempt(
+                        tree.number("number"), tree.time("at"), subject(tree.get("subject")), node, verdict));
+    }
+
     /** Empty for a repair or an outcome that a later podstall has added. */
     private Optional<Verdict> verdict(Tree tree) {
-        return repairTypes.stream()
-                .filter(repairType -> repairType.toString().equals(tree.text("action")))
-                .findFirst()
-                .flatMap(repairType -> Text.named(Verdict.Outcome.class, tree.text("outcome"))
-                        .map(outcome -> new Verdict(
-                                repairType,
-                                outcome,
-                                Text.named(RefusalReason.class, tree.text("reason"))
-                                        .orElse(null),
-                                tree.message("detail"))));
+        Optional<RepairType> repairType = repairTypes.stream()
+                .filter(known -> known.toString().equals(tree.text("action")))
+                .findFirst();
+        Optional<Verdict.Outcome> outcome = Text.named(Verdict.Outcome.class, tree.text("outcome"));
+        if (repairType.isEmpty() || outcome.isEmpty()) {
+            return Optional.empty();
+        }
+        RefusalReason reason =
+                Text.named(RefusalReason.class, tree.text("reason")).orElse(null);
+        return Optional.of(new Verdict(repairType.get(), outcome.get(), reason, tree.message("detail")));
     }
 
     private static Event event(Tree tree) {

@@ -88,7 +88,7 @@ public final class HistoryKeeper {
     private Instant wroteAt = Times.UNKNOWN;
     private Duration restAfterWrite = Duration.ZERO;
 
-    /** Keeps it in memory alone, and begins with what the given assessments show, oldest first. */
+    /** Keeps it in memory alone, and begins with what the given views show, oldest first. */
     public static HistoryKeeper inMemory(Replica replica, List<FindingsView> earlier, InstantSource clock) {
         HistoryKeeper keeper = new HistoryKeeper(replica, null, clock);
         earlier.forEach(findingsView -> keeper.history = keeper.history.withIncidentsOf(findingsView));

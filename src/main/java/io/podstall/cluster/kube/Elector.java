@@ -136,8 +136,7 @@ public final class Elector {
 
     /** The rest goes back as it came: fields that the model lacks survive, and the version makes a compare-and-swap. */
     private void swap(Tree lease, V1LeaseSpec changes) throws KubeException {
-        JsonMap spec = JsonMap.of(lease.get("spec").value())
-                .withAll(Models.write(changes).value());
+        JsonMap spec = JsonMap.of(lease.get("spec").value()).withAll(Models.write(changes));
         api.update(target, JsonMap.of(lease.value()).with("spec", spec));
     }
 

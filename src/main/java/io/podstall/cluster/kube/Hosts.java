@@ -1,7 +1,10 @@
 package io.podstall.cluster.kube;
 
+import io.netty.handler.ipfilter.IpFilterRuleType;
+import io.netty.handler.ipfilter.IpSubnetFilterRule;
 import io.netty.util.NetUtil;
-import java.math.BigInteger;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,12 +38,15 @@ final class Hosts {
 
     private static boolean isIn(String range, String host) {
         Matcher parts = RANGE.matcher(range);
-        byte[] base = parts.matches() ? NetUtil.createByteArrayFromIpAddressString(parts.group(1)) : null;
-        byte[] address = NetUtil.createByteArrayFromIpAddressString(host);
-        if (base == null || address == null || base.length != address.length) {
+        InetAddress base = parts.matches() ? NetUtil.createInetAddressFromIpAddressString(parts.group(1)) : null;
+        InetAddress address = NetUtil.createInetAddressFromIpAddressString(host);
+        if (base == null || address == null) {
             return false;
         }
-        int hostBits = parts.group(2) == null ? 0 : base.length * Byte.SIZE - Integer.parseInt(parts.group(2));
-        return new BigInteger(1, base).xor(new BigInteger(1, address)).bitLength() <= hostBits;
+        int bits = base.getAddress().length * Byte.SIZE;
+        int prefix = parts.group(2) == null ? bits : Integer.parseInt(parts.group(2));
+        return prefix <= bits
+                && new IpSubnetFilterRule(base, prefix, IpFilterRuleType.ACCEPT)
+                        .matches(new InetSocketAddress(address, 0));
     }
 }

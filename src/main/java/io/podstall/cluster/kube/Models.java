@@ -45,13 +45,13 @@ final class Models {
         return GSON.fromJson(object.isObject() ? Json.compact(object) : "{}", type);
     }
 
-    static Tree write(Object model) {
+    static JsonObject write(Object model) {
         JsonObject json = GSON.toJsonTree(model).getAsJsonObject();
         // Models start with empty maps and lists. In a merge patch, the lists would erase finalizers and owners.
         if (json.get("metadata") instanceof JsonObject metadata) {
             metadata.asMap().values().removeIf(EMPTY::contains);
         }
         json.asMap().values().removeIf(EMPTY::contains);
-        return Json.parse(json.toString());
+        return json;
     }
 }

@@ -114,12 +114,12 @@ public final class Reflector implements AutoCloseable {
         return absence == null ? syncState.notSynced() : null;
     }
 
-    /** False too while an optional collection is forbidden, which is no blindness since nothing rests on it. */
+    /** False too while an optional collection is forbidden, since nothing rests on it. */
     public boolean isSynced() {
         return notSynced() == null && absence != Absence.FORBIDDEN;
     }
 
-    /** Whether the blindness comes from a failure, rather than from a list or a replay that is under way. */
+    /** Whether it is out of sync because of a failure, and not because a list or a replay is under way. */
     public boolean isFailing() {
         return failing;
     }

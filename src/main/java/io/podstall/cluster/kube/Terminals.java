@@ -3,7 +3,10 @@ package io.podstall.cluster.kube;
 import java.util.Map;
 import picocli.CommandLine;
 
-/** Which standard streams are terminals. The launcher says; without it the JVM can only tell whether all are. */
+/**
+ * Which standard streams are terminals, as the launcher says. picocli can only tell whether input and output both are,
+ * and a credential plugin must be able to ask for a password while the output goes to a pipe.
+ */
 public final class Terminals {
     private Terminals() {}
 

@@ -74,7 +74,7 @@ final class CauseIncidents {
         return incidents.isEmpty() && findings.isEmpty() && recalled.isEmpty();
     }
 
-    /** The other replica's word replaces what this one remembers. What this one judges afresh stands. */
+    /** Adopts the other replica's incidents in place of what this one remembers. Fresh evidence can still overrule them. */
     void recall(List<Recalled> theirs, Instant knownUntil) {
         recalled.clear();
         theirs.forEach(one -> recalled.put(one.incident().blame(), one));
@@ -139,7 +139,7 @@ final class CauseIncidents {
         stale = false;
         judgedAt = successes.now();
         Regrouping work = new Regrouping(successes, isOpen);
-        steps.next(() -> work.finder(steps), work::keepWide, work::assign, work::sort, work::apply);
+        steps.next(() -> work.findSharedCauses(steps), work::keepWide, work::assign, work::sort, work::apply);
     }
 
     /** What one regrouping carries from step to step. */
@@ -165,7 +165,7 @@ final class CauseIncidents {
             failures.forEach(CauseIncidents.this::recallBlame);
         }
 
-        void finder(SlicedTask steps) {
+        void findSharedCauses(SlicedTask steps) {
             rulings = SharedCauseFinder.of(failures, groups, successes, steps);
         }
 
@@ -176,11 +176,8 @@ final class CauseIncidents {
             Map<Blame, Ruling> fresh = rulings.values().stream()
                     .collect(Collectors.toMap(Ruling::blame, ruling -> ruling, (first, same) -> first));
             Set<Failure> kept = new HashSet<>();
-            for (Blame wide : Stream.concat(incidents.keySet().stream(), recalled.keySet().stream())
-                    .distinct()
-                    .filter(blame -> blame.kind().isWide())
-                    .sorted(Comparator.comparing(Blame::kind).reversed().thenComparing(Blame::name))
-                    .toList()) {
+            for (Blame wide : knownOutages()) {
+
                 List<Failure> explained = failures.stream()
                         .filter(failure -> failure.fallsUnder(wide, groups) && !kept.contains(failure))
                         .toList();
@@ -205,6 +202,15 @@ final class CauseIncidents {
                     }
                 }
             }
+        }
+
+        /** The widest first. */
+        private List<Blame> knownOutages() {
+            return Stream.concat(incidents.keySet().stream(), recalled.keySet().stream())
+                    .distinct()
+                    .filter(blame -> blame.kind().isWide())
+                    .sorted(Comparator.comparing(Blame::kind).reversed().thenComparing(Blame::name))
+                    .toList();
         }
 
         private boolean isOver(OpenIncident outage, List<Failure> explained) {
@@ -271,7 +277,7 @@ final class CauseIncidents {
         Recalled earlier = recalled.get(ruling.blame());
         if (earlier != null && mayHaveBeenKnown(own.get(0))) {
             incident.adopt(earlier);
-            // It may be an outage only on the other's word, and whether that still holds has yet to be judged.
+            // The other replica may be the only source for this outage, so judge it again.
             stale |= ruling.blame().kind().isWide();
         }
         return incident;

@@ -36,8 +36,6 @@ public final class Incidents {
 
     private record Group(Kind type, String cause, Blame blame) {}
 
-    private record Ruling(Blame blame, String rationale) {}
-
     private final Peers peers;
     private final Map<Spread, Set<String>> failingNodes = new HashMap<>();
 
@@ -114,7 +112,7 @@ public final class Incidents {
                             : "its jobs fail, and nothing points to a node");
         }
         String rationale =
-                failing > 1 ? "it fails on " + failing + " nodes" : "usual for this cause; no peer says otherwise";
+                failing > 1 ? "it fails on " + failing + " nodes" : "nothing points to a node or to a shared cause";
         if (suspects.usual() == Blame.Kind.IMAGE && suspects.image() != null) {
             return new Ruling(new Blame(Blame.Kind.IMAGE, suspects.image()), rationale);
         }

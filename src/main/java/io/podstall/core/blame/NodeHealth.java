@@ -43,8 +43,10 @@ public record NodeHealth(Signal.OfNode signal, Instant betterSince) {
                 .sorted()
                 .distinct()
                 .forEach(reasons::add);
-        Signal.Health health =
-                unfit ? Signal.Health.UNFIT : reasons.isEmpty() ? Signal.Health.HEALTHY : Signal.Health.DEGRADED;
+        Signal.Health health = reasons.isEmpty() ? Signal.Health.HEALTHY : Signal.Health.DEGRADED;
+        if (unfit) {
+            health = Signal.Health.UNFIT;
+        }
 
         if (before != null && health.compareTo(before.signal.health()) < 0) {
             Instant betterSince = Times.earliest(Times.orElse(before.betterSince, now), now);

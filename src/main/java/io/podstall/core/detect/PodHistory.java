@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What watching a pod has shown and its present state does not.
@@ -50,23 +51,55 @@ public record PodHistory(
     }
 
     public PodHistory after(Pod before, Pod pod, Instant now) {
-        Pod.Deletion deletion = before.deletion();
-        Instant deadline = deletion == null
-                ? earliestDeadline
-                : Times.earliest(deletion.deadline(), Times.orElse(earliestDeadline, deletion.deadline()));
-        StartStage failing = ShownFailure.stageOf(pod);
+        boolean justFailed = pod.phase() == Phase.FAILED && before.phase() != Phase.FAILED;
+        boolean leftSucceeded = before.phase() == Phase.SUCCEEDED && pod.phase() != Phase.SUCCEEDED;
+        boolean graceJustEnded = hasNoGrace(pod) && !hasNoGrace(before);
         Scheduling was = before.status().conditions().scheduling();
         Scheduling is = pod.status().conditions().scheduling();
         PodHistory next = new PodHistory(
-                deadline,
-                failing == null ? Times.UNKNOWN : failing == ShownFailure.stageOf(before) ? failingSince : now,
-                pod.phase() == Phase.FAILED && before.phase() != Phase.FAILED ? now : finishedAt,
-                everSucceeded || (before.phase() == Phase.SUCCEEDED && pod.phase() != Phase.SUCCEEDED),
-                was == null || is == null ? Times.UNKNOWN : isHeld(was) && !isHeld(is) ? now : releasedAt,
-                was == null || is == null ? Times.UNKNOWN : Times.orElse(firstTriedAt, was.writtenAt()),
-                hasNoGrace(pod) && !hasNoGrace(before) ? now : graceEndedAt,
+                earliestDeadline(before),
+                failingSince(before, pod, now),
+                justFailed ? now : finishedAt,
+                everSucceeded || leftSucceeded,
+                releasedAt(was, is, now),
+                firstTriedAt(was, is),
+                graceJustEnded ? now : graceEndedAt,
                 crashes(before, pod));
-        return next.equals(this) ? this : next.equals(NONE) ? NONE : next;
+        // Most pods have no history, and share one instance to save memory.
+        if (next.equals(NONE)) {
+            return NONE;
+        }
+        return next.equals(this) ? this : next;
+    }
+
+    private Instant earliestDeadline(Pod before) {
+        Pod.Deletion deletion = before.deletion();
+        if (deletion == null) {
+            return earliestDeadline;
+        }
+        return Times.earliest(deletion.deadline(), Times.orElse(earliestDeadline, Times.NEVER));
+    }
+
+    private Instant failingSince(Pod before, Pod after, Instant now) {
+        StartStage failing = ShownFailure.stageOf(after);
+        if (failing == null) {
+            return Times.UNKNOWN;
+        }
+        return failing == ShownFailure.stageOf(before) ? failingSince : now;
+    }
+
+    private Instant releasedAt(@Nullable Scheduling before, @Nullable Scheduling after, Instant now) {
+        if (before == null || after == null) {
+            return Times.UNKNOWN;
+        }
+        return isHeld(before) && !isHeld(after) ? now : releasedAt;
+    }
+
+    private Instant firstTriedAt(@Nullable Scheduling before, @Nullable Scheduling after) {
+        if (before == null || after == null) {
+            return Times.UNKNOWN;
+        }
+        return Times.orElse(firstTriedAt, before.writtenAt());
     }
 
     private static boolean hasNoGrace(Pod pod) {
@@ -79,22 +112,21 @@ public record PodHistory(
 
     /** It lasted, and the pod was Ready at some time in it. False too if the times are not known. */
     public static boolean wasStable(ContainerState.Terminated run, Pod pod) {
-        // A program that leaks memory lives longer, and is in a loop all the same.
         Instant unreadySince = pod.status().conditions().ready() == Truth.FALSE
                 ? Times.orElse(pod.status().readinessChangedAt(), Times.NEVER)
                 : Times.NEVER;
+        // A program that leaks memory lives longer, and is in a loop all the same.
+        Duration enough = run.reason().equals("OOMKilled") ? ContainerDetail.LONG_RUN : STABLE_RUN;
         return Times.isKnown(run.startedAt())
                 && unreadySince.isAfter(run.startedAt())
-                && !run.finishedAt()
-                        .isBefore(run.startedAt()
-                                .plus(run.reason().equals("OOMKilled") ? ContainerDetail.LONG_RUN : STABLE_RUN));
+                && !run.finishedAt().isBefore(run.startedAt().plus(enough));
     }
 
     private Map<String, Streak> crashes(Pod before, Pod pod) {
         Map<String, Streak> streaks = crashes;
-        for (int i = 0;
-                i < Math.min(before.containers().size(), pod.containers().size());
-                i++) {
+        int containers = Math.min(before.containers().size(), pod.containers().size());
+
+        for (int i = 0; i < containers; i++) {
             Container container = pod.containers().get(i);
             int restarts = container.detail().restarts()
                     - before.containers().get(i).detail().restarts();

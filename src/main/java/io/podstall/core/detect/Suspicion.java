@@ -5,7 +5,7 @@ import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
 
-/** A finding that holds from {@code due} until {@code until}, unless its subject changes first. Either may be {@link Instant#MAX}. */
+/** A finding that holds from {@code due} until {@code until}, unless its subject changes first. Either may be {@link Times#NEVER}. */
 public record Suspicion(Finding finding, Instant due, Instant until) {
     /** How long a finding stays open after its fault is over, so that people get to see it. */
     public static final Duration LINGER = Duration.ofMinutes(15);
@@ -18,7 +18,7 @@ public record Suspicion(Finding finding, Instant due, Instant until) {
         return !now.isBefore(due) && now.isBefore(until);
     }
 
-    /** The next moment at which {@link #holdsAt} changes, or {@link Instant#MAX}. */
+    /** The next moment at which {@link #holdsAt} changes, or {@link Times#NEVER}. */
     public Instant nextChangeAfter(Instant now) {
         return now.isBefore(due) ? due : now.isBefore(until) ? until : Times.NEVER;
     }

@@ -1,4 +1,4 @@
-/** Detectors, the cause catalogue and incidents: pure functions of records. */
+/** What the features' detectors share: the view of a pod, its Events, and the catalogue of causes. */
 @NullMarked
 package io.podstall.core.detect;
 

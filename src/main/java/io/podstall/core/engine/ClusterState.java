@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -71,14 +72,20 @@ public final class ClusterState {
         return stale.containsKey(kind);
     }
 
-    /** What could not be judged, for want of some kind of object. */
-    List<String> gaps() {
+    /** What could not be judged, for want of objects of the given kinds. */
+    List<String> gaps(Predicate<ResourceKind> kinds) {
         List<String> gaps = new ArrayList<>();
         absences.forEach((kind, why) -> Optional.ofNullable(specs.get(kind))
+                .filter(spec -> kinds.test(kind))
                 .map(spec -> spec.gap().describe(this, why))
                 .ifPresent(gaps::add));
-        stale.forEach((kind, why) -> gaps.add(kind.kind()
-                + "s cannot be read now, so findings that rest on them may be missing or out of date: " + why + "."));
+        stale.forEach((kind, why) -> {
+            if (kinds.test(kind)) {
+                gaps.add(kind.kind()
+                        + "s cannot be read now, so findings that rest on them may be missing or out of date: " + why
+                        + ".");
+            }
+        });
         return gaps;
     }
 

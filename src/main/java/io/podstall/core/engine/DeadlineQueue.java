@@ -18,7 +18,7 @@ final class DeadlineQueue<K> {
             new TreeSet<>(Comparator.<Entry<K>, Instant>comparing(Entry::at).thenComparingLong(Entry::sequence));
     private long sequence;
 
-    /** Keeps the key's entry if that is no later. {@link Instant#MAX} is never due, and so gets none. */
+    /** Keeps the key's entry if that is no later. {@link Times#NEVER} is never due, and so gets none. */
     void scheduleBy(K key, Instant at) {
         Entry<K> earlier = byKey.get(key);
         if (at.isBefore(earlier == null ? Times.NEVER : earlier.at())) {
@@ -44,7 +44,7 @@ final class DeadlineQueue<K> {
         return !byTime.isEmpty() && !byTime.first().at().isAfter(now);
     }
 
-    /** {@link Instant#MAX} if there is none. */
+    /** {@link Times#NEVER} if there is none. */
     Instant earliest() {
         return byTime.isEmpty() ? Times.NEVER : byTime.first().at();
     }

@@ -138,11 +138,18 @@ public final class Engine {
             reconcilers.forEach(Reconciler::enqueueAffected);
         }
 
-        return judge(mayGoOn);
+        // One reconciler may give work to an earlier one.
+        do {
+            if (!takeTurns(mayGoOn)) {
+                return false;
+            }
+        } while (reconcilers.stream().anyMatch(this::mayRun));
+        return true;
     }
 
-    private boolean judge(BooleanSupplier mayGoOn) {
-        // A call that is cut short leaves the next to begin with the next reconciler, so that none can starve another.
+    /** Gives each reconciler one turn. Returns false if time ran out. */
+    private boolean takeTurns(BooleanSupplier mayGoOn) {
+        // After a call that was cut short, the next reconciler goes first, so that none can starve another.
         int first = firstReconciler;
         firstReconciler = 0;
         for (int i = first; i < reconcilers.size(); i++) {
@@ -154,8 +161,7 @@ public final class Engine {
                 reconcilers.get(i).reconcileNext();
             }
         }
-        // One reconciler may have given work to an earlier one.
-        return reconcilers.stream().noneMatch(this::mayRun) || judge(mayGoOn);
+        return true;
     }
 
     private boolean mayRun(Reconciler<?> reconciler) {
@@ -227,18 +233,20 @@ public final class Engine {
     private FindingsView findingsView() {
         List<String> staleDisks = new ArrayList<>();
         List<String> notExamined = new ArrayList<>(context.exclusions.notes());
-        notExamined.addAll(cluster.gaps());
+        notExamined.addAll(cluster.gaps(kind -> true));
+        List<String> volumeNotes = new ArrayList<>(cluster.gaps(ResourceKind::isAboutVolumes));
         for (Function<Instant, ModuleContext.DiskGaps> source : context.hooks.diskGaps) {
             ModuleContext.DiskGaps gaps = source.apply(time.now());
             staleDisks.addAll(gaps.nodes());
             notExamined.addAll(gaps.notes());
+            volumeNotes.addAll(gaps.notes());
         }
         return new FindingsView(
                 time.now(),
                 incidents.open(),
                 cluster.pods.all().size(),
                 cluster.nodes.all().size(),
-                new FindingsView.Disks(cluster.reports.all().size(), List.copyOf(staleDisks)),
+                new FindingsView.Disks(cluster.reports.all().size(), List.copyOf(staleDisks), List.copyOf(volumeNotes)),
                 List.copyOf(notExamined),
                 incidents.lingering(),
                 incidents.alerts(),

@@ -51,7 +51,7 @@ record PodDetailsBuilder(ModuleContext context, ClusterState cluster) {
                 pending(suspicions, open, now),
                 peers(pod, suspicions),
                 null,
-                findingsView.notExamined());
+                findingsView.withNotesFor(List.of(pod)).notExamined());
         for (BiFunction<PodDetails, Reconciler.Result, PodDetails> part : context.hooks.podDetails) {
             details = part.apply(details, result);
         }

@@ -62,7 +62,7 @@ public abstract class Reconciler<K> {
 
     protected abstract Result reconcile(K subject);
 
-    /** False if what it concludes rests on changes that were seen, and so holds while podstall is blind. */
+    /** False if its findings rest on changes that were seen, and so stay true while the watches are out of sync. */
     protected boolean needsCurrentState() {
         return true;
     }

@@ -26,7 +26,7 @@ public final class SiblingActivity extends Reconciler<Workload> {
     private final Predicate<Pod> waits;
     private final Map<Workload, Instant> known = new HashMap<>();
 
-    /** The function gives {@link Instant#MAX} for a pod that is still active. Pods that wait are judged again when needed. */
+    /** The function gives {@link Times#NEVER} for a pod that is still active. Pods that wait are judged again when needed. */
     public SiblingActivity(ModuleContext context, Function<Pod, Instant> activeUntil, Predicate<Pod> waits) {
         super(context);
         this.activeUntil = activeUntil;

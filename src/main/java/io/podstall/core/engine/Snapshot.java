@@ -20,7 +20,7 @@ public record Snapshot(
         Guards guards,
         List<Finding> recentlyResolved) {
 
-    /** The findings with a verdict on each finding that has a repair: the executor's, or failing that a preview. */
+    /** The findings, each with the verdict on its repair: the executor's if there is one, and otherwise a preview. */
     public FindingsView withVerdicts(Map<Repair.Case.Key, Verdict> ofExecutor) {
         Map<Finding.Key, Verdict> verdicts = new HashMap<>();
         for (Repair repair : repairs) {

@@ -9,6 +9,7 @@ import io.podstall.model.findings.Verdict;
 import io.podstall.model.objects.Names;
 import io.podstall.model.objects.Namespace;
 import io.podstall.model.objects.Pod;
+import io.podstall.model.objects.Subject;
 import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,7 +28,7 @@ public record Guards(RepairSettings settings, Set<String> optedOutNamespaces, Br
 
     /** @param clockSkew how far the API server's clock is ahead of this replica's */
     public record Replica(boolean leads, boolean synced, Duration clockSkew) {
-        /** For saying what the service would do. */
+        /** Used to preview what the service would do. */
         public static final Replica IDEAL = new Replica(true, true, Duration.ZERO);
 
         public boolean clockIsOff() {
@@ -78,7 +79,7 @@ public record Guards(RepairSettings settings, Set<String> optedOutNamespaces, Br
         return ((Plan.Decline) plan).verdict(repairType);
     }
 
-    /** Why not, if a fresh read shows that a kind which the repair acts on is ignored.  */
+    /** A refusal, if a fresh read shows that the pod or its namespace ignores the kind that the repair acts on.  */
     public static Optional<Plan.Decline> ignoring(Repair.Case about, Plan.Act act, Fresh fresh) {
         List<Pod> deleted = new ArrayList<>();
         Set<Kind> kinds = new HashSet<>();
@@ -92,23 +93,21 @@ public record Guards(RepairSettings settings, Set<String> optedOutNamespaces, Br
             }
         }
         Predicate<String> covers = value -> kinds.stream().anyMatch(kind -> Ignore.mayCover(value, kind));
-        return Stream.concat(
-                        fresh.all(Namespace.class)
-                                .filter(namespace -> covers.test(namespace.ignore()))
-                                .map(Namespace::subject),
-                        Stream.concat(
-                                        deleted.stream(),
-                                        fresh.all(Pod.class)
-                                                .filter(pod -> pod.subject().equals(about.subject())))
-                                .filter(pod -> covers.test(pod.traits().ignore()))
-                                .map(Pod::subject))
+        Stream<Subject> namespaces = fresh.all(Namespace.class)
+                .filter(namespace -> covers.test(namespace.ignore()))
+                .map(Namespace::subject);
+        Stream<Pod> subject = fresh.all(Pod.class).filter(pod -> pod.subject().equals(about.subject()));
+        Stream<Subject> pods = Stream.concat(deleted.stream(), subject)
+                .filter(pod -> covers.test(pod.traits().ignore()))
+                .map(Pod::subject);
+        return Stream.concat(namespaces, pods)
                 .findFirst()
-                .map(subject -> new Plan.Decline(
+                .map(ignored -> new Plan.Decline(
                         RefusalReason.OPTED_OUT,
-                        subject.kind() + " " + subject.name() + " is annotated " + Names.IGNORE));
+                        ignored.kind() + " " + ignored.name() + " is annotated " + Names.IGNORE));
     }
 
-    /** These guards, knowing a namespace that was read afresh. */
+    /** These guards, with the opt-outs of the namespaces that were just read. */
     public Guards given(Fresh fresh) {
         Set<String> optedOut = fresh.all(Namespace.class)
                 .filter(Namespace::optedOut)

@@ -1,4 +1,4 @@
-/** Remedies, guards and budget arithmetic. Nothing here acts. */
+/** What a repair is, the guards that it must pass, and the arithmetic of budgets. Nothing here writes. */
 @NullMarked
 package io.podstall.core.repair;
 

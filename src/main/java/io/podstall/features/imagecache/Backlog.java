@@ -6,10 +6,12 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
 /**
- * What one cache has given the controller to do. All caches share its one queue, one lock and one rate limit.
+ * What one cache has given the controller to do. All caches share its one lock, its queue of ten pairs a second, and its
+ * client, which makes five requests a second. After its deadline the controller lists each unfinished pod's Events and
+ * deletes every Job, and only then writes the status.
  *
  * @param startedAt when its latest operation began
- * @param endedAt {@link Instant#MAX} while that may be running
+ * @param endedAt {@link Times#NEVER} while that may be running
  * @param pairs of an image and a node, each of which takes a turn in the queue whether or not it needs a Job
  * @param requests those still to be made for the jobs that exist: a deletion for each, and a list of Events for each unfinished pod
  * @param workedAt the last sign of work on it

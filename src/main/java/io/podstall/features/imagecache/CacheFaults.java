@@ -122,12 +122,14 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
                     Times.NEVER,
                     "it has had no status since it was created");
         }
-        if (Times.isKnown(requests.unansweredSince())) {
-            Instant until = Times.isKnown(requests.withdrawnAt())
-                    ? requests.withdrawnAt().plus(Requests.SETTLE)
+        if (Times.isKnown(requests.pending().unansweredSince())) {
+            Instant until = Times.isKnown(requests.pending().withdrawnAt())
+                    ? requests.pending().withdrawnAt().plus(Requests.SETTLE)
                     : Times.NEVER;
             return unanswered(
-                    requests.unansweredSince(), until, "no operation has begun since it was annotated or edited");
+                    requests.pending().unansweredSince(),
+                    until,
+                    "no operation has begun since it was annotated or edited");
         }
         // A controller that restarts refreshes at once, so if this was the last operation, the next refresh is still
         // due.
@@ -200,7 +202,7 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
     }
 
     private static String describe(List<CacheView.Fault> faults) {
-        Diagnosis first = faults.get(0).diagnosis();
+        JobFailure first = faults.get(0).diagnosis();
         return first.cause() + " in " + Text.count(faults.size(), "job") + ", for "
                 + some(faults, ImageCache.Failure::image) + " on " + some(faults, ImageCache.Failure::hostname)
                 + Evidence.detail(first.evidence());

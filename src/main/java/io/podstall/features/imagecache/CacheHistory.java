@@ -66,7 +66,7 @@ public final class CacheHistory {
         if (Requests.begins(cache, next)
                 && operation.isRefresh()
                 && operation.isProcessing()
-                && !requests.annotated()) {
+                && !requests.latest().annotated()) {
             controller.refreshedUnasked(operation.startedAt());
         }
         cache = next;
@@ -244,24 +244,26 @@ public final class CacheHistory {
                             node,
                             moot,
                             deletes,
-                            Diagnosis.wasFailedFast(failure, classifier));
+                            JobFailure.wasFailedFast(failure, classifier));
                 })
                 .toList();
     }
 
-    private Diagnosis diagnose(
+    private JobFailure diagnose(
             ImageCache.Failure failure, JobHistory.@Nullable Seen seen, @Nullable Node node, Classifier classifier) {
         if (seen != null && seen.succeeded) {
-            return seen.regressed ? Diagnosis.SUCCESS_OVERWRITTEN : Diagnosis.RESULT_MISSED;
+            return seen.regressed ? JobFailure.SUCCESS_OVERWRITTEN : JobFailure.RESULT_MISSED;
         }
         boolean stayedReady = node != null
                 && node.ready() == Truth.TRUE
                 && !node.readyChangedAt().isAfter(cache.operation().startedAt());
-        return seen != null && seen.diagnosis != null ? seen.diagnosis : Diagnosis.of(failure, stayedReady, classifier);
+        return seen != null && seen.diagnosis != null
+                ? seen.diagnosis
+                : JobFailure.of(failure, stayedReady, classifier);
     }
 
-    private Map<String, List<Diagnosis>> troubles() {
-        Map<String, List<Diagnosis>> troubles = new HashMap<>();
+    private Map<String, List<JobFailure>> troubles() {
+        Map<String, List<JobFailure>> troubles = new HashMap<>();
         jobs.all().forEach(seen -> {
             if (cache.operation().isProcessing() && seen.diagnosis != null && !seen.succeeded) {
                 troubles.computeIfAbsent(seen.job.hostname(), absent -> new ArrayList<>())

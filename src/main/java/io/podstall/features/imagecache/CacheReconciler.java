@@ -117,7 +117,7 @@ final class CacheReconciler extends Reconciler<String> {
         }
     }
 
-    /** Failing fast gives up what waiting might have brought, which only a retry can bring back. */
+    /** A pod that is failed early loses its chance to succeed, so a retry must be able to follow. */
     private Optional<FailCachePod> fail(CachePod pod, @Nullable CacheHistory history) {
         Detector startFailure = startFailureIn.apply(pod.pod().namespace());
         RepairSettings repair = context.settings.repair();

@@ -28,7 +28,7 @@ public record CacheView(
         ImageCache cache,
         ImageCache.@Nullable Operation last,
         List<Fault> faults,
-        Map<String, List<Diagnosis>> troubles,
+        Map<String, List<JobFailure>> troubles,
         Spread spread,
         List<Pod> pods,
         List<ImageCache> namesakes,
@@ -44,7 +44,7 @@ public record CacheView(
      */
     record Fault(
             ImageCache.Failure failure,
-            Diagnosis diagnosis,
+            JobFailure diagnosis,
             @Nullable Node node,
             boolean moot,
             boolean deletes,
@@ -89,7 +89,7 @@ public record CacheView(
                 && Times.isKnown(cache.operation().startedAt())
                 && !cache.operation().isPurge()
                 && !(memory.abortedPurge() && cache.operation().isAborted())
-                && !Times.isKnown(memory.requests().unansweredSince());
+                && !Times.isKnown(memory.requests().pending().unansweredSince());
     }
 
     /** Pulls were still running when the purge began, and nodes are not known to be rid of the images. */
@@ -97,8 +97,8 @@ public record CacheView(
         Requests requests = memory.requests();
         return cache.operation().isPurge()
                 && cache.operation().hasSucceeded()
-                && requests.overlapped()
-                && !requests.own()
+                && requests.latest().overlapped()
+                && !requests.latest().own()
                 && spread.coverage().present() + spread.coverage().unknown() > 0;
     }
 

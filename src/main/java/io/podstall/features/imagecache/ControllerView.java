@@ -31,7 +31,7 @@ record ControllerView(
         return others.run && (Backlog.isLarge(theirs) || Backlog.isLarge(cost));
     }
 
-    /** The first periodic refresh from then on, or {@link Instant#MAX} if its times are not known. */
+    /** The first periodic refresh from then on, or {@link Times#NEVER} if its times are not known. */
     Instant refreshFrom(Instant from, CacheSettings settings) {
         long period = settings.refreshFrequency().toSeconds();
         if (period == 0 || !Times.isKnown(refreshedAt)) {

@@ -18,13 +18,19 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Fails a doomed job pod at once, so that kube-fledged records the true cause and does not wait out its deadline.
+/**
+ * Fails a doomed job pod at once, so that kube-fledged records the true cause and does not wait out its deadline.
  *
- * @param reasonToWait why it is left its whole deadline if its doom may lift, or empty
+ * @param reasonToWait why a failure that may still clear is left to run to the deadline, or empty
  * @param givesWay its operation is podstall's own and holds up another, so any known failure will do
  */
 public record FailCachePod(
-        CachePod target, Diagnosis doom, Detector startFailure, Instant judgedAt, String reasonToWait, boolean givesWay)
+        CachePod target,
+        JobFailure doom,
+        Detector startFailure,
+        Instant judgedAt,
+        String reasonToWait,
+        boolean givesWay)
         implements Repair {
     public static final RepairType TYPE = RepairType.named("failCachePod", 0);
 
@@ -45,8 +51,8 @@ public record FailCachePod(
         List<Suspicion> open =
                 startFailure.inspect(target.view()).filter(suspicion -> givesWay || suspicion.holdsAt(now)).stream()
                         .toList();
-        return Diagnosis.of(target, open)
-                .filter(doom -> !givesWay || doom.nature() != Diagnosis.Nature.UNKNOWN)
+        return JobFailure.of(target, open)
+                .filter(doom -> !givesWay || doom.nature() != JobFailure.Nature.UNKNOWN)
                 .map(doom -> new FailCachePod(target, doom, startFailure, now, reasonToWait, givesWay));
     }
 
@@ -63,33 +69,33 @@ public record FailCachePod(
 
     @Override
     public Plan plan(Instant now) {
-        return target.objection().orElseGet(() -> {
-            Pod pod = target.pod();
-            if (target.owner() == CachePod.Owner.GONE) {
-                return new Plan.Decline(RefusalReason.NOT_A_CACHE_JOB, "its Job no longer exists");
-            }
-            if (target.succeeded()) {
-                return new Plan.Decline(
-                        RefusalReason.HAS_RUN,
-                        "its job was seen Succeeded, and failing it would overwrite that result");
-            }
-            if (target.hasRun()) {
-                return new Plan.Decline(RefusalReason.HAS_RUN, "a container runs, or the main one has run");
-            }
-            if (!doom.isDoom() && !givesWay) {
-                return new Plan.Decline(
-                        RefusalReason.MAY_PASS, doom.cause() + " may pass, so it is left to the kubelet");
-            }
-            if (mayCost() && !reasonToWait.isEmpty()) {
-                return new Plan.Decline(
-                        RefusalReason.MAY_PASS, doom.cause() + " may pass before the deadline, and " + reasonToWait);
-            }
-            // The retry that makes up for it would be held back by the breaker.
-            boolean respectsBreaker = mayCost() && (givesWay || doom.nature() != Diagnosis.Nature.NODE_LOST);
-            Write write = new Write.FailPod(pod, doom.cause(), Text.clip(doom.evidence(), MAX_MESSAGE), now);
-            return new Plan.Act(
-                    "fail the pod with reason " + doom.cause(), doom.cause(), List.of(write), respectsBreaker, null);
-        });
+        return target.objection().orElseGet(() -> planToFail(now));
+    }
+
+    private Plan planToFail(Instant now) {
+        Pod pod = target.pod();
+        if (target.owner() == CachePod.Owner.GONE) {
+            return new Plan.Decline(RefusalReason.NOT_A_CACHE_JOB, "its Job no longer exists");
+        }
+        if (target.succeeded()) {
+            return new Plan.Decline(
+                    RefusalReason.HAS_RUN, "its job was seen Succeeded, and failing it would overwrite that result");
+        }
+        if (target.hasRun()) {
+            return new Plan.Decline(RefusalReason.HAS_RUN, "a container runs, or the main one has run");
+        }
+        if (!doom.isDoom() && !givesWay) {
+            return new Plan.Decline(RefusalReason.MAY_PASS, doom.cause() + " may pass, so it is left to the kubelet");
+        }
+        if (mayCost() && !reasonToWait.isEmpty()) {
+            return new Plan.Decline(
+                    RefusalReason.MAY_PASS, doom.cause() + " may pass before the deadline, and " + reasonToWait);
+        }
+        // The retry that makes up for it would be held back by the breaker.
+        boolean respectsBreaker = mayCost() && (givesWay || doom.nature() != JobFailure.Nature.NODE_LOST);
+        Write write = new Write.FailPod(pod, doom.cause(), Text.clip(doom.evidence(), MAX_MESSAGE), now);
+        return new Plan.Act(
+                "fail the pod with reason " + doom.cause(), doom.cause(), List.of(write), respectsBreaker, null);
     }
 
     /** Waiting might have brought a success. */

@@ -32,9 +32,10 @@ record FailFast(boolean heldUp, boolean givesWay, boolean large, boolean old, In
         Requests requests = view.memory().requests();
         ControllerView controller = view.memory().controller();
         Instant dequeuedAt = controller.queuedUntil().minus(Backlog.BURST);
-        Instant skipsRefreshAt =
-                requests.own() && !operation.isPurge() ? controller.refreshAfter(operation, settings) : Times.NEVER;
-        boolean givesWay = (requests.own() && requests.editDropped()) || !now.isBefore(skipsRefreshAt);
+        Instant skipsRefreshAt = requests.latest().own() && !operation.isPurge()
+                ? controller.refreshAfter(operation, settings)
+                : Times.NEVER;
+        boolean givesWay = (requests.latest().own() && requests.owed().editDropped()) || !now.isBefore(skipsRefreshAt);
         Instant oldAt = operation
                 .startedAt()
                 .plus(MAX_DELAY)

@@ -32,7 +32,7 @@ final class JobHistory {
         final Instant createdAt;
 
         @Nullable
-        Diagnosis diagnosis;
+        JobFailure diagnosis;
 
         boolean succeeded;
         /** It left the phase Succeeded, or another pod of its job came after it. */
@@ -107,8 +107,8 @@ final class JobHistory {
 
     /** A pod that has finished or is being deleted shows less than it did, so only a live one can clear its diagnosis. */
     void diagnosed(CachePod pod, List<Suspicion> suspicions) {
-        Optional<Diagnosis> known =
-                Diagnosis.of(pod, suspicions).filter(found -> found.nature() != Diagnosis.Nature.UNKNOWN);
+        Optional<JobFailure> known =
+                JobFailure.of(pod, suspicions).filter(found -> found.nature() != JobFailure.Nature.UNKNOWN);
         boolean live = !pod.pod().phase().isTerminal() && pod.pod().deletion() == null;
         if (known.isPresent() || live) {
             seen(pod.pod(), pod.job()).diagnosis = known.orElse(null);
@@ -117,11 +117,11 @@ final class JobHistory {
         if (!live || !pod.isAwaited()) {
             return;
         }
-        Diagnosis failure = pod.hasRun() ? null : known.orElse(null);
+        JobFailure failure = pod.hasRun() ? null : known.orElse(null);
         if (failure == null) {
             sound.add(pod.pod().uid());
         }
-        boolean isRefused = failure != null && failure.nature() == Diagnosis.Nature.PULL_REFUSED;
+        boolean isRefused = failure != null && failure.nature() == JobFailure.Nature.PULL_REFUSED;
         if (isRefused) {
             refused.add(pod.pod().uid());
         }

@@ -5,44 +5,92 @@ import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
 
-/**
- * What has been asked of the controller for one cache, and what became of it. Only watching shows this.
- *
- * @param triggeredAt when an annotation last appeared that has not begun an operation
- * @param unansweredSince when it was first asked for something that it has not begun
- * @param withdrawnAt when the annotation of that request was removed, as it is just before it is added again
- * @param annotated the latest operation was asked for by an annotation
- * @param overlapped it began while another was Processing, which spoils the results of both
- * @param editDropped the spec was edited while it was Processing, which the controller ignores
- * @param purgeWanted the last thing that was asked for is a purge
- * @param own podstall asked for it
- */
-record Requests(
-        Instant triggeredAt,
-        Instant unansweredSince,
-        Instant withdrawnAt,
-        boolean annotated,
-        boolean overlapped,
-        boolean editDropped,
-        boolean purgeWanted,
-        boolean own) {
+/** What has been asked of the controller for one cache, and what became of it. Only watching shows this. */
+record Requests(Pending pending, Latest latest, Owed owed) {
     /** The controller begins an operation at once, however full its queue, so this is ample. */
     static final Duration PICK_UP = Duration.ofMinutes(1);
-
     /** The controller removes its annotation just after it writes a result, and takes a moment to see a new one. */
     static final Duration SETTLE = Duration.ofSeconds(3);
 
-    /** The annotation stays until the result is written, so a retry is still known for podstall's after it restarts. */
+    /**
+     * A request that has not begun an operation yet.
+     *
+     * @param triggeredAt when it was last made
+     * @param unansweredSince when it was first made
+     * @param withdrawnAt when its annotation was removed, which also happens just before it is added again
+     */
+    record Pending(Instant triggeredAt, Instant unansweredSince, Instant withdrawnAt) {
+        static final Pending NONE = new Pending(Times.UNKNOWN, Times.UNKNOWN, Times.UNKNOWN);
+
+        Pending edited(Instant now) {
+            return new Pending(now, Times.orElse(unansweredSince, now), Times.UNKNOWN);
+        }
+
+        /** An annotation that comes back at once is still the same request. */
+        Pending annotated(Instant now) {
+            boolean wasGivenUp = Times.isKnown(withdrawnAt) && !now.isBefore(withdrawnAt.plus(SETTLE));
+            return (wasGivenUp ? NONE : this).edited(now);
+        }
+
+        Pending withdrawn(Instant now) {
+            return new Pending(triggeredAt, unansweredSince, now);
+        }
+
+        boolean isRecent(Instant now) {
+            return now.isBefore(triggeredAt.plus(SETTLE.multipliedBy(3)));
+        }
+    }
+
+    /**
+     * How the latest operation began.
+     *
+     * @param annotated an annotation asked for it
+     * @param own podstall asked for it
+     * @param overlapped another was still Processing, which spoils the results of both
+     */
+    record Latest(boolean annotated, boolean own, boolean overlapped) {}
+
+    /** What the user last asked for, where the cache's status may not show it. */
+    enum Owed {
+        NOTHING,
+        /** The spec was edited while the cache was Processing, and the controller ignores such edits. */
+        EDIT,
+        PURGE,
+        EDIT_THEN_PURGE;
+
+        boolean editDropped() {
+            return this == EDIT || this == EDIT_THEN_PURGE;
+        }
+
+        boolean purgeWanted() {
+            return this == PURGE || this == EDIT_THEN_PURGE;
+        }
+
+        Owed withPurge() {
+            return editDropped() ? EDIT_THEN_PURGE : PURGE;
+        }
+
+        Owed withoutPurge() {
+            return editDropped() ? EDIT : NOTHING;
+        }
+
+        Owed withoutEdit() {
+            return purgeWanted() ? PURGE : NOTHING;
+        }
+    }
+
+    /** The annotation stays until the result is written, so podstall recognises its own retry after a restart. */
     static Requests first(ImageCache cache) {
         ImageCache.Operation operation = cache.operation();
         boolean own = operation.isProcessing()
                 && (operation.isRefresh() || operation.isPurge())
                 && cache.ownTriggers().contains(triggerOf(operation));
-        return new Requests(Times.UNKNOWN, Times.UNKNOWN, Times.UNKNOWN, own, false, false, operation.isPurge(), own);
+        Latest latest = new Latest(/* annotated= */ own, own, /* overlapped= */ false);
+        return new Requests(Pending.NONE, latest, operation.isPurge() ? Owed.PURGE : Owed.NOTHING);
     }
 
     private static String triggerOf(ImageCache.Operation operation) {
-        return operation.isPurge() ? Names.PURGE_CACHE : Names.REFRESH_CACHE;
+        return (operation.isPurge() ? Trigger.PURGE : Trigger.REFRESH).annotation;
     }
 
     static boolean begins(ImageCache before, ImageCache after) {
@@ -52,78 +100,53 @@ record Requests(
     }
 
     Requests after(ImageCache before, ImageCache after, Instant now) {
-        Requests asked = edited(before, after, now).annotated(before, after, now);
-        return begins(before, after) ? asked.begun(before, after, now) : asked;
+        Requests asked = afterEdit(before, after, now).afterAnnotations(before, after, now);
+        return begins(before, after) ? asked.afterBeginning(before, after, now) : asked;
     }
 
-    private Requests edited(ImageCache before, ImageCache after, Instant now) {
+    private Requests afterEdit(ImageCache before, ImageCache after, Instant now) {
         ImageCache.Operation operation = before.operation();
         if (after.groups().equals(before.groups())) {
             return this;
         }
         if (!operation.isProcessing()) {
-            return new Requests(
-                    now, Times.orElse(unansweredSince, now), Times.UNKNOWN, annotated, overlapped, false, false, own);
+            return new Requests(pending.edited(now), latest, Owed.NOTHING);
         }
-        // The user's purge stands. Without podstall's, the edit would have counted.
-        boolean counts = !operation.isPurge() || own;
-        return new Requests(
-                triggeredAt, unansweredSince, withdrawnAt, annotated, overlapped, counts, purgeWanted && !counts, own);
+        // A purge that the user began wins over the edit. One that podstall began must not.
+        boolean usersPurgeRuns = operation.isPurge() && !latest.own();
+        return new Requests(pending, latest, usersPurgeRuns ? owed.withoutEdit() : Owed.EDIT);
     }
 
-    private Requests annotated(ImageCache before, ImageCache after, Instant now) {
-        boolean purges = appears(Names.PURGE_CACHE, before, after)
-                || (appears(Names.PURGE_PENDING, after, before)
-                        && after.triggers().contains(Names.PURGE_CACHE));
-        if (purges || appears(Names.REFRESH_CACHE, before, after)) {
-            boolean stands = Times.isKnown(unansweredSince)
-                    && (!Times.isKnown(withdrawnAt) || now.isBefore(withdrawnAt.plus(SETTLE)));
-            return new Requests(
-                    now,
-                    stands ? unansweredSince : now,
-                    Times.UNKNOWN,
-                    annotated,
-                    overlapped,
-                    editDropped,
-                    purges,
-                    own);
+    private Requests afterAnnotations(ImageCache before, ImageCache after, Instant now) {
+        boolean purgeRenewed = has(before, Names.PURGE_PENDING) && !has(after, Names.PURGE_PENDING);
+        if (has(after, Names.PURGE_CACHE) && (!has(before, Names.PURGE_CACHE) || purgeRenewed)) {
+            return new Requests(pending.annotated(now), latest, owed.withPurge());
         }
-        if (!after.triggers().containsAll(before.triggers())) {
-            boolean cancelled = appears(Names.PURGE_CACHE, after, before)
-                    && !after.operation().isPurge();
-            return new Requests(
-                    triggeredAt,
-                    unansweredSince,
-                    now,
-                    annotated,
-                    overlapped,
-                    editDropped,
-                    purgeWanted && !cancelled,
-                    own);
+        if (has(after, Names.REFRESH_CACHE) && !has(before, Names.REFRESH_CACHE)) {
+            return new Requests(pending.annotated(now), latest, owed.withoutPurge());
         }
-        return this;
+        if (after.triggers().containsAll(before.triggers())) {
+            return this;
+        }
+        boolean purgeCancelled = has(before, Names.PURGE_CACHE)
+                && !has(after, Names.PURGE_CACHE)
+                && !after.operation().isPurge();
+        return new Requests(pending.withdrawn(now), latest, purgeCancelled ? owed.withoutPurge() : owed);
     }
 
-    private Requests begun(ImageCache before, ImageCache after, Instant now) {
+    private Requests afterBeginning(ImageCache before, ImageCache after, Instant now) {
         ImageCache.Operation operation = after.operation();
         String trigger = triggerOf(operation);
-        // A controller that has been away refreshes unasked, whatever annotations it finds.
-        // A leftover annotation does not ask for an edit's operation.
-        boolean asked = !operation.isUpdate()
-                && now.isBefore(triggeredAt.plus(SETTLE.multipliedBy(3)))
-                && after.triggers().contains(trigger);
+        // An old annotation is not what began it: the controller also refreshes unasked, and updates after an edit.
+        boolean annotated = !operation.isUpdate() && pending.isRecent(now) && has(after, trigger);
+        boolean own = (annotated || operation.isPurge()) && after.ownTriggers().contains(trigger);
+        boolean overlapped = before.operation().isProcessing() && operation.isProcessing();
+        boolean purgeWanted = operation.isPurge() || (owed.purgeWanted() && !operation.isUpdate());
         return new Requests(
-                Times.UNKNOWN,
-                Times.UNKNOWN,
-                Times.UNKNOWN,
-                asked,
-                before.operation().isProcessing() && operation.isProcessing(),
-                false,
-                operation.isPurge() || (purgeWanted && !operation.isUpdate()),
-                (asked || operation.isPurge()) && after.ownTriggers().contains(trigger));
+                Pending.NONE, new Latest(annotated, own, overlapped), purgeWanted ? Owed.PURGE : Owed.NOTHING);
     }
 
-    private static boolean appears(String annotation, ImageCache before, ImageCache after) {
-        return after.triggers().contains(annotation) && !before.triggers().contains(annotation);
+    private static boolean has(ImageCache cache, String annotation) {
+        return cache.triggers().contains(annotation);
     }
 }

@@ -115,7 +115,7 @@ record RetryCache(CacheView view, Purpose purpose, RepairSettings settings, Cach
     private boolean purges() {
         return switch (purpose) {
             case AFTER_FAILURE, MAKE_UP ->
-                view.lastWasPurge() && !view.memory().requests().editDropped();
+                view.lastWasPurge() && !view.memory().requests().owed().editDropped();
             case AFTER_LOST_PURGE -> true;
             case AFTER_FALSE_SUCCESS, WARM_NODES -> false;
         };
@@ -124,13 +124,13 @@ record RetryCache(CacheView view, Purpose purpose, RepairSettings settings, Cach
     private Optional<Plan> objectionToPurge(boolean purges) {
         Requests requests = view.memory().requests();
         if (purges) {
-            return requests.purgeWanted()
+            return requests.owed().purgeWanted()
                     ? Optional.empty()
                     : Plan.decline(
                             RefusalReason.CAUSE_UNKNOWN,
                             "the purge was not seen to be the last thing that was asked for, so it may not be wanted any more");
         }
-        boolean superseded = requests.editDropped() && !requests.purgeWanted();
+        boolean superseded = requests.owed().editDropped() && !requests.owed().purgeWanted();
         return !superseded && (view.lastWasPurge() || view.cache().triggers().contains(Names.PURGE_CACHE))
                 ? Plan.decline(
                         RefusalReason.PURGED,
@@ -184,7 +184,7 @@ record RetryCache(CacheView view, Purpose purpose, RepairSettings settings, Cach
 
     private Optional<Plan> objectionTo(CacheView.Fault fault, boolean purges) {
         String where = fault.failure().image() + " on " + fault.failure().hostname();
-        Diagnosis.Nature nature = fault.diagnosis().nature();
+        JobFailure.Nature nature = fault.diagnosis().nature();
         Node node = fault.node();
         if (fault.moot()) {
             return Optional.empty();
@@ -195,8 +195,8 @@ record RetryCache(CacheView view, Purpose purpose, RepairSettings settings, Cach
         }
         // With no periodic refresh the last try decides for good, so podstall's must be the last.
         boolean lastTry = controller.refreshFrequency().isZero()
-                && !view.memory().requests().own();
-        if (nature == Diagnosis.Nature.PERMANENT || (nature == Diagnosis.Nature.PULL_REFUSED && !lastTry)) {
+                && !view.memory().requests().latest().own();
+        if (nature == JobFailure.Nature.PERMANENT || (nature == JobFailure.Nature.PULL_REFUSED && !lastTry)) {
             return Plan.decline(RefusalReason.PERMANENT_CAUSE, fault.diagnosis().cause() + " would recur for " + where);
         }
         if (node != null && node.ready() != Truth.TRUE) {
@@ -205,7 +205,7 @@ record RetryCache(CacheView view, Purpose purpose, RepairSettings settings, Cach
                     "node " + node.name() + " is not Ready, and would be sent a job again");
         }
         // A pull that shows no cause was most likely slow, but a deletion has nothing to be slow about.
-        return nature == Diagnosis.Nature.UNKNOWN && purges
+        return nature == JobFailure.Nature.UNKNOWN && purges
                 ? Plan.decline(RefusalReason.CAUSE_UNKNOWN, "nothing says why the deletion of " + where + " failed")
                 : Optional.empty();
     }

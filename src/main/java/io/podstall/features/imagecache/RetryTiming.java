@@ -23,7 +23,7 @@ record RetryTiming(CacheView view, CacheSettings settings) {
                         memory.changedAt(),
                         memory.workedAt(),
                         notBefore,
-                        memory.requests().triggeredAt().plus(Requests.PICK_UP))
+                        memory.requests().pending().triggeredAt().plus(Requests.PICK_UP))
                 .plus(Requests.SETTLE);
         if (now.isBefore(settled)) {
             return Optional.of(Plan.Decline.until(settled, "when the controller has settled"));
@@ -46,7 +46,7 @@ record RetryTiming(CacheView view, CacheSettings settings) {
                 .plus(settings.pullDeadline())
                 .plus(Backlog.timeFor(2L * view.pods().size()))
                 .plus(Requests.PICK_UP);
-        if (!view.memory().requests().overlapped() || operation.isAborted()) {
+        if (!view.memory().requests().latest().overlapped() || operation.isAborted()) {
             return jobsEnd;
         }
         // The later of the two may wait in the queue yet, with no job to show for it.
@@ -65,7 +65,12 @@ record RetryTiming(CacheView view, CacheSettings settings) {
                 : Optional.empty();
     }
 
-    /** @param mayGiveWay podstall can end its operation early, by failing the pods */
+    /**
+     * A retry waits while other caches have much work left, or have any and the retry would be large itself. It is also left
+     * to a periodic refresh that would come while it runs.
+     *
+     * @param mayGiveWay podstall can end its operation early, by failing the pods
+     */
     Optional<Plan> objectionToLoad(boolean purges, boolean mayGiveWay, Instant now) {
         ControllerView controller = view.memory().controller();
         Spread spread = view.spread();

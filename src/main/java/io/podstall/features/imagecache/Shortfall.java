@@ -23,13 +23,13 @@ enum Shortfall {
     static Optional<Shortfall> of(CacheView view, CacheSettings controller) {
         ImageCache.Operation operation = view.cache().operation();
         Requests requests = view.memory().requests();
-        if (requests.editDropped()) {
+        if (requests.owed().editDropped()) {
             return Optional.of(EDIT_DROPPED);
         }
         if (!operation.isOver()) {
             return Optional.empty();
         }
-        boolean extraRefresh = requests.annotated() && !view.lastWasPurge();
+        boolean extraRefresh = requests.latest().annotated() && !view.lastWasPurge();
         Instant refreshAt = view.memory().controller().refreshAfter(operation, controller);
         // One that gave way to the refresh was also failed early, but only this kind has its retries counted.
         if (extraRefresh && operation.hasFailed() && !refreshAt.isAfter(operation.endedAt())) {
@@ -38,7 +38,7 @@ enum Shortfall {
         if (view.faults().stream().anyMatch(Shortfall::mayHavePassed)) {
             return Optional.of(FAILED_EARLY);
         }
-        return extraRefresh && requests.overlapped() ? Optional.of(OVERLAPPED) : Optional.empty();
+        return extraRefresh && requests.latest().overlapped() ? Optional.of(OVERLAPPED) : Optional.empty();
     }
 
     private static boolean mayHavePassed(CacheView.Fault fault) {
@@ -53,7 +53,7 @@ enum Shortfall {
     /** Left alone, the controller would be doing this work or have done it, so it does not wait for other caches. */
     boolean isOverdue(CacheView view, CacheSettings controller, Instant now) {
         return switch (this) {
-            case EDIT_DROPPED -> view.memory().requests().own();
+            case EDIT_DROPPED -> view.memory().requests().latest().own();
             case FAILED_EARLY -> now.isBefore(view.cache().operation().endedAt().plus(controller.pullDeadline()));
             case REFRESH_SKIPPED -> true;
             case OVERLAPPED -> false;

@@ -35,7 +35,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Restarts the operation of a cache that is stuck in Processing, having cut each job's pods to one.
+ * Restarts the operation of a cache that is stuck in Processing, after cutting each job's pods to one.
+ *
+ * <p>A cache is wedged once a margin has passed since both its deadline and the controller's last sign of work, plus the
+ * time of the requests that all caches' jobs still need. A job's pod that is made or deleted, or a status that changes, is
+ * a sign of work, whichever cache it belongs to.
  *
  * @param mayForce forceDeletePod is not disabled
  * @param jobs the names of the Jobs that the cache controls; null until they have been read
@@ -60,11 +64,12 @@ record UnwedgeCache(
                 view, settings, mayForce, view.pods(), view.memory().newestPodAt(), null);
     }
 
-    /** The controller was seen to end the operation, so only the result is missing. Of two at once, one may still run. */
+    /** The jobs have finished and been deleted, so only the result is missing. This assumes that only the controller deletes
+     * them. If two operations overlapped, the other may still be running. */
     boolean hasEnded() {
         return view.memory().jobsClearedAway()
                 && (jobs == null || jobs.isEmpty())
-                && !view.memory().requests().overlapped();
+                && !view.memory().requests().latest().overlapped();
     }
 
     /** When the result was due. The controller's deadline begins only once the last of its jobs has left the queue. */
@@ -143,8 +148,12 @@ record UnwedgeCache(
         if (now.isBefore(due)) {
             return Plan.Decline.until(due, "when the controller will have been idle for too long");
         }
-        Instant pickedUp =
-                view.memory().requests().triggeredAt().plus(Requests.PICK_UP).plus(Requests.SETTLE);
+        Instant pickedUp = view.memory()
+                .requests()
+                .pending()
+                .triggeredAt()
+                .plus(Requests.PICK_UP)
+                .plus(Requests.SETTLE);
         if (now.isBefore(pickedUp)) {
             return Plan.Decline.until(pickedUp, "as the controller may yet take up its annotation");
         }
@@ -182,20 +191,19 @@ record UnwedgeCache(
                 pace);
     }
 
-    /** One that is terminating already would stay for as long as its node is away, so only force removes it. A kubelet that is there is left to tear its own pods down. */
+    /** A pod that is already terminating goes only by force. That is left to its kubelet, if one is tearing it down. */
     private boolean mayCut(Pod pod, Instant now) {
         Pod.Deletion deletion = pod.deletion();
-        return deletion == null
-                || (mayForce
-                        && deletion.deadline().isBefore(now)
-                        && !pod.hasRunningContainer()
-                        && (CachePod.isUntouched(pod)
-                                || !view.memory()
-                                        .reachableHosts()
-                                        .contains(requireNonNull(pod.traits().cacheJob())
-                                                .hostname()))
-                        && !pod.traits().claimsDevices()
-                        && pod.traits().remoteVolume().isEmpty());
+        if (deletion == null) {
+            return true;
+        }
+        String host = requireNonNull(pod.traits().cacheJob()).hostname();
+        boolean kubeletIsAtWork =
+                !CachePod.isUntouched(pod) && view.memory().reachableHosts().contains(host);
+        boolean holdsSomething = pod.hasRunningContainer()
+                || pod.traits().claimsDevices()
+                || !pod.traits().remoteVolume().isEmpty();
+        return mayForce && deletion.deadline().isBefore(now) && !kubeletIsAtWork && !holdsSomething;
     }
 
     @Override
@@ -214,14 +222,12 @@ record UnwedgeCache(
         List<Job> own = fresh.all(Job.class)
                 .filter(job -> job.ownerUid().equals(view.cache().subject().uid()))
                 .toList();
-        return Optional.of(view)
-                .filter(seen -> seen.isUnchangedIn(fresh))
-                .map(same -> new UnwedgeCache(
-                        view,
-                        settings,
-                        mayForce,
-                        fresh.all(Pod.class).toList(),
-                        own.stream().map(Job::createdAt).reduce(newestJobAt, Times::latest),
-                        own.stream().map(job -> job.subject().name()).collect(Collectors.toSet())));
+        if (!view.isUnchangedIn(fresh)) {
+            return Optional.empty();
+        }
+        Instant newest = own.stream().map(Job::createdAt).reduce(newestJobAt, Times::latest);
+        Set<String> names = own.stream().map(job -> job.subject().name()).collect(Collectors.toSet());
+        return Optional.of(
+                new UnwedgeCache(view, settings, mayForce, fresh.all(Pod.class).toList(), newest, names));
     }
 }

@@ -1,12 +1,12 @@
 package io.podstall.features.regression;
 
-import io.podstall.core.explain.Meaning;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.core.detect.Classifier;
 import io.podstall.core.engine.FeatureModule;
 import io.podstall.core.engine.ModuleContext;
 import io.podstall.core.explain.Clues;
+import io.podstall.core.explain.Meaning;
 import io.podstall.core.explain.PasteReader;
 import io.podstall.core.explain.PastedMessage;
 import io.podstall.model.findings.Evidence;

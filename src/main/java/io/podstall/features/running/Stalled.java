@@ -40,7 +40,7 @@ import java.util.stream.Collectors;
 /**
  * A pod whose containers run, and that gets no further.
  *
- * @param servedUntil until when a pod of the same revision was Ready; {@link Instant#MAX} if one still is
+ * @param servedUntil until when a pod of the same revision was Ready; {@link Times#NEVER} if one still is
  */
 record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) implements Detector {
     /** After its probes' allowance, time for one to pass and for the status to say so. */

@@ -21,7 +21,7 @@ interface Surroundings {
         return Times.UNKNOWN;
     }
 
-    /** Until when a pod of the same revision had a node. {@link Instant#MAX} if one still has. */
+    /** Until when a pod of the same revision had a node. {@link Times#NEVER} if one still has. */
     default Instant siblingsRanUntil(Workload workload) {
         return Times.UNKNOWN;
     }

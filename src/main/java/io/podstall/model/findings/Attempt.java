@@ -10,9 +10,9 @@ public record Attempt(
     /**
      * Attempts are bounded by their sort, so that a flood of refusals or of node labels pushes out nothing else.
      *
-     * @param blind it was refused because podstall could not see the cluster, which says nothing of its subject
+     * @param notSynced it was refused because podstall could not see the cluster, which says nothing of its subject
      */
-    public record Sort(RepairType repairType, boolean done, boolean blind) {}
+    public record Sort(RepairType repairType, boolean done, boolean notSynced) {}
 
     public Sort sort() {
         return new Sort(

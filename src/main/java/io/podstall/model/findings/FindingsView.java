@@ -1,6 +1,8 @@
 package io.podstall.model.findings;
 
+import io.podstall.model.objects.Pod;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +34,9 @@ public record FindingsView(
      *
      * @param reports how many nodes have a report
      * @param stale the nodes that are up but whose report is old, or tells of a scan that failed
+     * @param notes the lines of {@code notExamined} that are about disks, claims and attachments
      */
-    public record Disks(int reports, List<String> stale) {}
+    public record Disks(int reports, List<String> stale, List<String> notes) {}
 
     public List<Finding> findings() {
         return incidents.stream()
@@ -61,16 +64,26 @@ public record FindingsView(
         return new FindingsView(at, kept, amongPods, nodes, disks, notExamined, List.of(), List.of(), ignoredPods);
     }
 
+    /** For a question about these pods alone. The notes on volumes are left out, unless a volume could hold one of them up. */
+    public FindingsView withNotesFor(Collection<Pod> asked) {
+        if (asked.stream().anyMatch(FindingsView::mayWaitForVolume)) {
+            return this;
+        }
+        return withNotes(notExamined.stream()
+                .filter(note -> !disks.notes().contains(note))
+                .toList());
+    }
+
+    private static boolean mayWaitForVolume(Pod pod) {
+        return pod.deletion() != null
+                || (!pod.hasEverStarted() && !pod.traits().claims().isEmpty());
+    }
+
     public FindingsView noting(List<String> gaps) {
-        return new FindingsView(
-                at,
-                incidents,
-                pods,
-                nodes,
-                disks,
-                Stream.concat(gaps.stream(), notExamined.stream()).toList(),
-                lingering,
-                alerts,
-                ignoredPods);
+        return withNotes(Stream.concat(gaps.stream(), notExamined.stream()).toList());
+    }
+
+    private FindingsView withNotes(List<String> notes) {
+        return new FindingsView(at, incidents, pods, nodes, disks, notes, lingering, alerts, ignoredPods);
     }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param gone the input goes on to show its removal
  * @param findings those that are open
- * @param pending faults that will become findings if they last, or with {@link Instant#MAX} that will not
+ * @param pending faults that will become findings if they last, or with {@link Times#NEVER} that will not
  * @param forcing whether its deletion could safely be forced; null unless it is being deleted
  */
 public record PodDetails(

@@ -73,6 +73,14 @@ public enum RefusalReason {
         };
     }
 
+    /** Only the agent's sweep gives it, so the service has no counter for it. */
+    public boolean isOnlyTheAgents() {
+        return switch (this) {
+            case STILL_MOUNTED, HOLDS_DATA, NO_MOUNT_PROPAGATION, STILL_STAGED, NOTHING_TO_REMOVE, DISK_ERROR -> true;
+            default -> false;
+        };
+    }
+
     @Override
     public String toString() {
         return label;

@@ -7,7 +7,7 @@ import java.time.Instant;
 /**
  * When waiting can no longer help. A finding without this can pass at any time.
  *
- * @param failedAt its last failed try, which must be no earlier than {@code until}; {@link Instant#MAX} if no try could end otherwise
+ * @param failedAt its last failed try, which must be no earlier than {@code until}; {@link Times#NEVER} if no try could end otherwise
  */
 public record WaitDeadline(Instant until, Instant failedAt) implements Fact {
     public static final WaitDeadline NONE = until(Times.UNKNOWN);

@@ -67,4 +67,8 @@ public enum ResourceKind {
     public boolean namespaced() {
         return namespaced;
     }
+
+    public boolean isAboutVolumes() {
+        return this == NODE_REPORT || this == ATTACHMENT || this == CLAIM;
+    }
 }

@@ -90,7 +90,7 @@ final class ActionList {
                 all.stream().takeWhile(attempt -> !attempt.sort().done()).toList();
         if (present == null || present.outcome() == Verdict.Outcome.DONE) {
             return sinceMade.stream()
-                    .filter(attempt -> !attempt.sort().blind())
+                    .filter(attempt -> !attempt.sort().notSynced())
                     .findFirst()
                     .map(last -> new Entry(last, false));
         }

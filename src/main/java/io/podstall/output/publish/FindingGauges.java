@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The gauges that follow from an findings. They are set just before each scrape. */
+/** The gauges that follow from the findings. They are set just before each scrape. */
 public final class FindingGauges {
     private final AtomicInteger pods = new AtomicInteger();
     private final AtomicInteger ignored = new AtomicInteger();
@@ -39,7 +39,7 @@ public final class FindingGauges {
                         "namespace_findings",
                         "Open findings in a namespace.",
                         countBy("namespace", finding -> finding.subject().namespace())),
-                assessment -> alerts.set(assessment.alerts()));
+                all -> alerts.set(all.alerts()));
     }
 
     public void set(FindingsView findingsView) {

@@ -113,9 +113,9 @@ final class HttpVerticle extends VerticleBase {
             unsent.send(request, Reply.error(405, "podstall's API is read-only").with("Allow", "GET, HEAD"));
         } else if (routing.statusCode() == 500 || routing.failure() instanceof HttpException) {
             unsent.send(request, replyTo(routing.failure()));
-        } else if (request.uri().startsWith("/")) {
-            // The router turns away a request without a Host header, which hand-written probes often lack.
-            routing.reroute(request.uri());
+        } else if (request.authority() == null) {
+            unsent.send(request, Reply.error(400, "the request has no Host header"));
+
         } else {
             otherPaths.handle(routing);
         }

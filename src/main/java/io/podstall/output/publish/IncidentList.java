@@ -34,7 +34,7 @@ final class IncidentList {
         Object json() {
             return JsonMap.of(lingering ? JsonReport.ofLingering(incident) : JsonReport.of(incident))
                     .with("matches", matches.size())
-                    .with("example", JsonMap.of(matches.get(0).subject()));
+                    .with("example", matches.get(0).subject());
         }
     }
 

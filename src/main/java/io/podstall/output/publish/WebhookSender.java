@@ -1,6 +1,5 @@
 package io.podstall.output.publish;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.podstall.codec.FileErrors;
@@ -19,18 +18,16 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
+import org.apache.commons.codec.digest.HmacAlgorithms;
+import org.apache.commons.codec.digest.HmacUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,13 +38,12 @@ final class WebhookSender {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final int MAX_QUEUED = 10_000;
     private static final int MAX_PER_DELIVERY = 100;
-    private static final String HMAC = "HmacSHA256";
 
     private record Delivery(String id, String body, int signals) {}
 
     private final Vertx vertx;
     private final URI url;
-    private final @Nullable SecretKeySpec key;
+    private final @Nullable HmacUtils signer;
     private final HttpClient client;
     private final Backoff backoff = new Backoff(Duration.ofMillis(500), Duration.ofMinutes(1));
     private final Map<String, Runnable> results = new HashMap<>();
@@ -61,7 +57,7 @@ final class WebhookSender {
     WebhookSender(Vertx vertx, PublishSettings.Webhook webhook, String number, Meters meters) {
         this.vertx = vertx;
         this.url = webhook.url();
-        this.key = webhook.secretFile() == null ? null : keyIn(webhook.secretFile());
+        this.signer = webhook.secretFile() == null ? null : signerFor(webhook.secretFile());
         this.client = vertx.createHttpClient(new HttpClientOptions().setConnectTimeout((int) TIMEOUT.toMillis()));
         for (String result : List.of("delivered", "failed", "rejected", "dropped")) {
             results.put(
@@ -76,13 +72,13 @@ final class WebhookSender {
         }
     }
 
-    private static SecretKeySpec keyIn(Path file) {
+    private static HmacUtils signerFor(Path file) {
         try {
             String secret = Files.readString(file).strip();
             if (secret.isEmpty()) {
                 throw new BadInputException("the webhook secret in " + file + " is empty");
             }
-            return new SecretKeySpec(secret.getBytes(UTF_8), HMAC);
+            return new HmacUtils(HmacAlgorithms.HMAC_SHA_256, secret);
         } catch (IOException e) {
             throw FileErrors.unreadable("the webhook secret " + file, e);
         }
@@ -90,10 +86,13 @@ final class WebhookSender {
 
     void offer(SignalChanges changes) {
         queue.putAll(changes.byKey());
-        for (Iterator<Object> oldest = queue.values().iterator(); queue.size() > MAX_QUEUED; count("dropped")) {
+        Iterator<Object> oldest = queue.values().iterator();
+        while (queue.size() > MAX_QUEUED) {
             oldest.next();
             oldest.remove();
+            count("dropped");
         }
+
         sendNext();
     }
 
@@ -127,8 +126,8 @@ final class WebhookSender {
                 .putHeader("User-Agent", "podstall")
                 .putHeader("X-Podstall-Delivery", delivery.id())
                 .putHeader("X-Podstall-Timestamp", timestamp);
-        if (key != null) {
-            options.putHeader("X-Podstall-Signature", "sha256=" + sign(key, timestamp + "." + delivery.body()));
+        if (signer != null) {
+            options.putHeader("X-Podstall-Signature", "sha256=" + signer.hmacHex(timestamp + "." + delivery.body()));
         }
         client.request(options)
                 .compose(request -> {
@@ -174,15 +173,5 @@ final class WebhookSender {
 
     private void count(String result) {
         requireNonNull(results.get(result)).run();
-    }
-
-    private static String sign(SecretKeySpec key, String text) {
-        try {
-            Mac mac = Mac.getInstance(HMAC);
-            mac.init(key);
-            return HexFormat.of().formatHex(mac.doFinal(text.getBytes(UTF_8)));
-        } catch (GeneralSecurityException e) {
-            throw new AssertionError("every JVM has HmacSHA256", e);
-        }
     }
 }

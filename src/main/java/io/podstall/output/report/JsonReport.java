@@ -50,7 +50,7 @@ public final class JsonReport {
         return new JsonMap()
                 .with("kind", finding.kind())
                 .with("cause", finding.cause())
-                .with("subject", JsonMap.of(finding.subject()))
+                .with("subject", finding.subject())
                 .with("node", finding.node())
                 .with("since", finding.since())
                 .with("resolvedAt", finding.resolvedAt())
@@ -82,7 +82,7 @@ public final class JsonReport {
                 .with("id", incident.id())
                 .with("kind", incident.kind())
                 .with("cause", incident.cause())
-                .with("blame", JsonMap.of(incident.blame()))
+                .with("blame", incident.blame())
                 .with("rationale", incident.rationale())
                 .with("subjects", incident.findings().size())
                 .with("since", incident.since())
@@ -114,7 +114,7 @@ public final class JsonReport {
                 .with("id", incident.id())
                 .with("kind", incident.type())
                 .with("cause", incident.cause())
-                .with("blame", JsonMap.of(incident.blame()))
+                .with("blame", incident.blame())
                 .with("rationale", incident.rationale())
                 .with("subjects", incident.subjects())
                 .with("since", incident.since())
@@ -123,7 +123,7 @@ public final class JsonReport {
                 .with("nodes", incident.nodes())
                 .with("impact", incident.impact())
                 .with("namespaces", incident.namespaces())
-                .with("example", JsonMap.of(incident.example()))
+                .with("example", incident.example())
                 .with("evidence", Evidence.lines(incident.evidence()))
                 .with("advice", incident.advice())
                 .with("runbook", Runbooks.of(incident.type(), incident.cause()));
@@ -137,7 +137,7 @@ public final class JsonReport {
                         incident.findings().forEach(finding -> incidents.put(finding.key(), incident.id())));
         Verdict forcing = details.forcing();
         return new JsonMap()
-                .with("subject", JsonMap.of(details.pod().subject()))
+                .with("subject", details.pod().subject())
                 .with("node", details.pod().node())
                 .with("healthy", summary.isWell())
                 .with("state", summary.state())
@@ -145,7 +145,7 @@ public final class JsonReport {
                 .with("incidents", Json.array(details.incidents(), JsonReport::of))
                 .with("suspected", Json.array(details.pending(), JsonReport::suspected))
                 .with("timeline", Timeline.json(summary.moments()))
-                .with("peers", Json.array(details.peers(), JsonMap::of))
+                .with("peers", details.peers())
                 .with("forceDeletion", forcing == null ? null : forceDeletion(forcing))
                 .with("next", summary.nextCommand())
                 .with("at", details.at())
@@ -169,7 +169,7 @@ public final class JsonReport {
         return new JsonMap()
                 .with("kind", clue.kind())
                 .with("cause", clue.cause())
-                .with("subject", JsonMap.of(clue.subject()))
+                .with("subject", clue.subject())
                 .with("count", clue.count())
                 .with("evidence", Evidence.lines(clue.evidence()))
                 .with("advice", clue.advice())
@@ -178,7 +178,7 @@ public final class JsonReport {
 
     public static Map<String, @Nullable Object> of(Attempt attempt) {
         return JsonMap.of(of(attempt.verdict()))
-                .with("subject", JsonMap.of(attempt.subject()))
+                .with("subject", attempt.subject())
                 .with("node", attempt.node())
                 .with("at", attempt.at());
     }

@@ -3,6 +3,7 @@ package io.podstall.output.report;
 import io.podstall.model.util.Text;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.text.WordUtils;
 
 /** Columns and paragraphs. All text passes through here, and comes out printable. */
 final class Layout {
@@ -31,16 +32,7 @@ final class Layout {
 
     /** Breaks only between words, so that a path or a name can still be copied. */
     static List<String> wrap(String text, int width) {
-        List<String> lines = new ArrayList<>();
-        StringBuilder line = new StringBuilder();
-        for (String word : Text.printable(text).strip().split(" +")) {
-            if (!line.isEmpty() && line.length() + 1 + word.length() > width) {
-                lines.add(line.toString());
-                line.setLength(0);
-            }
-            line.append(line.isEmpty() ? "" : " ").append(word);
-        }
-        lines.add(line.toString());
-        return lines;
+        String words = Text.printable(text).strip().replaceAll(" +", " ");
+        return List.of(WordUtils.wrap(words, width, "\n", false).split("\n"));
     }
 }

@@ -40,7 +40,7 @@ public final class PodDetailsReport {
         }
         if (!summary.isWell()) {
             out.line("");
-            out.paragraph("Force", summary.forcing());
+            summary.forcing().ifPresent(verdict -> out.paragraph("Force", verdict));
             out.field("Run", List.of(summary.nextCommand()));
         }
         return out.finish(details.notExamined());

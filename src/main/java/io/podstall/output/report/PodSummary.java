@@ -7,7 +7,6 @@ import io.podstall.model.findings.EarlyWarning;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.NextCommand;
 import io.podstall.model.findings.PodDetails;
-import io.podstall.model.findings.Verdict;
 import io.podstall.model.objects.Container;
 import io.podstall.model.objects.ContainerState;
 import io.podstall.model.objects.Names;
@@ -24,7 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What a details comes to, in words. The table and the JSON share it. */
+/** A pod's details, summed up in words. The table and the JSON share it. */
 public record PodSummary(PodDetails details) {
     private static final Duration RECENT_CRASH = Duration.ofMinutes(10);
 
@@ -84,15 +83,17 @@ public record PodSummary(PodDetails details) {
     }
 
     private Optional<String> failure() {
-        return Optional.of(details.pod().status().explanation())
-                .filter(why -> !why.isEmpty())
-                .or(() -> details.pod().containers().stream()
-                        .flatMap(container ->
-                                container.state() instanceof ContainerState.Terminated ended && ended.exitCode() != 0
-                                        ? Stream.of("container " + container.name() + " ended with " + ended.reason()
-                                                + ", exit code " + ended.exitCode())
-                                        : Stream.empty())
-                        .findFirst());
+        String explanation = details.pod().status().explanation();
+        if (!explanation.isEmpty()) {
+            return Optional.of(explanation);
+        }
+        for (Container container : details.pod().containers()) {
+            if (container.state() instanceof ContainerState.Terminated ended && ended.exitCode() != 0) {
+                return Optional.of("container " + container.name() + " ended with " + ended.reason() + ", exit code "
+                        + ended.exitCode());
+            }
+        }
+        return Optional.empty();
     }
 
     boolean isWell() {
@@ -135,16 +136,12 @@ public record PodSummary(PodDetails details) {
                 .toList();
     }
 
-    String forcing() {
-        Verdict verdict = details.forcing();
-        if (verdict == null) {
-            return details.gone()
-                    ? "It has gone, so there is nothing to force."
-                    : "It is not being deleted, so there is nothing to force.";
-        }
-        return verdict.reason() == null
-                ? "Safe: " + verdict.detail() + ". Whatever is still mounted stays behind on the node."
-                : "Not safe (" + verdict.reason() + "): " + verdict.detail() + ".";
+    /** Whether a force deletion would be safe. Empty unless the pod is being deleted. */
+    Optional<String> forcing() {
+        return Optional.ofNullable(details.forcing())
+                .map(verdict -> verdict.reason() == null
+                        ? "Safe: " + verdict.detail() + ". Whatever is still mounted stays behind on the node."
+                        : "Not safe (" + verdict.reason() + "): " + verdict.detail() + ".");
     }
 
     String nextCommand() {

@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The ways in which a retry can take the place of the controller's own work. */
@@ -56,6 +57,24 @@ class NeverLaterTest {
             cluster.run(second).nodes.notPushed.clear();
         });
         assertThat(aided.podstall.told).contains("failCachePod Done");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"20s, 2m, false", "2m, 20s, true"})
+    void aPodIsFailedAtTheThresholdOfItsOwnNamespace(String usual, String own, boolean failedEarly) {
+        String thresholds = """
+    detect:
+      permanentStartFailureAfter: %s
+      overrides: [{namespaces: [%s], permanentStartFailureAfter: %s}]
+    """.formatted(usual, FledgedDouble.NAMESPACE, own);
+        CacheCluster cluster = new CacheCluster(CacheCluster.ENFORCE + thresholds, 3, true).run(1);
+        cluster.nodes.notPushed.add(APP);
+        cluster.create("base", List.of(APP));
+
+        cluster.run(60);
+
+        assertThat(cluster.world.writes.stream().anyMatch(made -> made.write() instanceof Write.FailPod))
+                .isEqualTo(failedEarly);
     }
 
     /** Failed at 70 s, its retry would pull at about 145 s and 225 s, and not at 152 s. */

@@ -88,7 +88,7 @@ final class StubService implements Published, AutoCloseable {
                     incidents,
                     30_000,
                     0,
-                    new FindingsView.Disks(0, List.of()),
+                    new FindingsView.Disks(0, List.of(), List.of()),
                     List.of(),
                     List.of(),
                     List.of(),

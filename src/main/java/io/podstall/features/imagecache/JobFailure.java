@@ -17,11 +17,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** Why one job fails, or failed. */
-public record Diagnosis(String cause, Nature nature, String evidence) {
-    static final Diagnosis SUCCESS_OVERWRITTEN = new Diagnosis(
+public record JobFailure(String cause, Nature nature, String evidence) {
+    static final JobFailure SUCCESS_OVERWRITTEN = new JobFailure(
             "SuccessOverwritten", Nature.TRANSIENT, "its pod was seen Succeeded, and then regressed and failed");
 
-    static final Diagnosis RESULT_MISSED = new Diagnosis(
+    static final JobFailure RESULT_MISSED = new JobFailure(
             "ResultMissed",
             Nature.TRANSIENT,
             "its pod succeeded, but the controller was too busy to record that in time");
@@ -39,12 +39,12 @@ public record Diagnosis(String cause, Nature nature, String evidence) {
     }
 
     /** From the pod's node, or from a suspicion that it cannot start. */
-    static Optional<Diagnosis> of(CachePod pod, List<Suspicion> suspicions) {
+    static Optional<JobFailure> of(CachePod pod, List<Suspicion> suspicions) {
         if (pod.node().isLost() && !pod.pod().phase().isTerminal()) {
             boolean gone = pod.node() == NodeState.GONE;
             String node =
                     "node " + requireNonNullElse(pod.pod().node(), pod.job().hostname());
-            return Optional.of(new Diagnosis(
+            return Optional.of(new JobFailure(
                     gone ? GONE : UNREACHABLE,
                     Nature.NODE_LOST,
                     node + (gone ? " does not exist" : " has stopped reporting")));
@@ -53,7 +53,7 @@ public record Diagnosis(String cause, Nature nature, String evidence) {
                 .map(Suspicion::finding)
                 .filter(finding -> finding.kind().equals(StartModule.KIND))
                 .findFirst()
-                .map(finding -> new Diagnosis(
+                .map(finding -> new JobFailure(
                         finding.cause(),
                         finding.fact(StartFacts.class)
                                 .map(start ->
@@ -63,28 +63,28 @@ public record Diagnosis(String cause, Nature nature, String evidence) {
     }
 
     /** From what kube-fledged recorded, which is podstall's own cause if podstall failed the pod. */
-    static Diagnosis of(ImageCache.Failure failure, boolean nodeStayedReady, Classifier classifier) {
+    static JobFailure of(ImageCache.Failure failure, boolean nodeStayedReady, Classifier classifier) {
         String reason = failure.reason();
         if (reason.equals(UNREACHABLE) || reason.equals(GONE)) {
-            return new Diagnosis(reason, Nature.NODE_LOST, failure.message());
+            return new JobFailure(reason, Nature.NODE_LOST, failure.message());
         }
         String evidence = reason + Evidence.detail(failure.message());
         if (reason.equals("Pending") && failure.message().startsWith("Check if node is ready")) {
             // The controller says so of any pod with no container status, as of one that a full node had no room for.
             return nodeStayedReady
-                    ? new Diagnosis(
+                    ? new JobFailure(
                             Cause.UNKNOWN_LABEL,
                             Nature.UNKNOWN,
                             "its pod never reached the node, which was Ready and may be full; kube-fledged says "
                                     + evidence)
-                    : new Diagnosis(UNREACHABLE, Nature.NODE_LOST, evidence);
+                    : new JobFailure(UNREACHABLE, Nature.NODE_LOST, evidence);
         }
         if (reason.startsWith("No pods matched") || reason.equals("ContainerStatusUnknown")) {
-            return new Diagnosis("PodDeleted", Nature.TRANSIENT, evidence);
+            return new JobFailure("PodDeleted", Nature.TRANSIENT, evidence);
         }
         Optional<StartCause> own = classifier.named(reason);
         StartCause cause = own.orElseGet(() -> Messages.causeOfContainerState(classifier, reason, failure.message()));
-        return new Diagnosis(
+        return new JobFailure(
                 cause.name(),
                 natureOf(cause.name(), cause.permanent(), classifier.failsPulls(cause.name())),
                 own.isPresent() ? failure.message() : evidence);
@@ -101,7 +101,7 @@ public record Diagnosis(String cause, Nature nature, String evidence) {
         return nature == Nature.PERMANENT || nature == Nature.PULL_REFUSED || nature == Nature.NODE_LOST;
     }
 
-    /** It is a doom that can lift before the deadline, so that waiting would have paid. */
+    /** The kubelet cannot fix it, but it may clear before the deadline, as when the image is pushed late. */
     boolean mayLift() {
         return nature == Nature.PULL_REFUSED || cause.equals(UNREACHABLE);
     }
@@ -110,6 +110,9 @@ public record Diagnosis(String cause, Nature nature, String evidence) {
         if (cause.equals(Cause.UNKNOWN_LABEL)) {
             return Nature.UNKNOWN;
         }
-        return !permanent ? Nature.TRANSIENT : ofPull ? Nature.PULL_REFUSED : Nature.PERMANENT;
+        if (!permanent) {
+            return Nature.TRANSIENT;
+        }
+        return ofPull ? Nature.PULL_REFUSED : Nature.PERMANENT;
     }
 }
