@@ -103,6 +103,6 @@ enum EndingCause implements Cause {
 
     @Override
     public String toString() {
-        return isKnown() ? label : Cause.UNKNOWN_LABEL;
+        return this == UNKNOWN_REJECTION || this == UNKNOWN_EVICTION ? Cause.UNKNOWN_LABEL : label;
     }
 }
