@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One line for each entry, whatever text from the cluster it holds. */
+/** One line for each entry, whatever text from the cluster it holds. Logback's own encoders cannot mask each field's credentials. */
 final class LogLayout extends LayoutBase<ILoggingEvent> {
     enum Format {
         TEXT,
@@ -40,7 +40,7 @@ final class LogLayout extends LayoutBase<ILoggingEvent> {
         String time = entry.getInstant().truncatedTo(ChronoUnit.MILLIS).toString();
         if (format == Format.JSON) {
             Map<String, @Nullable Object> line =
-                    Json.object("time", time, "level", entry.getLevel(), "message", message);
+                    Json.object("time", time, "level", entry.getLevel().toString(), "message", message);
             line.putAll(fields);
             return Json.compact(line) + "\n";
         }

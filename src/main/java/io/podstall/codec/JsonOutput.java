@@ -4,6 +4,7 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.JsonSerializer;
+import com.google.gson.ReflectionAccessFilter.FilterResult;
 import io.podstall.model.findings.Kind;
 import io.podstall.model.findings.RepairType;
 import io.podstall.model.util.Times;
@@ -24,6 +25,8 @@ final class JsonOutput {
             .registerTypeAdapter(RepairType.class, LABEL)
             .registerTypeAdapter(Instant.class, TIME)
             .registerTypeAdapter(Tree.class, TREE)
+            // Any other class fails, instead of showing its private fields.
+            .addReflectionAccessFilter(type -> type.isRecord() ? FilterResult.ALLOW : FilterResult.BLOCK_ALL)
             .serializeNulls()
             .disableHtmlEscaping()
             .create();

@@ -75,7 +75,11 @@ class CredentialsTest {
                         "args",
                         List.of("-c", script),
                         "env",
-                        List.of(Json.object("name", "RUNS", "value", directory.resolve("runs")))));
+                        List.of(Json.object(
+                                "name",
+                                "RUNS",
+                                "value",
+                                directory.resolve("runs").toString()))));
         for (int second : List.of(0, 500, 600)) {
             now = at(second);
             lister.list(change -> {});
