@@ -121,7 +121,10 @@ public final class Main {
 
     /** Finding nothing is good news only if nothing that could hide a finding was missed. */
     static int exitCode(boolean found, boolean mayHaveMissed) {
-        return found ? FOUND : mayHaveMissed ? COULD_NOT_TELL : NOTHING_FOUND;
+        if (found) {
+            return FOUND;
+        }
+        return mayHaveMissed ? COULD_NOT_TELL : NOTHING_FOUND;
     }
 
     /** Reading a command's annotations takes time, so where the first argument names one, the others are left out. */

@@ -137,10 +137,9 @@ final class WhyCommand extends Subcommand {
         }
         String namespaces =
                 Text.some(namesakes.stream().map(Pod::namespace).sorted().toList(), MAX_NAMED);
-        throw new BadInputException((wanted.isEmpty()
-                        ? "there is no pod " + name + " in "
-                                + (namespace == null ? "the input" : "namespace " + namespace)
-                        : "several pods are named " + name)
-                + (namesakes.isEmpty() ? "" : "; choose with -n from: " + namespaces));
+        String where = namespace == null ? "the input" : "namespace " + namespace;
+        String problem =
+                wanted.isEmpty() ? "there is no pod " + name + " in " + where : "several pods are named " + name;
+        throw new BadInputException(problem + (namesakes.isEmpty() ? "" : "; choose with -n from: " + namespaces));
     }
 }

@@ -174,7 +174,7 @@ class DashboardsIT {
 
     @ParameterizedTest(name = "east {0}, west {1}")
     @CsvSource({"1, 1, 1", "1 0, 0 1, 1", "1, 1 gone, 1", "1, 0, 0", "1, gone, -1", "0, gone, -1", "-, -, -1"})
-    void sightIsThatOfTheWorstClusterAndZeroIsShownOnlyWhileAllAreWatched(String east, String west, int sight)
+    void watchStatusIsThatOfTheWorstClusterAndZeroIsShownOnlyWhileAllAreWatched(String east, String west, int sight)
             throws IOException {
         StringBuilder expected = new StringBuilder("Watch status | " + sight + "\n");
         for (String panel : List.of(

@@ -17,8 +17,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Asks the cluster whether one sweep may go ahead. Each question is asked at most once, and only when something could be
- * removed. A question that fails is a refusal. */
+/**
+ * Asks the cluster whether one sweep may go ahead. Each question is asked at most once, and only when something could be
+ * removed. A question that fails is a refusal.
+ */
 final class Clearance {
 
     private final NodeApi api;

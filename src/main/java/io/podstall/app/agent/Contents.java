@@ -27,9 +27,10 @@ record Contents(
     private static final Pattern VOLUME = Pattern.compile("(?:^|/)(?:volumes|volumeDevices)/([^/]+~[^/]+)/([^/]+)");
 
     OrphanCause cause() {
-        return !mounts.isEmpty()
-                ? OrphanCause.STILL_MOUNTED
-                : data.isEmpty() ? OrphanCause.LEFTOVER : OrphanCause.HOLDS_DATA;
+        if (!mounts.isEmpty()) {
+            return OrphanCause.STILL_MOUNTED;
+        }
+        return data.isEmpty() ? OrphanCause.LEFTOVER : OrphanCause.HOLDS_DATA;
     }
 
     /** What keeps the kubelet from removing the directory, if no mount does. */

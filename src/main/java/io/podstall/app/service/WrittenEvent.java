@@ -27,7 +27,8 @@ record WrittenEvent(int adviceHash, Instant at, int changes) {
 
     WrittenEvent next(String advice, Instant now) {
         boolean changed = advice.hashCode() != adviceHash;
-        return new WrittenEvent(advice.hashCode(), now, !changed ? 0 : needsRenewal(now) ? changes : changes + 1);
+        int inARow = needsRenewal(now) ? changes : changes + 1;
+        return new WrittenEvent(advice.hashCode(), now, changed ? inARow : 0);
     }
 
     private boolean needsRenewal(Instant now) {

@@ -122,10 +122,9 @@ record Conditions(
             case "Unknown" -> "has stopped reporting";
             default -> "does not say whether it is Ready";
         };
+        Health withoutFaults = ready.isEmpty() || !others.isEmpty() ? Health.UNDECIDED : Health.WELL;
         return new Condition(
-                !faults.isEmpty()
-                        ? Health.IN_TROUBLE
-                        : ready.isEmpty() || !others.isEmpty() ? Health.UNDECIDED : Health.WELL,
+                faults.isEmpty() ? withoutFaults : Health.IN_TROUBLE,
                 state + (object.isTrue("spec", "unschedulable") ? ", and is cordoned" : ""),
                 evidence,
                 faults.isEmpty() ? "" : "Look at the machine, and at its kubelet's log.");

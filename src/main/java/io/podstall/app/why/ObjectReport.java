@@ -10,7 +10,6 @@ import io.podstall.model.findings.Incident;
 import io.podstall.model.findings.PodDetails;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Names;
-import io.podstall.model.objects.Phase;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.util.Text;
 import io.podstall.output.report.JsonReport;
@@ -132,15 +131,19 @@ public final class ObjectReport {
         Map<String, Integer> counts = new LinkedHashMap<>();
         Stream.of("ready", "notReady", "terminating", "succeeded", "failed").forEach(name -> counts.put(name, 0));
         for (Pod pod : pods) {
-            counts.merge(
-                    pod.deletion() != null
-                            ? "terminating"
-                            : pod.phase() == Phase.SUCCEEDED
-                                    ? "succeeded"
-                                    : pod.phase() == Phase.FAILED ? "failed" : pod.isReady() ? "ready" : "notReady",
-                    1,
-                    Integer::sum);
+            counts.merge(countedAs(pod), 1, Integer::sum);
         }
         return counts;
+    }
+
+    private static String countedAs(Pod pod) {
+        if (pod.deletion() != null) {
+            return "terminating";
+        }
+        return switch (pod.phase()) {
+            case SUCCEEDED -> "succeeded";
+            case FAILED -> "failed";
+            default -> pod.isReady() ? "ready" : "notReady";
+        };
     }
 }

@@ -31,9 +31,10 @@ final class Hosts {
             return wanted.equals("*") || isIn(wanted, host);
         }
         String domain = wanted.replaceFirst("^\\*\\.", ".");
-        return !domain.isEmpty()
-                && (domain.startsWith(".") ? host : "." + host)
-                        .endsWith(domain.startsWith(".") ? domain : "." + domain);
+        if (domain.startsWith(".")) {
+            return host.endsWith(domain);
+        }
+        return !domain.isEmpty() && (host.equals(domain) || host.endsWith("." + domain));
     }
 
     private static boolean isIn(String range, String host) {

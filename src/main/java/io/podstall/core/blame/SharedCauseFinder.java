@@ -348,13 +348,14 @@ final class SharedCauseFinder {
         return Math.max(MEMBERS, Math.min(MANY, fleet.nodes() / NODES_PER_BAD_NODE));
     }
 
-    /** That so many of all the failures fall in a part of the fleet with this share, by Chernoff's bound. */
+    /** How unlikely it is that chance puts so many of the failures in a part of the fleet with this share (Chernoff's bound). */
     private static double oddsAgainstChance(int inside, int all, double share) {
         double seen = (double) inside / all;
-        return seen <= share
-                ? 0
-                : inside * Math.log(seen / share)
-                        + (inside == all ? 0 : (all - inside) * Math.log((1 - seen) / (1 - share)));
+        if (seen <= share) {
+            return 0;
+        }
+        double ofTheRest = inside == all ? 0 : (all - inside) * Math.log((1 - seen) / (1 - share));
+        return inside * Math.log(seen / share) + ofTheRest;
     }
 
     private static String failsFor(Suspect service) {

@@ -13,9 +13,9 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The recent pods that got past the step at which some failures stop, and that were like them in what matters. */
+/** Finds recent pods that got past the step at which some failures stop, and that are comparable with them. */
 record Successes(RecentStarts starts, Fleet fleet, Instant now) {
-    /** A little is let pass, since a cached image or the host's network can spare a pod the fault unseen. */
+    /** Up to one success for every ten failures is ignored, since a cached image or the host's network can spare a pod. */
     private static final int FAILURES_PER_SUCCESS = 10;
 
     static boolean clear(Suspect suspect, long successes) {

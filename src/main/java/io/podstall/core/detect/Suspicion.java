@@ -20,6 +20,9 @@ public record Suspicion(Finding finding, Instant due, Instant until) {
 
     /** The next moment at which {@link #holdsAt} changes, or {@link Times#NEVER}. */
     public Instant nextChangeAfter(Instant now) {
-        return now.isBefore(due) ? due : now.isBefore(until) ? until : Times.NEVER;
+        if (now.isBefore(due)) {
+            return due;
+        }
+        return now.isBefore(until) ? until : Times.NEVER;
     }
 }

@@ -103,15 +103,15 @@ final class EventEvidence {
     }
 
     private void shrink(Set<TrackedPod> candidates, UnaryOperator<PodEvents> smaller) {
-        for (Iterator<TrackedPod> oldest = candidates.iterator();
-                heldBytes > MAX_HELD_BYTES && oldest.hasNext();
-                oldest.remove()) {
+        Iterator<TrackedPod> oldest = candidates.iterator();
+        while (heldBytes > MAX_HELD_BYTES && oldest.hasNext()) {
             TrackedPod tracked = oldest.next();
             long before = heldBytes;
             replace(tracked, smaller.apply(tracked.events));
             if (heldBytes < before) {
                 onChange.accept(tracked);
             }
+            oldest.remove();
         }
     }
 

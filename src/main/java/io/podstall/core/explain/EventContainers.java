@@ -30,7 +30,10 @@ final class EventContainers {
                 && rows.stream()
                         .filter(other -> other.reason().matches("Failed|BackOff"))
                         .allMatch(other -> other.lastAge().compareTo(row.lastAge()) > 0);
-        return failedOnIt || outlivedFailures ? "" : container.find() ? container.group(1) : "another";
+        if (failedOnIt || outlivedFailures) {
+            return "";
+        }
+        return container.find() ? container.group(1) : "another";
     }
 
     private static long distinct(List<EventRow> rows, Pattern pattern) {

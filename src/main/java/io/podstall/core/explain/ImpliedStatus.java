@@ -110,9 +110,7 @@ final class ImpliedStatus {
             container.state.is("running", "").startedAt =
                     row.sinceRestart().isZero() ? Times.UNKNOWN : PastedObject.NOW.minus(row.sinceRestart());
         } else if (ENDED.matcher(status).matches()) {
-            pod.status = row.restarts() > (status.equals("Completed") ? JOB_RETRIES : 0)
-                    ? "Running"
-                    : status.equals("Completed") ? init ? "Pending" : "Succeeded" : "Failed";
+            pod.status = phaseAfterExit(status, row.restarts(), init);
             container(pod, row, init).state.is("terminated", status.contains(":") ? "Error" : status);
         } else if (WAITING.matcher(status).matches()) {
             pod.status = status.equals(KubeletEvents.CRASH_LOOP) && !init ? "Running" : "Pending";
@@ -182,5 +180,16 @@ final class ImpliedStatus {
             }
         }
         return latest;
+    }
+
+    /** A container that has been restarted before will be again, so its pod is still Running. */
+    private static String phaseAfterExit(String status, int restarts, boolean init) {
+        if (!status.equals("Completed")) {
+            return restarts > 0 ? "Running" : "Failed";
+        }
+        if (restarts > JOB_RETRIES) {
+            return "Running";
+        }
+        return init ? "Pending" : "Succeeded";
     }
 }

@@ -38,13 +38,18 @@ final class PastedContainer {
                 return ContainerState.RUNNING;
             }
             if (name.startsWith("terminated")) {
-                // A text can be cut before the code.
-                int code = exitCode == 0 && !reason.isEmpty() && !reason.equals("Completed")
-                        ? reason.equals("OOMKilled") ? 137 : 1
-                        : exitCode;
-                return new Terminated(code, reason, message, startedAt, finishedAt);
+                return new Terminated(exitCodeOrGuess(), reason, message, startedAt, finishedAt);
             }
+
             return name.startsWith("waiting") ? new Waiting(reason, message) : ContainerState.UNREPORTED;
+        }
+
+        /** A text can be cut off before the exit code. */
+        private int exitCodeOrGuess() {
+            if (exitCode != 0 || reason.isEmpty() || reason.equals("Completed")) {
+                return exitCode;
+            }
+            return reason.equals("OOMKilled") ? 137 : 1;
         }
     }
 

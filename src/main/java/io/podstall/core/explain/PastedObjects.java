@@ -59,9 +59,10 @@ final class PastedObjects {
     private @Nullable PastedObject find(Subject subject) {
         PastedObject exact = known.get(key(subject, subject.namespace()));
         PastedObject namesake = known.get(key(subject, ""));
-        return exact != null
-                ? exact
-                : namesake != null && namesake.subject.namespace().isEmpty() ? namesake : null;
+        if (exact != null) {
+            return exact;
+        }
+        return namesake != null && namesake.subject.namespace().isEmpty() ? namesake : null;
     }
 
     private static Subject key(Subject subject, String namespace) {

@@ -89,7 +89,10 @@ public record CachePod(
 
     @Nullable
     String optedOut() {
-        return pod().traits().optedOut() ? "the pod" : cache != null && cache.optedOut() ? "its ImageCache" : null;
+        if (pod().traits().optedOut()) {
+            return "the pod";
+        }
+        return cache != null && cache.optedOut() ? "its ImageCache" : null;
     }
 
     List<Lookup> lookups() {

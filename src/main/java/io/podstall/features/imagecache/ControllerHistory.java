@@ -41,7 +41,10 @@ final class ControllerHistory {
 
     /** A wedged cache gives the controller nothing to do. */
     void setWedged(String cache, boolean isWedged) {
-        revision += (isWedged ? wedged.add(cache) : wedged.remove(cache)) ? 1 : 0;
+        boolean changed = isWedged ? wedged.add(cache) : wedged.remove(cache);
+        if (changed) {
+            revision++;
+        }
     }
 
     void set(String cache, Backlog backlog) {

@@ -101,15 +101,21 @@ record RetryCache(CacheView view, Purpose purpose, RepairSettings settings, Cach
                 true,
                 pace());
         RetryTiming timing = new RetryTiming(view, controller);
-        return timing.objectionToOverlap(
-                        purpose == Purpose.WARM_NODES ? view.spread().lastArrival() : Times.UNKNOWN, now)
+        Instant notBefore = purpose == Purpose.WARM_NODES ? view.spread().lastArrival() : Times.UNKNOWN;
+        return timing.objectionToOverlap(notBefore, now)
                 .or(() -> objectionToPurge(purges))
                 .or(() -> purpose == Purpose.AFTER_FAILURE ? objectionToRetry(purges) : objectionToSkippingNode(purges))
                 .or(() -> view.clashWithNamesake(now, controller))
-                .or(() -> !purges && purpose == Purpose.MAKE_UP && shortfall().isOverdue(view, controller, now)
-                        ? timing.objectionToRefreshWithin(Duration.ZERO, now)
-                        : timing.objectionToLoad(purges, settings.mode(FailCachePod.TYPE) == Mode.ENFORCE, now))
+                .or(() -> objectionToLoad(timing, purges, now))
                 .orElse(act);
+    }
+
+    /** A refresh that makes up for overdue work does not wait for the other caches. */
+    private Optional<Plan> objectionToLoad(RetryTiming timing, boolean purges, Instant now) {
+        if (!purges && purpose == Purpose.MAKE_UP && shortfall().isOverdue(view, controller, now)) {
+            return timing.objectionToRefreshWithin(Duration.ZERO, now);
+        }
+        return timing.objectionToLoad(purges, settings.mode(FailCachePod.TYPE) == Mode.ENFORCE, now);
     }
 
     private boolean purges() {

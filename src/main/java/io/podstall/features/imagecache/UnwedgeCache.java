@@ -64,8 +64,10 @@ record UnwedgeCache(
                 view, settings, mayForce, view.pods(), view.memory().newestPodAt(), null);
     }
 
-    /** The jobs have finished and been deleted, so only the result is missing. This assumes that only the controller deletes
-     * them. If two operations overlapped, the other may still be running. */
+    /**
+     * The jobs have finished and been deleted, so only the result is missing. This assumes that only the controller deletes
+     * them. If two operations overlapped, the other may still be running.
+     */
     boolean hasEnded() {
         return view.memory().jobsClearedAway()
                 && (jobs == null || jobs.isEmpty())

@@ -70,9 +70,10 @@ record Crash(Container container, @Nullable Terminated run, PodEvents events) {
             if (container.init() && !container.detail().sidecar() && (run == null || run.exitCode() != 0)) {
                 return CrashCause.INIT_CONTAINER_FAILED;
             }
-            return run == null
-                    ? CrashCause.UNKNOWN
-                    : run.exitCode() == 0 ? CrashCause.EXITED_CLEANLY : CrashCause.EXITED_WITH_ERROR;
+            if (run == null) {
+                return CrashCause.UNKNOWN;
+            }
+            return run.exitCode() == 0 ? CrashCause.EXITED_CLEANLY : CrashCause.EXITED_WITH_ERROR;
         });
     }
 
@@ -101,11 +102,12 @@ record Crash(Container container, @Nullable Terminated run, PodEvents events) {
     }
 
     private static CrashCause causeOf(Event kill) {
-        return kill.reason().equals(KubeletEvents.HOOK_FAILED)
-                ? CrashCause.POST_START_HOOK_FAILED
-                : Probe.in(kill.message()).equals(Optional.of(Probe.STARTUP))
-                        ? CrashCause.STARTUP_PROBE_FAILED
-                        : CrashCause.LIVENESS_PROBE_FAILED;
+        if (kill.reason().equals(KubeletEvents.HOOK_FAILED)) {
+            return CrashCause.POST_START_HOOK_FAILED;
+        }
+        return Probe.in(kill.message()).equals(Optional.of(Probe.STARTUP))
+                ? CrashCause.STARTUP_PROBE_FAILED
+                : CrashCause.LIVENESS_PROBE_FAILED;
     }
 
     List<Evidence> evidence() {

@@ -161,13 +161,7 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
                         && (Probe.READINESS.failedIn(event) || Probe.STARTUP.failedIn(event))
                         && unready.stream().anyMatch(container -> PodEvents.concerns(event, container)));
         List<Evidence> evidence = new ArrayList<>();
-        evidence.add(Evidence.seen(
-                !unready.isEmpty()
-                        ? "running, but not ready: "
-                                + unready.stream().map(Containers::label).collect(joining(", "))
-                        : gates.isEmpty()
-                                ? "its Ready condition is False, and nothing seen says why"
-                                : "its containers are ready, but " + gates));
+        evidence.add(Evidence.seen(whatIsUnready(unready, gates)));
         probe.map(Evidence::seen).ifPresent(evidence::add);
 
         Instant since = unready.stream()
@@ -228,5 +222,15 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
                         container.isEmpty()
                                 ? NextCommand.DESCRIBE_POD
                                 : new NextCommand("{kubectl} logs {pod} -c {argument}", container));
+    }
+
+    private static String whatIsUnready(List<Container> unready, String gates) {
+        if (!unready.isEmpty()) {
+            return "running, but not ready: "
+                    + unready.stream().map(Containers::label).collect(joining(", "));
+        }
+        return gates.isEmpty()
+                ? "its Ready condition is False, and nothing seen says why"
+                : "its containers are ready, but " + gates;
     }
 }

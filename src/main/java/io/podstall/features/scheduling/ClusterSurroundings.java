@@ -76,7 +76,10 @@ final class ClusterSurroundings implements Surroundings {
     }
 
     private static Instant ranUntil(Pod pod) {
-        return !pod.isScheduled() ? Times.UNKNOWN : pod.phase().isTerminal() ? pod.latestTime() : Times.NEVER;
+        if (!pod.isScheduled()) {
+            return Times.UNKNOWN;
+        }
+        return pod.phase().isTerminal() ? pod.latestTime() : Times.NEVER;
     }
 
     @Override

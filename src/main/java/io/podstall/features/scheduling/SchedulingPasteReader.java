@@ -20,11 +20,10 @@ record SchedulingPasteReader(Clues clues) implements PasteReader {
 
     @Override
     public Optional<String> eventReason(PastedMessage message) {
-        return REFUSAL.matcher(message.text()).find()
-                ? Optional.of(Unschedulable.FAILED)
-                : message.text().contains("didn't trigger scale-up")
-                        ? Optional.of("NotTriggerScaleUp")
-                        : Optional.empty();
+        if (REFUSAL.matcher(message.text()).find()) {
+            return Optional.of(Unschedulable.FAILED);
+        }
+        return message.text().contains("didn't trigger scale-up") ? Optional.of("NotTriggerScaleUp") : Optional.empty();
     }
 
     @Override

@@ -38,7 +38,10 @@ record Obstacle(
 
     @Nullable
     String image() {
-        return volumeImage != null ? volumeImage : container == null ? null : container.image();
+        if (volumeImage != null) {
+            return volumeImage;
+        }
+        return container == null ? null : container.image();
     }
 
     /** The most specific failure, then the newest, leaving out those that another has long since replaced. */

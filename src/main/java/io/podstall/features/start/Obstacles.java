@@ -20,7 +20,10 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts a pod's failures into those that progress has voided and those that still stand. */
+/**
+ * Finds the failures that still hold a pod up. A pod starts in stages: volumes, sandbox, image and container. Reaching a
+ * later stage cancels the failures of earlier ones, but retrying a stage does not.
+ */
 final class Obstacles {
 
     private static final int SANDBOXES_IN_A_LOOP = 3;

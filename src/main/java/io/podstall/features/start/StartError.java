@@ -58,6 +58,9 @@ record StartError(
         if (!match.isKnown()) {
             return isSymptom() ? 0 : 1;
         }
-        return !match.generic() ? 4 : isSymptom() ? 2 : 3;
+        if (!match.generic()) {
+            return 4;
+        }
+        return isSymptom() ? 2 : 3;
     }
 }

@@ -162,9 +162,8 @@ public record StartFailure(
         Suspects suspects = new Suspects(blame, !cause.sameOnEveryNode() && !ownVolume, pod.workload(), image);
         boolean inDriver =
                 obstacle.stage() == StartStage.VOLUMES || best.reason().equals(KubeletEvents.DEVICES_FAILED);
-        NextCommand next = !cause.command().isEmpty()
-                ? new NextCommand(cause.command())
-                : obstacle.stage() == StartStage.IMAGE ? SHOW_IMAGES : NextCommand.DESCRIBE_POD;
+        NextCommand usual = obstacle.stage() == StartStage.IMAGE ? SHOW_IMAGES : NextCommand.DESCRIBE_POD;
+        NextCommand next = cause.command().isEmpty() ? usual : new NextCommand(cause.command());
         Finding finding = Finding.of(
                         StartModule.KIND,
                         cause,
@@ -200,10 +199,15 @@ public record StartFailure(
     }
 
     private static Evidence inferred(StartError failure, Obstacle obstacle) {
-        String outlook = !failure.match().isKnown()
-                ? failure.isSymptom() ? "and nothing seen says why" : "for a reason that the catalogue does not know"
-                : failure.match().cause().permanent() ? "and waiting will not help" : "though this can pass";
         String volume = obstacle.volumeImage() == null ? "" : " for the image volume " + obstacle.volumeImage();
-        return Evidence.inferred("the start fails at the " + failure.stage() + " stage" + volume + ", " + outlook);
+        return Evidence.inferred(
+                "the start fails at the " + failure.stage() + " stage" + volume + ", " + outlook(failure));
+    }
+
+    private static String outlook(StartError failure) {
+        if (failure.match().isKnown()) {
+            return failure.match().cause().permanent() ? "and waiting will not help" : "though this can pass";
+        }
+        return failure.isSymptom() ? "and nothing seen says why" : "for a reason that the catalogue does not know";
     }
 }

@@ -16,7 +16,10 @@ public record NodeImages(Set<String> names, boolean whole) {
     }
 
     public Truth hasNormalised(String name) {
-        return names.contains(name) ? Truth.TRUE : whole ? Truth.FALSE : Truth.UNKNOWN;
+        if (names.contains(name)) {
+            return Truth.TRUE;
+        }
+        return whole ? Truth.FALSE : Truth.UNKNOWN;
     }
 
     /** The host that an image is pulled from. */

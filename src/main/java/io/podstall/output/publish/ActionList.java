@@ -30,7 +30,10 @@ final class ActionList {
     private record Entry(Attempt attempt, boolean standing) {
         /** What was made, then what stands, then the rest. */
         String digestKey() {
-            return (attempt.sort().done() ? "0/" : standing ? "1/" : "2/") + newestFirst(attempt);
+            if (attempt.sort().done()) {
+                return "0/" + newestFirst(attempt);
+            }
+            return (standing ? "1/" : "2/") + newestFirst(attempt);
         }
 
         Object json() {

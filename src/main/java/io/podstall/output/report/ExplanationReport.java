@@ -18,12 +18,14 @@ public final class ExplanationReport {
         Map<String, List<Explanation.Clue>> byCause = explanation.clues().stream()
                 .collect(Collectors.groupingBy(
                         clue -> clue.cause() + " (" + clue.kind() + ")", LinkedHashMap::new, Collectors.toList()));
-        out.line(
-                byCause.isEmpty()
-                        ? explanation.undecided()
-                                ? "This text shows trouble, but not its cause"
-                                : "No known cause in this text"
-                        : terminal.alarm(Text.count(byCause.size(), "cause")) + " in this text");
+        if (!byCause.isEmpty()) {
+            out.line(terminal.alarm(Text.count(byCause.size(), "cause")) + " in this text");
+        } else if (explanation.undecided()) {
+            out.line("This text shows trouble, but not its cause");
+        } else {
+            out.line("No known cause in this text");
+        }
+
         byCause.forEach((title, clues) -> {
             Explanation.Clue first = clues.get(0);
             int count = clues.stream().mapToInt(Explanation.Clue::count).sum();
