@@ -174,9 +174,9 @@ class DashboardsIT {
 
     @ParameterizedTest(name = "east {0}, west {1}")
     @CsvSource({"1, 1, 1", "1 0, 0 1, 1", "1, 1 gone, 1", "1, 0, 0", "1, gone, -1", "0, gone, -1", "-, -, -1"})
-    void watchStatusIsThatOfTheWorstClusterAndZeroIsShownOnlyWhileAllAreWatched(String east, String west, int sight)
+    void watchStatusIsThatOfTheWorstClusterAndZeroIsShownOnlyWhileAllAreWatched(String east, String west, int status)
             throws IOException {
-        StringBuilder expected = new StringBuilder("Watch status | " + sight + "\n");
+        StringBuilder expected = new StringBuilder("Watch status | " + status + "\n");
         for (String panel : List.of(
                 "Not created",
                 "Unschedulable",
