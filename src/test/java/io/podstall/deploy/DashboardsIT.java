@@ -194,7 +194,7 @@ class DashboardsIT {
                 "Unfit nodes",
                 "Failing repairs",
                 "Stale agents")) {
-            expected.append(panel).append(sight == 1 ? " | 0\n" : "\n");
+            expected.append(panel).append(status == 1 ? " | 0\n" : "\n");
         }
 
         check("""
