@@ -8,6 +8,7 @@ import com.google.gson.ReflectionAccessFilter.FilterResult;
 import io.podstall.model.findings.Kind;
 import io.podstall.model.findings.RepairType;
 import io.podstall.model.util.Times;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,6 +22,7 @@ final class JsonOutput {
 
     static final Gson GSON = new GsonBuilder()
             .registerTypeHierarchyAdapter(Enum.class, LABEL)
+            .registerTypeHierarchyAdapter(Path.class, LABEL)
             .registerTypeAdapter(Kind.class, LABEL)
             .registerTypeAdapter(RepairType.class, LABEL)
             .registerTypeAdapter(Instant.class, TIME)

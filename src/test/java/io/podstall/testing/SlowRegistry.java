@@ -40,7 +40,7 @@ public final class SlowRegistry {
                 cluster.command(
                         System.getProperty("java.home") + "/bin/java",
                         "-cp",
-                        "target/test-classes:target/classes",
+                        "target/test-classes:target/podstall.jar",
                         "io.podstall.testing.SlowRegistry"),
                 cluster.directory);
         daemon.awaitLog("listening");

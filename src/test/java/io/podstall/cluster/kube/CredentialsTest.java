@@ -75,11 +75,7 @@ class CredentialsTest {
                         "args",
                         List.of("-c", script),
                         "env",
-                        List.of(Json.object(
-                                "name",
-                                "RUNS",
-                                "value",
-                                directory.resolve("runs").toString()))));
+                        List.of(Json.object("name", "RUNS", "value", directory.resolve("runs")))));
         for (int second : List.of(0, 500, 600)) {
             now = at(second);
             lister.list(change -> {});
