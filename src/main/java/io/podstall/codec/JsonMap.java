@@ -27,8 +27,8 @@ public final class JsonMap extends LinkedHashMap<String, @Nullable Object> {
     public JsonMap withAll(@Nullable Object source) {
         if (source instanceof Map<?, ?> fields) {
             fields.forEach((key, value) -> put(String.valueOf(key), value));
-        } else if (JsonOutput.GSON.toJsonTree(source) instanceof JsonObject fields) {
-            putAll(fields.asMap());
+        } else if (source instanceof Record || source instanceof JsonObject) {
+            putAll(JsonOutput.GSON.toJsonTree(source).getAsJsonObject().asMap());
         }
 
         return this;

@@ -7,12 +7,14 @@ import java.lang.reflect.RecordComponent;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JsonFormsTest {
     /** These records are written as they are, so a change to one changes the API's output or what is stored. */
     @ParameterizedTest
     @CsvSource({
         "model.objects.Subject, kind namespace name uid",
+        "model.objects.Event, id about container reporter reason message firstSeen lastSeen count",
         "model.findings.Blame, kind name",
         "model.findings.PodDetails$PeerGroup, sharing started notStarted terminating",
         "model.findings.Signal$OfNode, name health reasons since",
@@ -34,6 +36,12 @@ class JsonFormsTest {
         assertThat(written.getRecordComponents())
                 .extracting(RecordComponent::getName)
                 .containsExactly(fields.split(" "));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1e999", "[1e999]", "\"text\"", "null"})
+    void whatIsNoObjectHasNoFields(String value) {
+        assertThat(Json.parse("{\"labels\": " + value + "}").texts("labels")).isEmpty();
     }
 
     @Test
