@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -72,20 +71,18 @@ public final class ClusterState {
         return stale.containsKey(kind);
     }
 
-    /** What could not be judged, for want of objects of the given kinds. */
-    List<String> gaps(Predicate<ResourceKind> kinds) {
-        List<String> gaps = new ArrayList<>();
+    /** What could not be judged, for want of one kind of object. */
+    record Gap(ResourceKind kind, String note) {}
+
+    List<Gap> gaps() {
+        List<Gap> gaps = new ArrayList<>();
         absences.forEach((kind, why) -> Optional.ofNullable(specs.get(kind))
-                .filter(spec -> kinds.test(kind))
                 .map(spec -> spec.gap().describe(this, why))
-                .ifPresent(gaps::add));
-        stale.forEach((kind, why) -> {
-            if (kinds.test(kind)) {
-                gaps.add(kind.kind()
-                        + "s cannot be read now, so findings that rest on them may be missing or out of date: " + why
-                        + ".");
-            }
-        });
+                .ifPresent(note -> gaps.add(new Gap(kind, note))));
+        stale.forEach((kind, why) -> gaps.add(new Gap(
+                kind,
+                kind.kind() + "s cannot be read now, so findings that rest on them may be missing or out of date: "
+                        + why + ".")));
         return gaps;
     }
 

@@ -233,8 +233,13 @@ public final class Engine {
     private FindingsView findingsView() {
         List<String> staleDisks = new ArrayList<>();
         List<String> notExamined = new ArrayList<>(context.exclusions.notes());
-        notExamined.addAll(cluster.gaps(kind -> true));
-        List<String> volumeNotes = new ArrayList<>(cluster.gaps(ResourceKind::isAboutVolumes));
+        List<String> volumeNotes = new ArrayList<>();
+        for (ClusterState.Gap gap : cluster.gaps()) {
+            notExamined.add(gap.note());
+            if (gap.kind().isAboutVolumes()) {
+                volumeNotes.add(gap.note());
+            }
+        }
         for (Function<Instant, ModuleContext.DiskGaps> source : context.hooks.diskGaps) {
             ModuleContext.DiskGaps gaps = source.apply(time.now());
             staleDisks.addAll(gaps.nodes());
