@@ -113,6 +113,14 @@ public final class PodJson extends Manifest {
         return phase("Running").state("running", "startedAt", T0);
     }
 
+    /** For using more ephemeral storage than its limit. */
+    public PodJson evicted(long startedAt) {
+        String message = "Pod ephemeral local storage usage exceeds the total limit of containers 1Gi.";
+        return with(
+                "status",
+                Json.object("phase", "Failed", "reason", "Evicted", "startTime", at(startedAt), "message", message));
+    }
+
     public PodJson exited(int code, long second) {
         return phase(code == 0 ? "Succeeded" : "Failed")
                 .state(

@@ -45,7 +45,7 @@ final class RolloutJudge {
         this.object = object;
     }
 
-    /** The pods are all of the object's, and the findings is current. */
+    /** The pods are all of the object's, and the findings are current. */
     WaitResult judge(RolloutReader.Reading reading, List<Pod> pods, FindingsView findingsView) {
         uid = uid.isEmpty() ? reading.uid() : uid;
         if (!uid.equals(reading.uid())) {

@@ -47,8 +47,7 @@ final class DemoTasks implements Tasks, HistoryKeeper.Replica {
     public Map<Repair.Case.Key, Verdict> verdicts() {
         Snapshot snapshot = engine.published();
         return snapshot.repairs().stream()
-                .collect(toMap(
-                        repair -> repair.about().key(), repair -> preview(repair, snapshot), (first, same) -> first));
+                .collect(toMap(repair -> repair.about().key(), snapshot::preview, (first, same) -> first));
     }
 
     /** Each is dated from the start of its fault. */
@@ -62,13 +61,9 @@ final class DemoTasks implements Tasks, HistoryKeeper.Replica {
             Repair.Case about = repair.about();
             Instant at = Times.orElse(about.since(), snapshot.findingsView().at());
             attempts.add(
-                    new Attempt(attempts.size() + 1L, at, about.subject(), about.node(), preview(repair, snapshot)));
+                    new Attempt(attempts.size() + 1L, at, about.subject(), about.node(), snapshot.preview(repair)));
         }
         return attempts;
-    }
-
-    private static Verdict preview(Repair repair, Snapshot snapshot) {
-        return snapshot.guards().preview(repair, snapshot.findingsView().at());
     }
 
     @Override

@@ -80,7 +80,7 @@ record History(
         return incidents.stream().filter(PastIncident::isOpen);
     }
 
-    /** The findings must be current, since whatever it lacks is taken to have ended. */
+    /** The findings must be current, since whatever they lack is taken to have ended. */
     History withIncidentsOf(FindingsView findingsView) {
         Map<List<Object>, PastIncident> known = new LinkedHashMap<>();
         incidents.forEach(incident -> known.put(occurrence(incident.id(), incident.since()), incident));

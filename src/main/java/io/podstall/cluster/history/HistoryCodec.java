@@ -159,7 +159,7 @@ record HistoryCodec(List<RepairType> repairTypes) {
                 texts(tree, "nodes"),
                 subject(tree.get("example")),
                 tree.list("evidence").stream()
-                        .map(line -> evidence(line.message()))
+                        .map(line -> Evidence.ofLine(line.message()))
                         .toList(),
                 tree.text("advice"),
                 tree.text("partOf"),
@@ -219,15 +219,5 @@ record HistoryCodec(List<RepairType> repairTypes) {
 
     private static List<String> texts(Tree tree, String field) {
         return tree.list(field).stream().map(Tree::text).toList();
-    }
-
-    private static Evidence evidence(String line) {
-        for (Evidence.Source source : Evidence.Source.values()) {
-            String label = source + ": ";
-            if (line.startsWith(label)) {
-                return new Evidence(source, line.substring(label.length()));
-            }
-        }
-        return Evidence.seen(line);
     }
 }

@@ -1,6 +1,5 @@
 package io.podstall.core.detect;
 
-import io.podstall.model.findings.Cause;
 import java.util.Optional;
 
 /** Names the cause behind a failure. */
@@ -24,7 +23,7 @@ public interface Classifier {
         public static final Match NONE = new Match(StartCause.UNKNOWN, false, Integer.MAX_VALUE);
 
         public boolean isKnown() {
-            return !cause.name().equals(Cause.UNKNOWN_LABEL);
+            return cause.isKnown();
         }
     }
 }

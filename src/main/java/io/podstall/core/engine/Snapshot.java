@@ -27,11 +27,14 @@ public record Snapshot(
             Repair.Case about = repair.about();
             if (about.finding() != null) {
                 verdicts.put(
-                        about.finding(),
-                        requireNonNullElseGet(
-                                ofExecutor.get(about.key()), () -> guards.preview(repair, findingsView.at())));
+                        about.finding(), requireNonNullElseGet(ofExecutor.get(about.key()), () -> preview(repair)));
             }
         }
         return verdicts.isEmpty() ? findingsView : findingsView.withVerdicts(verdicts);
+    }
+
+    /** The verdict as far as it can be given without a request. */
+    public Verdict preview(Repair repair) {
+        return guards.preview(repair, findingsView.at());
     }
 }

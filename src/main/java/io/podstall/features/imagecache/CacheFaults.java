@@ -10,7 +10,6 @@ import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.Signal;
 import io.podstall.model.findings.Suspects;
-import io.podstall.model.objects.Names;
 import io.podstall.model.objects.Subject;
 import io.podstall.model.objects.Workload;
 import io.podstall.model.util.Text;
@@ -195,7 +194,7 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
                 .collect(Collectors.groupingBy(fault -> fault.diagnosis().cause(), TreeMap::new, Collectors.toList()));
         byCause.values().stream().limit(MAX_LINES).forEach(faults -> evidence.add(Evidence.seen(describe(faults))));
         Map<String, String> details = Map.of("operation", last.reason(), "causes", String.join(",", byCause.keySet()));
-        String annotation = view.lastWasPurge() ? Names.PURGE_CACHE : Names.REFRESH_CACHE;
+        String annotation = Trigger.of(view.lastWasPurge()).annotation;
         Finding failed = finding(CacheCause.OPERATION_FAILED, view.memory().failingSince(), evidence, details)
                 .withAdvice(CacheCause.adviceToRunAgain(annotation));
         return Optional.of(new Suspicion(failed, Instant.MIN));

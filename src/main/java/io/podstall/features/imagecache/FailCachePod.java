@@ -37,10 +37,6 @@ public record FailCachePod(
     private static final int MAX_MESSAGE = 700;
 
     /** Empty if the pod has finished, or nothing is known to be wrong with it. */
-    public static Optional<FailCachePod> of(CachePod target, Detector startFailure, Instant now) {
-        return of(target, startFailure, now, "", false);
-    }
-
     static Optional<FailCachePod> of(
             CachePod target, Detector startFailure, Instant now, String reasonToWait, boolean operationGivesWay) {
         Pod pod = target.pod();

@@ -90,7 +90,7 @@ record Requests(Pending pending, Latest latest, Owed owed) {
     }
 
     private static String triggerOf(ImageCache.Operation operation) {
-        return (operation.isPurge() ? Trigger.PURGE : Trigger.REFRESH).annotation;
+        return Trigger.of(operation.isPurge()).annotation;
     }
 
     static boolean begins(ImageCache before, ImageCache after) {

@@ -93,7 +93,7 @@ record RetryCache(CacheView view, Purpose purpose, RepairSettings settings, Cach
     public Plan plan(Instant now) {
         ImageCache cache = view.cache();
         boolean purges = purges();
-        Write write = (purges ? Trigger.PURGE : Trigger.REFRESH).writeTo(cache);
+        Write write = Trigger.of(purges).writeTo(cache);
         Plan act = new Plan.Act(
                 (purges ? "purge the cache " : "refresh the cache ") + why(),
                 cache.operation().startedAt().toString(),

@@ -20,6 +20,10 @@ enum Trigger {
         this.annotation = annotation;
     }
 
+    static Trigger of(boolean purges) {
+        return purges ? PURGE : REFRESH;
+    }
+
     /** The controller reacts only when an annotation appears, so one that is already there is removed first. */
     Write.Annotate writeTo(ImageCache cache) {
         List<Map<String, @Nullable String>> patches = new ArrayList<>();

@@ -177,7 +177,7 @@ record UnwedgeCache(
         List<Write> writes = new ArrayList<>();
         surplus.forEach(pod -> writes.add(new Write.DeletePod(pod, pod.deletion() != null ? ForceDelete.FORCE : null)));
         String cut = writes.isEmpty() ? "" : "delete " + Text.count(writes.size(), "surplus pod") + " and ";
-        writes.add((purges ? Trigger.PURGE : Trigger.REFRESH).writeTo(cache));
+        writes.add(Trigger.of(purges).writeTo(cache));
         Instant started = cache.operation().startedAt();
         Pace pace = new Pace(
                 "unwedge/" + cache.subject().uid(),

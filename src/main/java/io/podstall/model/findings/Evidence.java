@@ -44,6 +44,17 @@ public record Evidence(Source source, String text) {
         return evidence.stream().map(one -> one.source + ": " + one.text).toList();
     }
 
+    /** Reads one of {@link #lines}. */
+    public static Evidence ofLine(String line) {
+        for (Source source : Source.values()) {
+            String label = source + ": ";
+            if (line.startsWith(label)) {
+                return new Evidence(source, line.substring(label.length()));
+            }
+        }
+        return seen(line);
+    }
+
     public Evidence withText(String other) {
         return new Evidence(source, other);
     }

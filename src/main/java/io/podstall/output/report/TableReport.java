@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** An findings for a person: the incidents at a glance, then each with its evidence and the next step. */
+/** The findings for a person: the incidents at a glance, then each with its evidence and the next step. */
 public final class TableReport {
     private static final int MAX_INCIDENTS_EXPLAINED = 20;
     private static final int MAX_SUBJECTS_LISTED = 8;

@@ -177,17 +177,7 @@ final class FaultyFleet {
             Resource pod = PodJson.pod("logs-" + ++serial)
                     .in("logging")
                     .ownedBy("DaemonSet", "logs")
-                    .with(
-                            "status",
-                            Json.object(
-                                    "phase",
-                                    "Failed",
-                                    "reason",
-                                    "Evicted",
-                                    "startTime",
-                                    at(now),
-                                    "message",
-                                    "Pod ephemeral local storage usage exceeds the total limit of containers 1Gi."))
+                    .evicted(now)
                     .decoded();
             causes.put("logging/logs", fault);
             news.addAll(List.of(new Change.Put(pod), new Change.Remove(pod)));

@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.podstall.app.config.Configuration;
-import io.podstall.codec.Json;
 import io.podstall.codec.MalformedException;
 import io.podstall.features.Modules;
 import io.podstall.features.imagecache.NodeLabel;
@@ -158,19 +157,7 @@ class HistoryTest {
     }
 
     private static PodJson evicted(String name, long second) {
-        return PodJson.pod(name)
-                .ownedBy("DaemonSet", "logs")
-                .with(
-                        "status",
-                        Json.object(
-                                "phase",
-                                "Failed",
-                                "reason",
-                                "Evicted",
-                                "startTime",
-                                at(second),
-                                "message",
-                                "Pod ephemeral local storage usage exceeds the total limit of containers 1Gi."));
+        return PodJson.pod(name).ownedBy("DaemonSet", "logs").evicted(second);
     }
 
     private History afterThreeEvictions() {
