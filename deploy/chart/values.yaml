@@ -27,7 +27,7 @@ podSecurityContext: {}
 securityContext: {}
 extraArgs: []
 extraEnv: []
-# A Secret whose keys appear under /etc/podstall-secrets, for a webhook's secretFile.
+# A Secret whose keys appear under /etc/podstall-secrets, for a webhook's secretFile and caFile.
 webhookSecret: ""
 
 api:

@@ -46,8 +46,9 @@ groups:
               {{- printf "%.0f " $value }}
               {{- if eq $kind "CreateFailure" }}workload{{ $s }}
               {{- else if eq $kind "OrphanedVolume" }}volume{{ $s }}
-              {{- else }}
-                {{- if eq $kind "Rejected" "Evicted" }}case{{ else }}pod{{ end }}{{ $s }}
+              {{- else if eq $kind "JobFailed" }}Job{{ $s }}
+              {{- else if eq $kind "DeletionBlocked" }}object{{ $s }}
+              {{- else }}pod{{ $s }}
                 {{- with $found }}
                   {{- if $labels.workload }} of {{ $labels.workload }}
                   {{- else if eq .Value 1.0 }} of 1 workload
@@ -58,11 +59,13 @@ groups:
               {{- with $labels.namespace }} in {{ . }}{{ end }}
               {{- if eq $kind "CreateFailure" }} cannot create pods
               {{- else if eq $kind "Unschedulable" }} cannot be scheduled
-              {{- else if eq $kind "Rejected" }} had pods rejected
+              {{- else if eq $kind "Rejected" }} {{ if $s }}were{{ else }}was{{ end }} rejected
               {{- else if eq $kind "StartFailure" }} cannot start
               {{- else if eq $kind "CrashLoop" }} {{ if $s }}keep{{ else }}keeps{{ end }} restarting
               {{- else if eq $kind "Stalled" }} {{ if $s }}have{{ else }}has{{ end }} stalled
-              {{- else if eq $kind "Evicted" }} had pods evicted
+              {{- else if eq $kind "Evicted" }} {{ if $s }}were{{ else }}was{{ end }} evicted
+              {{- else if eq $kind "JobFailed" }} {{ if $s }}have{{ else }}has{{ end }} failed
+              {{- else if eq $kind "DeletionBlocked" }} cannot be removed
               {{- else if eq $kind "StuckTerminating" }} {{ if $s }}are{{ else }}is{{ end }} stuck terminating
               {{- else if eq $kind "PhaseRegression" }} went backward
               {{- else if eq $kind "OrphanedVolume" }} {{ if $s }}are{{ else }}is{{ end }} orphaned
@@ -83,6 +86,7 @@ groups:
             {{- if eq $kind "PhaseRegression" }} Next: open the incident, which names the change and its writer.
             {{- else }} Next: run `{{ $command }}`
               {{- if eq $blame "Workload" }}, then fix the workload or what it waits for
+              {{- else if eq $blame "Namespace" }}, then release what holds it
               {{- else if eq $blame "Image" }}, then check the image's name, tag and pull secret
               {{- else if eq $blame "Node" }}, then `kubectl describe node {{ $labels.blame }}`
               {{- else if eq $blame "Cache" }}, then check the ImageCache and its controller
@@ -185,7 +189,7 @@ groups:
         for: 30s
         labels: {severity: warning}
         annotations:
-          summary: Pods run, but do not become Ready or do not finish.
+          summary: Pods run, but are not Ready or do not finish.
           description: *description
           incident_url: *incident_url
           runbook_url: 'http://localhost:9811/runbooks/PodstallStalled.md#{{ $labels.cause | toLower }}'
@@ -203,6 +207,34 @@ groups:
           description: *description
           incident_url: *incident_url
           runbook_url: 'http://localhost:9811/runbooks/PodstallStalled.md#{{ $labels.cause | toLower }}'
+      - alert: PodstallJobFailed
+        expr: |
+          max by (cluster, kind, cause, blame_kind, blame, audience, impact, namespace, workload)
+            (podstall_incident_subjects{kind="JobFailed", impact!="minor", audience="team"})
+          or max by (cluster, kind, cause, blame_kind, blame, audience, impact)
+            (podstall_incident_subjects{kind="JobFailed", impact!="minor", audience!="team"})
+          or max without () (podstall:held_alerts{kind="JobFailed", impact!="minor"})
+        for: 30s
+        labels: {severity: warning}
+        annotations:
+          summary: Jobs have failed.
+          description: *description
+          incident_url: *incident_url
+          runbook_url: 'http://localhost:9811/runbooks/PodstallJobFailed.md#{{ $labels.cause | toLower }}'
+      - alert: PodstallJobFailed
+        expr: |
+          max by (cluster, kind, cause, blame_kind, blame, audience, impact, namespace, workload)
+            (podstall_incident_subjects{kind="JobFailed", impact="minor", audience="team"})
+          or max by (cluster, kind, cause, blame_kind, blame, audience, impact)
+            (podstall_incident_subjects{kind="JobFailed", impact="minor", audience!="team"})
+          or max without () (podstall:held_alerts{kind="JobFailed", impact="minor"})
+        for: 30s
+        labels: {severity: info}
+        annotations:
+          summary: A Job has failed, which its CronJob or its controller may make up for.
+          description: *description
+          incident_url: *incident_url
+          runbook_url: 'http://localhost:9811/runbooks/PodstallJobFailed.md#{{ $labels.cause | toLower }}'
       - alert: PodstallEvicted
         expr: |
           max by (cluster, kind, cause, blame_kind, blame, audience, impact, namespace, workload)
@@ -231,6 +263,20 @@ groups:
           description: *description
           incident_url: *incident_url
           runbook_url: 'http://localhost:9811/runbooks/PodstallStuckTerminating.md#{{ $labels.cause | toLower }}'
+      - alert: PodstallDeletionBlocked
+        expr: |
+          max by (cluster, kind, cause, blame_kind, blame, audience, impact, namespace, workload)
+            (podstall_incident_subjects{kind="DeletionBlocked", audience="team"})
+          or max by (cluster, kind, cause, blame_kind, blame, audience, impact)
+            (podstall_incident_subjects{kind="DeletionBlocked", audience!="team"})
+          or max without () (podstall:held_alerts{kind="DeletionBlocked"})
+        for: 30s
+        labels: {severity: warning}
+        annotations:
+          summary: A deletion or a drain does not end.
+          description: *description
+          incident_url: *incident_url
+          runbook_url: 'http://localhost:9811/runbooks/PodstallDeletionBlocked.md#{{ $labels.cause | toLower }}'
       - alert: PodstallPhaseRegression
         expr: |
           max by (cluster, kind, cause, blame_kind, blame, audience, impact, namespace, workload)

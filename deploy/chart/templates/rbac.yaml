@@ -12,8 +12,10 @@ rules:
   - {apiGroups: [storage.k8s.io], resources: [volumeattachments], verbs: [list, watch]}
   - {apiGroups: [podstall.io], resources: [nodereports], verbs: [list, watch]}
   - {apiGroups: [kubefledged.io], resources: [imagecaches], verbs: [get, list, watch]}
-  - {apiGroups: [apps], resources: [replicasets, statefulsets, daemonsets], verbs: [list, watch]}
+  - {apiGroups: [apps], resources: [deployments, replicasets, statefulsets, daemonsets], verbs: [list, watch]}
   - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch]}
+  - {apiGroups: [batch], resources: [cronjobs], verbs: [list, watch]}
+  - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
   {{- if include "podstall.publishes" (list . "events") }}
   - {apiGroups: [""], resources: [events], verbs: [get, create, patch]}
   {{- end }}

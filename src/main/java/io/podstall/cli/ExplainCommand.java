@@ -2,12 +2,16 @@ package io.podstall.cli;
 
 import io.podstall.app.scan.SavedInput;
 import io.podstall.codec.Lines;
+import io.podstall.codec.MalformedException;
 import io.podstall.codec.Texts;
 import io.podstall.core.explain.Explainer;
 import io.podstall.model.findings.Explanation;
 import io.podstall.model.util.BadInputException;
 import io.podstall.output.report.ExplanationReport;
 import io.podstall.output.report.JsonReport;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,6 +26,11 @@ import picocli.CommandLine.Parameters;
             "  podstall explain ticket.txt"
         })
 final class ExplainCommand extends Subcommand {
+    /** Far more than people paste, and as much as a kubelet logs in days. */
+    private static final int MAX_MEBIBYTES = 64;
+
+    private static final int MAX_LINE_MEBIBYTES = 2;
+
     @Parameters(paramLabel = "FILE", arity = "0..1", description = "Default: standard input.")
     private String file = "-";
 
@@ -35,16 +44,39 @@ final class ExplainCommand extends Subcommand {
             Main.say(err(), "paste the text, then press Ctrl-D");
         }
         Inputs.read(file, err(), bytes -> {
-            Lines lines = new Lines(Texts.open(bytes));
-            for (String line = lines.next(); line != null; line = lines.next()) {
-                explainer.accept(line);
-            }
+            refuseIfTooLarge(file.equals("-") ? 0 : Files.size(Path.of(file)));
+            feed(new Lines(Texts.open(bytes)), explainer);
         });
+
         if (explainer.sawNothing()) {
             throw new BadInputException(SavedInput.nameOf(file) + ": it is empty");
         }
         Explanation explanation = explainer.finish();
         output.print(explanation, List.of(), JsonReport::of, ExplanationReport::render);
         return Main.exitCode(!explanation.clues().isEmpty(), explanation.undecided());
+    }
+
+    private static void feed(Lines lines, Explainer explainer) throws IOException {
+        long all = 0;
+        long inLine = 0;
+        for (String piece = lines.next(); piece != null; piece = lines.next()) {
+            all += piece.length() + 1;
+            refuseIfTooLarge(all);
+            inLine = piece.length() + (lines.startsLine() ? 0 : inLine);
+            if (inLine > MAX_LINE_MEBIBYTES << 20) {
+                throw new MalformedException(
+                        "a line is over the limit of " + MAX_LINE_MEBIBYTES + " MiB; podstall check -f reads JSON");
+            }
+            explainer.accept(piece);
+        }
+        // The last entry can be the one that is too much.
+        explainer.accept("");
+    }
+
+    private static void refuseIfTooLarge(long size) {
+        if (size > MAX_MEBIBYTES << 20) {
+            throw new MalformedException("it is over the limit of " + MAX_MEBIBYTES
+                    + " MiB; give the part that matters, as with tail or grep");
+        }
     }
 }

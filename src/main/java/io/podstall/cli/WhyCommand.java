@@ -24,6 +24,7 @@ import io.podstall.model.util.BadInputException;
 import io.podstall.model.util.Text;
 import io.podstall.output.report.JsonReport;
 import io.podstall.output.report.PodDetailsReport;
+import io.podstall.output.report.PodSummary;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -125,7 +126,7 @@ final class WhyCommand extends Subcommand {
         FindingsView findingsView = scan.assess(now);
         PodDetails details = scan.details(choose(collector.pods(), name, namespace), findingsView, collector.events());
         output.print(details, details.notExamined(), JsonReport::of, PodDetailsReport::render);
-        return Main.exitCode(!details.findings().isEmpty(), scan.mayHaveMissed());
+        return Main.exitCode(new PodSummary(details).isInTrouble(), scan.mayHaveMissed());
     }
 
     private Pod choose(Collection<Pod> namesakes, String name, @Nullable String namespace) {

@@ -6,11 +6,14 @@ import io.podstall.model.objects.ContainerDetail;
 import io.podstall.model.objects.ContainerState;
 import io.podstall.model.objects.ContainerState.Terminated;
 import io.podstall.model.objects.ContainerState.Waiting;
+import io.podstall.model.objects.MemoryLimit;
 import io.podstall.model.util.Redaction;
 import io.podstall.model.util.Text;
 import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A container's spec or its status; {@link #build} joins the two. */
@@ -18,17 +21,11 @@ final class ContainerDecoder {
     private static final int MAX_RESTARTS = 1_000_000_000;
     private static final int MAX_TERMINATION_MESSAGE = 400;
 
-    private static final Schema<ContainerDecoder> RESTART_RULE = new Schema<ContainerDecoder>()
-            .field(1, "action", (container, value) -> {
-                container.hasRestartRule = true;
-                container.restartsAll |= value.text().equals("RestartAllContainers");
-            });
-
     private static final Schema<ContainerDecoder> SPEC = new Schema<ContainerDecoder>()
             .field(1, "name", (container, value) -> container.name = value.symbol())
             .field(2, "image", (container, value) -> container.image = value.symbol())
             .field(24, "restartPolicy", (container, value) -> container.restartPolicy = value.text())
-            .repeated(25, "restartPolicyRules", (container, value) -> value.read(RESTART_RULE, container));
+            .repeated(25, "restartPolicyRules", ContainerDecoder::readRule);
 
     private static final Schema<ContainerDecoder> STATUS = new Schema<ContainerDecoder>()
             .field(1, "name", (container, value) -> container.name = value.text())
@@ -40,19 +37,20 @@ final class ContainerDecoder {
                     "restartCount",
                     (container, value) ->
                             container.restarts = (int) Math.max(0, Math.min(value.number(), MAX_RESTARTS)))
-            .field(9, "started", (container, value) -> container.started = value.flag());
+            .field(9, "started", (container, value) -> container.started = value.flag())
+            .field(11, "resources", (container, value) -> container.resources = value.copy());
 
     final boolean init;
     String name = "";
-    boolean restartsAll;
     private String image = "";
     private String restartPolicy = "";
-    private boolean hasRestartRule;
+    private List<RestartRule> rules = List.of();
     private boolean started;
     private boolean unready;
     private int restarts;
     private Instant runningSince = Times.UNKNOWN;
     private @Nullable Value spec;
+    private @Nullable Value resources;
     private ContainerState state = ContainerState.UNREPORTED;
     private ContainerState lastState = ContainerState.UNREPORTED;
 
@@ -70,6 +68,15 @@ final class ContainerDecoder {
         return value.read(STATUS, new ContainerDecoder(init));
     }
 
+    private void readRule(Value value) {
+        rules = Stream.concat(rules.stream(), Stream.of(RestartRule.read(value)))
+                .toList();
+    }
+
+    boolean restartsAll() {
+        return !rules.isEmpty() && rules.stream().anyMatch(rule -> rule.restartsAll);
+    }
+
     private void readState(Value value) {
         StateDecoder read = StateDecoder.read(value);
         state = read.built;
@@ -80,23 +87,16 @@ final class ContainerDecoder {
         return state.equals(ContainerState.RUNNING);
     }
 
-    /** It runs, and nothing says that its last run was short. Many pods have been restarted at some time. */
+    /** It runs, and its last run was too long for a loop. Many pods have been restarted at some time. */
     private boolean isSettled() {
+        Duration enough = restarts > 1 ? ContainerDetail.LONGEST_LOOP : ContainerDetail.LONG_RUN;
         return isRunning()
-                && !(lastState instanceof Terminated run
-                        && (!Times.isKnown(run.startedAt())
-                                || run.finishedAt().isBefore(run.startedAt().plus(ContainerDetail.LONG_RUN))));
+                && !(lastState instanceof Terminated run && run.length().compareTo(enough) < 0);
     }
 
-    Container build(ContainerDecoder status, String podPolicy, boolean podRestartsAll) {
-        // Rules depend on exit codes that are not kept, so any rule counts as leave to restart.
-        Restart restart = hasRestartRule || podRestartsAll
-                ? Restart.ALWAYS
-                : switch (restartPolicy.isEmpty() ? podPolicy : restartPolicy) {
-                    case "Never" -> Restart.NEVER;
-                    case "OnFailure" -> Restart.ON_FAILURE;
-                    default -> Restart.ALWAYS;
-                };
+    Container build(ContainerDecoder status, String podPolicy, boolean podRestartsAll, String podMemoryLimit) {
+        Restart restart = restart(status.state, podPolicy, podRestartsAll);
+
         Terminated previous = status.lastState instanceof Terminated ended ? withTail(ended) : null;
         boolean sidecar = init && restartPolicy.equals("Always");
         // A name with a login in it is invalid, so only a container that waits can have one.
@@ -109,7 +109,25 @@ final class ContainerDecoder {
                 status.presentState(),
                 previous,
                 sidecar && status.started,
-                detail(status, sidecar, restart));
+                detail(status, sidecar, restart, podMemoryLimit));
+    }
+
+    private Restart restart(ContainerState present, String podPolicy, boolean podRestartsAll) {
+        Restart policy = switch (restartPolicy.isEmpty() ? podPolicy : restartPolicy) {
+            case "Never" -> Restart.NEVER;
+            case "OnFailure" -> Restart.ON_FAILURE;
+            default -> Restart.ALWAYS;
+        };
+        if (rules.isEmpty() && !podRestartsAll) {
+            return policy;
+        }
+        // Until it has ended, any rule may come to match.
+        if (!(present instanceof Terminated ended)
+                || ended.isRestartOfAll()
+                || rules.stream().anyMatch(rule -> rule.matches(ended.exitCode()))) {
+            return Restart.ALWAYS;
+        }
+        return policy == Restart.NEVER ? Restart.ONLY_BY_RULE : policy;
     }
 
     /** What a program said as it ended is kept only if it keeps ending, since finished pods are many. */
@@ -130,10 +148,12 @@ final class ContainerDecoder {
         return new Terminated(ended.exitCode(), ended.reason(), message, ended.startedAt(), ended.finishedAt());
     }
 
-    private ContainerDetail detail(ContainerDecoder status, boolean sidecar, Restart restart) {
+    private ContainerDetail detail(ContainerDecoder status, boolean sidecar, Restart restart, String podMemoryLimit) {
         boolean unready = status.isRunning() && status.unready;
         boolean holdsOthersUp = init && status.isRunning() && !(sidecar && status.started);
+        boolean outOfMemory = status.state instanceof Terminated ended && ended.isOutOfMemory();
         if (!unready
+                && !outOfMemory
                 && !holdsOthersUp
                 && !(status.state instanceof Waiting)
                 && (status.restarts == 0 || (status.isSettled() && restart != Restart.NEVER))) {
@@ -148,7 +168,7 @@ final class ContainerDecoder {
                 Duration.ofSeconds(more.warmUpSeconds),
                 more.hasLivenessProbe,
                 more.hasPostStartHook,
-                more.memoryLimit);
+                MemoryLimit.of(ContainerSpecDecoder.memoryLimitIn(status.resources), more.memoryLimit, podMemoryLimit));
     }
 
     private static final class StateDecoder {

@@ -17,10 +17,13 @@ final class ContainerSpecDecoder {
                     "memory",
                     (spec, value) ->
                             spec.memoryLimit = Text.clip(value.quantity(), 32).intern());
+    private static final Schema<ContainerSpecDecoder> RESOURCES =
+            new Schema<ContainerSpecDecoder>().entries(1, "limits", LIMITS);
+
     private static final Schema<ContainerSpecDecoder> LIFECYCLE =
             new Schema<ContainerSpecDecoder>().field(1, "postStart", (spec, value) -> spec.hasPostStartHook = true);
     private static final Schema<ContainerSpecDecoder> SCHEMA = new Schema<ContainerSpecDecoder>()
-            .nested(8, "resources", new Schema<ContainerSpecDecoder>().entries(1, "limits", LIMITS))
+            .nested(8, "resources", RESOURCES)
             .field(10, "livenessProbe", (spec, value) -> spec.hasLivenessProbe = true)
             .field(11, "readinessProbe", (spec, value) -> spec.warmUpSeconds += value.read(PROBE, new Probe()).delay)
             .nested(12, "lifecycle", LIFECYCLE)
@@ -47,6 +50,11 @@ final class ContainerSpecDecoder {
 
     static ContainerSpecDecoder read(@Nullable Value spec) {
         return spec == null ? new ContainerSpecDecoder() : spec.read(SCHEMA, new ContainerSpecDecoder());
+    }
+
+    /** For the resources of a pod, or those in a container's status. Empty if there is none. */
+    static String memoryLimitIn(@Nullable Value resources) {
+        return resources == null ? "" : resources.read(RESOURCES, new ContainerSpecDecoder()).memoryLimit;
     }
 
     /** Protobuf writes a field that was never set as 0. */

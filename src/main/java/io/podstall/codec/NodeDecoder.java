@@ -4,6 +4,8 @@ import io.podstall.model.objects.Node;
 import io.podstall.model.objects.NodeImages;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.objects.Truth;
+import io.podstall.model.util.Times;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,8 +39,25 @@ public final class NodeDecoder extends ObjectDecoder {
             .nested(7, "nodeInfo", INFO)
             .repeated(8, "images", NodeDecoder::readImage)
             .repeated(9, "volumesInUse", (node, value) -> node.volumesInUse.add(value.text()));
-    private static final Schema<NodeDecoder> SCHEMA =
-            new Schema<NodeDecoder>().nested(1, "metadata", METADATA).nested(3, "status", STATUS);
+    /** Those that close a node before it is drained: kubectl's, Karpenter's and cluster-autoscaler's. */
+    private static final Set<String> CORDONS = Set.of(
+            "node.kubernetes.io/unschedulable",
+            "karpenter.sh/disrupted",
+            "karpenter.sh/disruption",
+            "ToBeDeletedByClusterAutoscaler");
+
+    private static final Schema<Taint> TAINT = new Schema<Taint>()
+            .field(1, "key", (taint, value) -> taint.key = value.symbol())
+            .field(4, "timeAdded", (taint, value) -> taint.addedAt = value.time());
+
+    private static final Schema<NodeDecoder> SPEC = new Schema<NodeDecoder>()
+            .field(4, "unschedulable", (node, value) -> node.cordoned |= value.flag())
+            .repeated(5, "taints", NodeDecoder::readTaint);
+
+    private static final Schema<NodeDecoder> SCHEMA = new Schema<NodeDecoder>()
+            .nested(1, "metadata", METADATA)
+            .nested(2, "spec", SPEC)
+            .nested(3, "status", STATUS);
 
     private final List<String> imageNames = new ArrayList<>();
     private final Map<String, String> labels = new HashMap<>();
@@ -48,6 +67,21 @@ public final class NodeDecoder extends ObjectDecoder {
     private int images;
     private final List<String> volumesInUse = new ArrayList<>();
     private boolean namesCut;
+    private boolean cordoned;
+    private Instant cordonedAt = Times.UNKNOWN;
+
+    private static final class Taint {
+        String key = "";
+        Instant addedAt = Times.UNKNOWN;
+    }
+
+    private void readTaint(Value value) {
+        Taint taint = value.read(TAINT, new Taint());
+        if (CORDONS.contains(taint.key)) {
+            cordoned = true;
+            cordonedAt = Times.latest(cordonedAt, taint.addedAt);
+        }
+    }
 
     private void readCondition(Value value) {
         ConditionDecoder condition = ConditionDecoder.read(value);
@@ -88,6 +122,7 @@ public final class NodeDecoder extends ObjectDecoder {
                 diskPressure,
                 new NodeImages(Set.copyOf(imageNames), whole),
                 List.copyOf(volumesInUse),
-                Map.copyOf(versions));
+                Map.copyOf(versions),
+                cordoned || deleting ? Times.latest(cordonedAt, deletedAt) : Times.NEVER);
     }
 }

@@ -25,6 +25,7 @@ public abstract class ObjectDecoder {
     protected Instant createdAt = Times.UNKNOWN;
     protected boolean optedOut;
     protected boolean deleting;
+    protected Instant deletedAt = Times.UNKNOWN;
     protected String ignore = "";
     private @Nullable Value metadata;
 
@@ -36,7 +37,10 @@ public abstract class ObjectDecoder {
                 .field(5, "uid", (object, value) -> object.uid = value.text())
                 .field(6, "resourceVersion", (object, value) -> object.version = value.text())
                 .field(8, "creationTimestamp", (object, value) -> object.createdAt = value.time())
-                .field(9, "deletionTimestamp", (object, value) -> object.deleting = true);
+                .field(9, "deletionTimestamp", (object, value) -> {
+                    object.deleting = true;
+                    object.deletedAt = value.time();
+                });
     }
 
     /** The annotations that every kind may have. */

@@ -1,6 +1,7 @@
 package io.podstall.codec;
 
 import com.github.benmanes.caffeine.cache.Interner;
+import io.podstall.model.findings.Evidence;
 import io.podstall.model.objects.Container;
 import io.podstall.model.objects.Phase;
 import io.podstall.model.objects.Pod;
@@ -17,6 +18,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +44,6 @@ public final class PodDecoder extends ObjectDecoder {
             .key("kubernetes.io/config.mirror", (pod, value) -> pod.staticUid = value.text());
 
     private static final Schema<PodDecoder> METADATA = ObjectDecoder.<PodDecoder>metadata()
-            .field(9, "deletionTimestamp", (pod, value) -> pod.deletionDeadline = value.time())
             .field(10, "deletionGracePeriodSeconds", (pod, value) -> pod.graceSeconds = value.number())
             .field(11, "labels", (pod, value) -> pod.workload.readLabels(value))
             .entries(12, "annotations", ANNOTATIONS)
@@ -56,7 +57,8 @@ public final class PodDecoder extends ObjectDecoder {
             .field(3, "restartPolicy", (pod, value) -> pod.restartPolicy = value.text())
             .field(10, "nodeName", (pod, value) -> pod.node = value.symbol())
             .repeated(20, "initContainers", (pod, value) -> pod.specs.add(ContainerDecoder.readSpec(value, true)))
-            .repeated(39, "resourceClaims", (pod, value) -> pod.claimsDevices = true);
+            .repeated(39, "resourceClaims", (pod, value) -> pod.claimsDevices = true)
+            .field(40, "resources", (pod, value) -> pod.memoryLimit = ContainerSpecDecoder.memoryLimitIn(value));
 
     private static final Schema<PodDecoder> STATUS = new Schema<PodDecoder>()
             .field(1, "phase", (pod, value) -> pod.phase = Phase.of(value.text()))
@@ -76,6 +78,7 @@ public final class PodDecoder extends ObjectDecoder {
                     "ephemeralContainerStatuses",
                     (pod, value) -> pod.debugging |=
                             ContainerDecoder.readStatus(value, false).isRunning())
+            .field(14, "resize", PodDecoder::readResize)
             // The scheduler makes a claim for an extended resource that a DRA driver serves.
             .field(18, "extendedResourceClaimStatus", (pod, value) -> pod.claimsDevices = true);
 
@@ -94,9 +97,10 @@ public final class PodDecoder extends ObjectDecoder {
     private String remoteVolume = "";
     private @Nullable Value specCopy;
     private @Nullable String staticUid;
-    private Instant deletionDeadline = Times.UNKNOWN;
+
     private long graceSeconds = 30;
     private String restartPolicy = "";
+    private String memoryLimit = "";
     private String node = "";
     private boolean debugging;
     private Phase phase = Phase.UNREPORTED;
@@ -105,6 +109,7 @@ public final class PodDecoder extends ObjectDecoder {
     private ConditionDecoder scheduled = ConditionDecoder.NONE;
     private ConditionDecoder ready = ConditionDecoder.NONE;
     private String disruptedBecause = "";
+    private String unresizedBecause = "";
     private String nominatedNode = "";
     private Instant statusWrittenAt = Times.UNKNOWN;
     private Instant takenUpAt = Times.UNKNOWN;
@@ -166,11 +171,24 @@ public final class PodDecoder extends ObjectDecoder {
                 disruptedBecause = condition.status == Truth.TRUE && condition.reason.equals("TerminationByKubelet")
                         ? condition.message.strip()
                         : "";
+            case "PodResizePending", "PodResizeInProgress" -> {
+                // A resize that is under way has no reason.
+                if (condition.status == Truth.TRUE && !condition.reason.isEmpty()) {
+                    unresizedBecause = condition.reason + Evidence.detail(condition.message);
+                }
+            }
             case "PodReadyToStartContainers" -> {
                 sandbox = condition.status;
                 sandboxChangedAt = condition.changedAt;
             }
             default -> {}
+        }
+    }
+
+    /** Before 1.33, this field stood in for the conditions. */
+    private void readResize(Value value) {
+        if (unresizedBecause.isEmpty() && Set.of("Infeasible", "Deferred").contains(value.symbol())) {
+            unresizedBecause = value.symbol();
         }
     }
 
@@ -193,7 +211,7 @@ public final class PodDecoder extends ObjectDecoder {
     protected Pod build() {
         String id = uidOrName(uid, namespace, name);
         long grace = Math.max(0, Math.min(graceSeconds, MAX_GRACE_SECONDS));
-        Workload owner = workload.build(namespace, name, id, phase == Phase.RUNNING);
+        Workload owner = workload.build(namespace, name, id, createdAt, phase == Phase.RUNNING);
         List<Container> containers = containers();
 
         Pod pod = new Pod(
@@ -204,9 +222,7 @@ public final class PodDecoder extends ObjectDecoder {
                 createdAt,
                 owner,
                 staticUid,
-                Times.isKnown(deletionDeadline)
-                        ? new Pod.Deletion(deletionDeadline, grace, List.copyOf(finalizers))
-                        : null,
+                Times.isKnown(deletedAt) ? new Pod.Deletion(deletedAt, grace, List.copyOf(finalizers)) : null,
                 node.isEmpty() ? null : node,
                 new PodStatus(
                         phase,
@@ -222,7 +238,7 @@ public final class PodDecoder extends ObjectDecoder {
                         message,
                         conditions()),
                 containers,
-                traits(containers));
+                traits(owner, containers));
         for (PodDecoderExtension extension : workload.extensions()) {
             OwnerDecoder controller = workload.controller;
             pod = extension.complete(
@@ -240,15 +256,18 @@ public final class PodDecoder extends ObjectDecoder {
                 ready.status,
                 ready.reason.equals("ReadinessGatesNotReady") ? ready.message : "",
                 disruptedBecause,
+                unresizedBecause,
                 awaitsNode ? SchedulingDecoder.read(specCopy, scheduled, statusWrittenAt, nominatedNode) : null);
     }
 
-    private PodTraits traits(List<Container> containers) {
-        boolean inDoubt = Times.isKnown(deletionDeadline) || (phase != Phase.SUCCEEDED && ready.status != Truth.TRUE);
+    private PodTraits traits(Workload owner, List<Container> containers) {
+        boolean inDoubt = Times.isKnown(deletedAt) || (phase != Phase.SUCCEEDED && ready.status != Truth.TRUE);
         for (Container container : containers) {
             inDoubt |= Times.isKnown(container.detail().runningSince());
         }
-        Map<String, String> labels = inDoubt ? labels() : Map.of();
+        // A drain can begin at any time, and only the labels tell which budget covers a pod.
+        boolean mayBeDrained = phase == Phase.RUNNING && !owner.isDaemonSet();
+        Map<String, String> labels = inDoubt || mayBeDrained ? labels() : Map.of();
         boolean plain = !optedOut && remoteVolume.isEmpty() && !claimsDevices && ignore.isEmpty() && labels.isEmpty();
         return plain
                 ? PodTraits.NONE
@@ -268,12 +287,12 @@ public final class PodDecoder extends ObjectDecoder {
         List<ContainerDecoder> declared = specs.isEmpty() ? statuses : specs;
         boolean restartsAll = false;
         for (ContainerDecoder spec : declared) {
-            restartsAll |= spec.restartsAll;
+            restartsAll |= spec.restartsAll();
         }
         List<Container> containers = new ArrayList<>(declared.size());
         int inits = 0;
         for (ContainerDecoder spec : declared) {
-            Container container = spec.build(statusOf(spec), restartPolicy, restartsAll);
+            Container container = spec.build(statusOf(spec), restartPolicy, restartsAll, memoryLimit);
             containers.add(spec.init ? inits++ : containers.size(), container);
         }
         return List.copyOf(containers);

@@ -72,6 +72,21 @@ final class ProtobufValue implements Value {
     }
 
     @Override
+    public String intOrString() {
+        long count = 0;
+        String text = "";
+        for (int limit = enter(); end < limit; ) {
+            long number = nextField(limit);
+            if (number == 2) {
+                count = number();
+            } else if (number == 3) {
+                text = text();
+            }
+        }
+        return text.isEmpty() ? Long.toString(count) : text;
+    }
+
+    @Override
     public long number() {
         expect(VARINT);
         return varint;

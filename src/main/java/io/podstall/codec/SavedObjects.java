@@ -46,6 +46,7 @@ public final class SavedObjects {
     /** With sorted keys, a typed list names its kind only after its items, which have none. */
     private final List<Tree> awaitingKind = new ArrayList<>();
 
+    private final ScrubbedUids scrubbedUids = new ScrubbedUids();
     private boolean awaitingOverflowed;
     private int documents;
     private int objects;
@@ -83,6 +84,8 @@ public final class SavedObjects {
 
     /** Throws {@link MalformedException} or {@link NotObjectsException} unless it is objects, of any kind, to its end. */
     public void read(InputStream bytes) throws IOException {
+        awaitingKind.clear();
+        awaitingOverflowed = false;
         int before = documents;
         Sections text = new Sections(Texts.open(bytes));
         boolean hasLogLines = LOG_LINE.matcher(text.ahead()).find();
@@ -214,6 +217,7 @@ public final class SavedObjects {
         onObject.accept(kind, object);
         ResourceKind.named(object.text("apiVersion"), kind).ifPresent(known -> {
             kindsSeen.add(known);
+            scrubbedUids.dropFrom(object, known.kind());
             onChange.accept(decoders.decode(known, object.asValue(), deleted).change());
         });
     }

@@ -19,11 +19,17 @@ final class SchedulingDecoder {
             .nested(18, "affinity", new Schema<SchedulingDecoder>().nested(1, "nodeAffinity", NODE_AFFINITY))
             .field(19, "schedulerName", (pod, value) -> pod.schedulerName = value.symbol())
             .field(25, "priority", (pod, value) -> pod.priority = (int) value.number())
-            .repeated(38, "schedulingGates", (pod, value) -> value.read(GATE, pod));
+            .repeated(38, "schedulingGates", (pod, value) -> value.read(GATE, pod))
+            .nested(
+                    43,
+                    "schedulingGroup",
+                    new Schema<SchedulingDecoder>()
+                            .field(1, "podGroupName", (pod, value) -> pod.podGroup = value.symbol()));
 
     private final Map<String, String> nodeSelector = new HashMap<>();
     private final List<String> gates = new ArrayList<>();
     private String schedulerName = "";
+    private String podGroup = "";
     private int priority;
     private boolean hasNodeAffinity;
 
@@ -39,6 +45,7 @@ final class SchedulingDecoder {
                 scheduled.reason.intern(),
                 scheduled.message.intern(),
                 writtenAt,
-                nominatedNode);
+                nominatedNode,
+                pod.podGroup);
     }
 }

@@ -24,6 +24,11 @@ public interface Value {
         return text();
     }
 
+    /** A count or a percentage as written, such as 2 or 25%. */
+    default String intOrString() {
+        return text();
+    }
+
     /** Reads a nested object's fields into the target, and returns the target. */
     <T> T read(Schema<T> schema, T target);
 

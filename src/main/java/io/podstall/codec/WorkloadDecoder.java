@@ -1,6 +1,7 @@
 package io.podstall.codec;
 
 import io.podstall.model.objects.Workload;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,13 +58,13 @@ final class WorkloadDecoder {
     }
 
     /** Replicas that run come to share one in the store. Pods that have ended are often a Job's only one, and share just the names. */
-    Workload build(String namespace, String podName, String podUid, boolean runs) {
+    Workload build(String namespace, String podName, String podUid, Instant createdAt, boolean runs) {
         String kind = controller.kind();
         // A mirror pod is controlled by its Node, which says nothing of what it runs.
         if (kind.isEmpty() || kind.equals("Node")) {
             return new Workload(namespace, "Pod", podName, podUid, null);
         }
-        String name = Workload.nameOf(kind, controller.name, templateHash);
+        String name = Workload.nameOf(kind, controller.name, templateHash, createdAt);
         String revision = revisionHash.isEmpty() ? controller.name : revisionHash;
         return runs
                 ? new Workload(namespace, kind, name, revision, null)

@@ -3,7 +3,9 @@ package io.podstall.features;
 import io.podstall.core.engine.ModuleSet;
 import io.podstall.features.admission.AdmissionModule;
 import io.podstall.features.creation.CreationModule;
+import io.podstall.features.deletion.DeletionModule;
 import io.podstall.features.imagecache.ImageCacheModule;
+import io.podstall.features.jobs.JobsModule;
 import io.podstall.features.regression.RegressionModule;
 import io.podstall.features.running.RunningModule;
 import io.podstall.features.scheduling.SchedulingModule;
@@ -19,6 +21,8 @@ public final class Modules {
             new VolumesModule(),
             new RegressionModule(),
             new TerminationModule(),
+            new DeletionModule(),
+            new JobsModule(),
             new CreationModule(),
             new SchedulingModule(),
             new AdmissionModule(),

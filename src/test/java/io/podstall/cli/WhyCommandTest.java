@@ -112,7 +112,7 @@ class WhyCommandTest {
         assertThat(why("web", PodJson.spec("web").phase("Pending")).ok()).contains("is not scheduled");
         assertThat(why("web", PodJson.pod("web").waiting("CrashLoopBackOff", "").phase("Running"))
                         .ok())
-                .contains("has been crashing", "--previous");
+                .contains("has been crashing", "logs web -c main");
         assertThat(why("web", PodJson.pod("web").waiting("ErrImagePull", "i/o timeout"))
                         .ok())
                 .contains("RegistryUnreachable: a finding in 30s");
@@ -186,5 +186,61 @@ class WhyCommandTest {
                         why("web", pod, pod.event("FailedMount", said, 1, 140)), Cli.run("explain", paste.toString())))
                 .allSatisfy(result ->
                         assertThat(result.out()).contains("password=***").doesNotContain("hunter2"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+Error     | -7200   | is healthy: it is Ready, though container main has been restarted 2 times, last 2h2m ago after Error
+Error     | -1000   | is Ready, but container main has been restarted 2 times
+OOMKilled | -7200   | is Ready, but container main has been restarted 2 times, last 2h2m ago after OOMKilled
+OOMKilled | -100000 | is healthy: it is Ready, though
+""")
+    void restartsAreNeverPassedOver(String reason, long ended, String state) throws IOException {
+        PodJson pod = PodJson.pod("web")
+                .running()
+                .ready(true, 1)
+                .with("status.containerStatuses.0.restartCount", 2)
+                .with(
+                        "status.containerStatuses.0.lastState.terminated",
+                        Map.of("reason", reason, "exitCode", 137, "startedAt", at(-900_000), "finishedAt", at(ended)));
+
+        assertThat(why("web", pod).ok()).startsWith("shop/web " + state);
+    }
+
+    @Test
+    void aRefusedResizeAndAGateAreNamed() throws IOException {
+        PodJson resized = PodJson.pod("web")
+                .running()
+                .with(
+                        "status.conditions",
+                        List.of(
+                                Map.of("type", "Ready", "status", "True"),
+                                Map.of(
+                                        "type",
+                                        "PodResizePending",
+                                        "status",
+                                        "True",
+                                        "reason",
+                                        "Infeasible",
+                                        "message",
+                                        "no room")));
+        PodJson gated = PodJson.pod("web")
+                .unscheduled("")
+                .with("spec.schedulingGates", List.of(Map.of("name", "example.com/queue")));
+
+        assertThat(why("web", resized).ok()).startsWith("shop/web is Ready, but its resize is Infeasible: no room");
+        assertThat(why("web", gated).ok()).startsWith("shop/web is held by its scheduling gate example.com/queue");
+    }
+
+    @Test
+    void aPodThatHasFailedOrIsOnALostNodeExitsWithOne() throws IOException {
+        assertThat(why("web", PodJson.pod("web").neverRestarts().exited(3, 10)).exitCode())
+                .isEqualTo(1);
+        assertThat(why(
+                                "web",
+                                Manifest.node("node-1", "Unknown", at(140)),
+                                PodJson.pod("web").running())
+                        .exitCode())
+                .isEqualTo(1);
     }
 }

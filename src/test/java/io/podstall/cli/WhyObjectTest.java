@@ -88,7 +88,7 @@ class WhyObjectTest {
     @CsvSource(delimiter = '|', textBlock = """
    why deploy/web             | 1 | deployment shop/web has 1 incident: ImageNotFound; 1 of 1 updated, 1 available, 1 old; 1 ready, 1 not ready
    why statefulset.apps/db    | 0 | statefulset shop/db is healthy: it is rolled out
-   why ds/agent               | 0 | was not examined itself; shop/agent-x is failing to start
+   why ds/agent               | 1 | has no Ready pod; shop/agent-x is failing to start
    why cronjob/report         | 1 | ImageNameInvalid
    why job/report-29400000    | 1 | ImageNameInvalid
    why node/node-1            | 1 | has 2 incidents; it is Ready
@@ -168,5 +168,60 @@ class WhyObjectTest {
                         .out())
                 .contains("no node is meant to run it")
                 .doesNotContain("healthy");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "NetworkingReady,True,0,is healthy",
+        "NetworkingReady,False,1,NetworkingReady is False",
+        "KernelDeadlock,True,0,KernelDeadlock is True",
+        "KernelDeadlock,False,0,is healthy"
+    })
+    void aNodesAddedConditionsAreReadTheRightWayRound(String type, String status, int exitCode, String phrase)
+            throws IOException {
+        Shell result = run(
+                "why node/eks",
+                new Manifest("v1", "Node", "eks")
+                        .with(
+                                "status.conditions",
+                                List.of(
+                                        Map.of("type", "Ready", "status", "True"),
+                                        Map.of("type", type, "status", status))));
+
+        assertThat(result.out()).contains(phrase);
+        assertThat(result.exitCode()).isEqualTo(exitCode);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Forbid,-600,1,is skipping its schedule: Job tick-1 began 12m30s ago",
+        "Allow,-600,0,is running a Job",
+        "Forbid,120,0,is running a Job"
+    })
+    void aRunThatHangsIsSaidToMakeItsCronJobSkip(String policy, long began, int exitCode, String phrase)
+            throws IOException {
+        Shell result = run(
+                "why cronjob/tick",
+                new Manifest("batch/v1", "CronJob", "tick")
+                        .in("shop")
+                        .with("spec", Map.of("schedule", "* * * * *", "concurrencyPolicy", policy))
+                        .with(
+                                "status",
+                                Map.of("lastScheduleTime", at(began), "active", List.of(Map.of("name", "tick-1")))));
+
+        assertThat(result.out()).contains(phrase);
+        assertThat(result.exitCode()).isEqualTo(exitCode);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2,1", "0,0"})
+    void aWorkloadThatWantsPodsAndHasNoneReadyIsInTrouble(int replicas, int exitCode) throws IOException {
+        assertThat(run(
+                                "why deploy/api",
+                                new Manifest("apps/v1", "Deployment", "api")
+                                        .in("shop")
+                                        .with("spec.replicas", replicas))
+                        .exitCode())
+                .isEqualTo(exitCode);
     }
 }

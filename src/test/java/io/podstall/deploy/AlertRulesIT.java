@@ -42,6 +42,9 @@ class AlertRulesIT {
             Stalled warning          | incident_subjects{kind="Stalled",cause="NotReady"} 2 | incident_subjects{kind="Stalled",cause="NotReady"} 1_stale
             Stalled info             | incident_subjects{kind="Stalled",cause="InitContainerRunning"} 2 | findings{kind="Stalled",cause="InitContainerRunning"} 0
             Evicted warning          | incident_subjects{kind="Evicted",cause="NodeMemoryPressure"} 2 | incident_subjects{kind="Evicted",cause="NodeMemoryPressure"} 1_stale
+            JobFailed warning        | incident_subjects{kind="JobFailed",cause="Unknown",impact="degraded"} 1 | incident_subjects{kind="JobFailed",cause="Unknown",impact="degraded"} 1_stale
+            JobFailed info           | incident_subjects{kind="JobFailed",cause="Unknown",impact="minor"} 1 | findings{kind="JobFailed",cause="Unknown"} 0
+            DeletionBlocked warning  | incident_subjects{kind="DeletionBlocked",cause="ClaimInUse"} 1 | incident_subjects{kind="DeletionBlocked",cause="ClaimInUse"} 1_stale
             Absent critical          | ready{} 1_stale | ready{} 1
             Blind critical           | ready{} 0 | ready{} 0x2_1x30
             PartlyBlind warning      | watch_synced{resource="nodereports"} 0 | watch_synced{resource="pods"} 0x5_1x30

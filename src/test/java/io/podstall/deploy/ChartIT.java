@@ -99,7 +99,10 @@ class ChartIT {
 
     @ParameterizedTest
     @CsvSource({
+        "apps,  deployments,  list watch",
         "apps,  replicasets,  list watch",
+        "batch, cronjobs,     list watch",
+        "policy, poddisruptionbudgets, list watch",
         "apps,  statefulsets, list watch",
         "apps,  daemonsets,   list watch",
         "batch, jobs,         get list watch"

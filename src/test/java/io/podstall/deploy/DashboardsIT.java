@@ -45,6 +45,8 @@ class DashboardsIT {
             findings{kind="StuckTerminating",cause="A"}                              | 8    | 10
             findings{kind="PhaseRegression",cause="A"}                               | 9    | 10
             findings{kind="OrphanedVolume",cause="A"}                                | 10   | 10
+            findings{kind="JobFailed",cause="A"}                                     | 11   | 10
+            findings{kind="DeletionBlocked",cause="A"}                               | 12   | 10
             incident_subjects{kind="K",cause="A",blame_kind="Node",blame="n"}        | 1    | 2
             incident_subjects{kind="K",cause="A",blame_kind="Cache",blame="c"}       | 3    | 4
             incident_subjects{kind="K",cause="A",blame_kind="Image",blame="i",namespace="a"} | 5 | -
@@ -94,6 +96,8 @@ class DashboardsIT {
             Stuck terminating              | 18
             Phase regressed                | 19
             Orphaned volumes               | 20
+            Failed Jobs                    | 21
+            Deletion blocked               | 22
             Incidents                      | 5
             What is wrong, and whose fault it is \
                 | 1 cluster=east kind=K cause=A blame_kind=Node blame=n \
@@ -105,7 +109,8 @@ class DashboardsIT {
                 | 11 kind=CreateFailure cause=A | 12 kind=Unschedulable cause=A | 13 kind=Rejected cause=A \
                 | 14 kind=StartFailure cause=A | 100 kind=StartFailure cause=B | 15 kind=CrashLoop cause=A \
                 | 16 kind=Stalled cause=A | 17 kind=Evicted cause=A | 18 kind=StuckTerminating cause=A \
-                | 19 kind=PhaseRegression cause=A | 20 kind=OrphanedVolume cause=A
+                | 19 kind=PhaseRegression cause=A | 20 kind=OrphanedVolume cause=A \
+                | 21 kind=JobFailed cause=A | 22 kind=DeletionBlocked cause=A
             Findings by namespace          | 3 cluster=east kind=K namespace=shop | 4 cluster=west kind=K namespace=shop
             Phase regressions              | 15 from=Failed to=Pending
             Nodes by health                | 30 health=healthy | 3 health=unfit
@@ -188,6 +193,8 @@ class DashboardsIT {
                 "Stuck terminating",
                 "Phase regressed",
                 "Orphaned volumes",
+                "Failed Jobs",
+                "Deletion blocked",
                 "Incidents",
                 "Failing caches",
                 "Blocked nodes",

@@ -58,8 +58,9 @@ class RunbooksTest {
         kind.causes()
                 .forEach((cause, severity) -> assertThat(alerts)
                         .as(cause)
-                        .filteredOn(alert ->
-                                alert.text("alert").equals("Podstall" + kind) && selects(alert.text("expr"), cause))
+                        .filteredOn(alert -> alert.text("alert").equals("Podstall" + kind)
+                                && selects(alert.text("expr"), cause)
+                                && !alert.text("expr").contains("impact=\"minor\""))
                         .extracting(alert -> alert.text("labels", "severity"))
                         .containsExactly(severity.name().toLowerCase(Locale.ROOT)));
     }

@@ -36,7 +36,10 @@ public final class FakeApiServer implements AutoCloseable {
             "replicasets",
             "statefulsets",
             "daemonsets",
-            "jobs");
+            "deployments",
+            "jobs",
+            "cronjobs",
+            "poddisruptionbudgets");
 
     private record Frame(String plural, String json) {}
 

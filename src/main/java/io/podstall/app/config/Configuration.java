@@ -97,16 +97,15 @@ public record Configuration(Catalogue catalogue, RepairSettings repair, PublishS
 
     private static PublishSettings.Webhook webhook(Section webhook) {
         if (webhook.isSingleValue()) {
-            return new PublishSettings.Webhook(url(webhook), null);
+            return new PublishSettings.Webhook(url(webhook), null, null);
         }
-        URI url = url(webhook.allowing(List.of("url", "secretFile")).get("url"));
-        Section secret = webhook.get("secretFile");
-        return new PublishSettings.Webhook(url, secret.isPresent() ? path(secret) : null);
+        URI url = url(webhook.allowing(List.of("url", "secretFile", "caFile")).get("url"));
+        return new PublishSettings.Webhook(url, path(webhook.get("secretFile")), path(webhook.get("caFile")));
     }
 
-    private static Path path(Section path) {
+    private static @Nullable Path path(Section path) {
         try {
-            return Path.of(path.text());
+            return path.isPresent() ? Path.of(path.text()) : null;
         } catch (InvalidPathException e) {
             throw path.expected("the path of a file");
         }

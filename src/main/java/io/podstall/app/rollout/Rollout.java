@@ -44,6 +44,10 @@ public record Rollout(Phase phase, String state, boolean observed) {
         if (object.has("metadata", "deletionTimestamp")) {
             return failed("is being deleted");
         }
+        Tree progress = condition(object, "Progressing");
+        if (progress.text("reason").equals("ReplicaSetCreateError")) {
+            return new Rollout(Phase.FAILED, "cannot create its ReplicaSet: " + progress.message("message"), false);
+        }
         return object.number("status", "observedGeneration") < object.number("metadata", "generation")
                 ? new Rollout(Phase.UNDER_WAY, "waits for its controller to see the change", false)
                 : ofStatus.apply(object);
@@ -139,7 +143,7 @@ public record Rollout(Phase phase, String state, boolean observed) {
                 : underWay("runs, and has not finished");
     }
 
-    private static long replicas(Tree object) {
+    public static long replicas(Tree object) {
         return object.has("spec", "replicas") ? object.number("spec", "replicas") : 1;
     }
 

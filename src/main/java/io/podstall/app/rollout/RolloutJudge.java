@@ -1,5 +1,7 @@
 package io.podstall.app.rollout;
 
+import io.podstall.model.findings.BlocksRollout;
+import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.FindingsView;
 import io.podstall.model.findings.WaitDeadline;
 import io.podstall.model.objects.Names;
@@ -27,9 +29,6 @@ final class RolloutJudge {
 
     /** A status or an Event can be that of the revision before, for as long as the controller takes to try the new one. */
     private static final Duration CONFIRM = Duration.ofSeconds(3);
-
-    /** A wait is mostly begun a moment after the first try has failed. */
-    private static final Duration JUST_BEFORE = Duration.ofSeconds(20);
 
     private final ObjectRef object;
     private Instant beganAt = Times.NEVER;
@@ -83,16 +82,12 @@ final class RolloutJudge {
                 .filter(pod -> pod.deletion() == null && isNewest(pod.workload(), reading))
                 .toList();
         Set<String> uids = newest.stream().map(Pod::uid).collect(Collectors.toSet());
-        FindingsView own = all.only(
-                finding -> rollout.observed()
-                        && (finding.subject().kind().equals(ResourceKind.POD.kind())
-                                ? uids.contains(finding.subject().uid())
-                                : Stream.ofNullable(finding.suspects().workload())
-                                        .anyMatch(workload -> object.owns(workload) && isNewest(workload, reading))),
-                newest.size());
+        Set<String> others = pods.stream().map(Pod::uid).collect(Collectors.toSet());
+        FindingsView own = all.only(finding -> holdsUpNewest(finding, reading, uids, others), newest.size());
+
         FindingsView hopeless = own.only(
                 finding -> finding.fact(WaitDeadline.class)
-                        .filter(deadline -> deadline.isOver(now, beganAt.minus(JUST_BEFORE)))
+                        .filter(deadline -> deadline.isOver(now, beganAt))
                         .isPresent(),
                 newest.size());
         boolean done = rollout.phase() == Rollout.Phase.DONE;
@@ -114,7 +109,6 @@ final class RolloutJudge {
                             subject, WaitResult.Outcome.FAILED, rollout.state() + "; waiting will not help", hopeless);
         }
         // With nothing wrong at the newest revision, an older pod may be what it waits for.
-        Set<String> others = pods.stream().map(Pod::uid).collect(Collectors.toSet());
         return new WaitResult(
                 subject,
                 WaitResult.Outcome.TIMED_OUT,
@@ -122,6 +116,23 @@ final class RolloutJudge {
                 own.incidents().isEmpty() && !done
                         ? all.only(finding -> others.contains(finding.subject().uid()), pods.size())
                         : own);
+    }
+
+    private boolean holdsUpNewest(
+            Finding finding, RolloutReader.Reading reading, Set<String> newestPods, Set<String> allPods) {
+        Subject subject = finding.subject();
+        // A Deployment whose ReplicaSet is refused never observes its own change.
+        if (object.type() == ObjectRef.Type.DEPLOYMENT && subject.uid().equals(reading.uid())) {
+            return true;
+        }
+        if (!reading.rollout().observed()) {
+            return false;
+        }
+        if (subject.kind().equals(ResourceKind.POD.kind())) {
+            return (finding.fact(BlocksRollout.class).isPresent() ? allPods : newestPods).contains(subject.uid());
+        }
+        return Stream.ofNullable(finding.suspects().workload())
+                .anyMatch(workload -> object.owns(workload) && isNewest(workload, reading));
     }
 
     /** A failure to create pods names its controller in place of a revision. */
@@ -137,10 +148,7 @@ final class RolloutJudge {
 
     /** A node's clock may be ahead, so having seen it so for long enough counts too. */
     private boolean hasSettled(Pod pod, Instant now) {
-        Duration needed = pod.containers().stream()
-                        .anyMatch(container -> container.detail().restarts() > 0)
-                ? SETTLE_AFTER_RESTART
-                : SETTLE;
+        Duration needed = pod.restarts() > 0 ? SETTLE_AFTER_RESTART : SETTLE;
         Instant since = pod.containers().stream()
                 .map(container -> container.detail().runningSince())
                 .reduce(pod.status().readinessChangedAt(), Times::latest);

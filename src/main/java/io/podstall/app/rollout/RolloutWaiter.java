@@ -37,7 +37,7 @@ public final class RolloutWaiter {
     /** Every fault is a finding at once, so that progress can name it. Its {@link WaitDeadline} says when to give up. */
     static final String THRESHOLDS = """
    detect: {permanentStartFailureAfter: 0s, transientStartFailureAfter: 0s, unexplainedStartAfter: 1m, createFailureAfter: 20s,
-            unschedulableAfter: 5s, crashLoopRestarts: 2, stalledAfter: 1m, stuckTerminatingAfter: 30s}
+            unschedulableAfter: 5s, crashLoopRestarts: 2, readinessLostAfter: 30s, stalledAfter: 1m, stuckTerminatingAfter: 30s}
    """;
 
     private final Connection connection;
@@ -64,14 +64,10 @@ public final class RolloutWaiter {
     public WaitResult await(Duration timeout, Consumer<WaitResult> progress)
             throws KubeException, InterruptedException {
         long end = System.nanoTime() + timeout.toNanos();
-        if (new Api(connection).getWithRetries(Target.of(object)).isEmpty()) {
-            throw new BadInputException("there is no " + object);
+        while (!mayBegin(end)) {
+            Thread.sleep(STEP.toMillis());
         }
-        // A watch retries for ever, so a permission that is lacking is looked for first.
-        for (ResourceKind kind : List.of(ResourceKind.POD, ResourceKind.EVENT)) {
-            new Lister(connection, new Query(kind, object.namespace(), "metadata.name=podstall-probe", ""))
-                    .listWithRetries(change -> {});
-        }
+
         try (Source source = new LiveSource(connection, modules, object.namespace())) {
             source.start(this::enqueue, new Meters(""));
             while (true) {
@@ -81,6 +77,26 @@ public final class RolloutWaiter {
                 }
                 progress.accept(result);
             }
+        }
+    }
+
+    /** Returns false if the server was too busy to say, and there is time to ask again. */
+    private boolean mayBegin(long end) throws KubeException, InterruptedException {
+        try {
+            if (new Api(connection).getWithRetries(Target.of(object)).isEmpty()) {
+                throw new BadInputException("there is no " + object);
+            }
+            // A watch retries for ever, so a permission that is lacking is looked for first.
+            for (ResourceKind kind : List.of(ResourceKind.POD, ResourceKind.EVENT)) {
+                new Lister(connection, new Query(kind, object.namespace(), "metadata.name=podstall-probe", ""))
+                        .listWithRetries(change -> {});
+            }
+            return true;
+        } catch (KubeException e) {
+            if (!e.isOverload() || System.nanoTime() - end >= 0) {
+                throw e;
+            }
+            return false;
         }
     }
 

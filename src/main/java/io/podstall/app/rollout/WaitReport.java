@@ -17,8 +17,7 @@ public final class WaitReport {
     /** One line, which changes only when something has. */
     public static String progress(WaitResult result) {
         List<String> causes = result.findingsView().incidents().stream()
-                .map(incident ->
-                        incident.kind().summary().apply(incident.findings().size()) + " (" + incident.cause() + ")")
+                .map(incident -> incident.kind().summary().apply(incident.subjects()) + " (" + incident.cause() + ")")
                 .toList();
         return result.state() + (causes.isEmpty() ? "" : "; " + Text.some(causes, MAX_CAUSES));
     }

@@ -44,6 +44,9 @@ public record LiveInput(Connection connection, @Nullable String namespace) {
                 }
             }
             scan.note(peers + " and on the pod's node.");
+            if (scan.isCordoned(pod.node())) {
+                new LiveInput(connection, null).list(ResourceKind.BUDGET, scan);
+            }
         } catch (KubeException e) {
             scan.note(peers + " only: " + e.getMessage());
         }

@@ -10,6 +10,7 @@ import io.podstall.model.findings.PodDetails;
 import io.podstall.model.objects.Absence;
 import io.podstall.model.objects.Change;
 import io.podstall.model.objects.Event;
+import io.podstall.model.objects.Node;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.Resource;
 import io.podstall.model.objects.ResourceKind;
@@ -19,8 +20,10 @@ import io.podstall.model.util.Times;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +35,7 @@ public final class OneShotScan implements Consumer<Change> {
     private final Scope scope;
     private final Consumer<Resource> onObject;
     private final List<String> notes = new ArrayList<>();
+    private final Set<String> cordoned = new HashSet<>();
     private Instant latest = Times.UNKNOWN;
     private int unreadable;
     private String firstProblem = "";
@@ -55,6 +59,9 @@ public final class OneShotScan implements Consumer<Change> {
         if (change instanceof Change.Put put) {
             latest = Times.latest(latest, put.object().latestTime());
             onObject.accept(put.object());
+            if (put.object() instanceof Node node && node.isCordoned()) {
+                cordoned.add(node.name());
+            }
             scope.narrow(put.object()).ifPresent(object -> engine.apply(new Change.Put(object)));
             return;
         }
@@ -111,6 +118,10 @@ public final class OneShotScan implements Consumer<Change> {
             throw new BadInputException(refusal);
         }
         return findingsView;
+    }
+
+    boolean isCordoned(@Nullable String node) {
+        return cordoned.contains(node);
     }
 
     ModuleSet modules() {

@@ -1,10 +1,10 @@
 package io.podstall.app.scan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.codec.FileErrors;
 import io.podstall.codec.Lines;
-import io.podstall.codec.MalformedException;
 import io.podstall.codec.SavedObjects;
 import io.podstall.codec.Texts;
 import io.podstall.codec.Tree;
@@ -27,6 +27,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads saved files and directories, in order. */
 public final class SavedInput {
@@ -47,6 +48,9 @@ public final class SavedInput {
     private final Opener opener;
     private final SavedOrder order;
     private final SavedObjects reader;
+
+    /** Why a file was left out, or read only in part. No kind is then known to be whole. */
+    private @Nullable String firstProblem;
 
     /** @param onObject is shown every object of any kind, with that kind */
     public SavedInput(OneShotScan scan, Opener opener, BiConsumer<String, Tree> onObject) {
@@ -73,18 +77,28 @@ public final class SavedInput {
         }
         reader.skipped().ifPresent(scan::note);
         Set<ResourceKind> kinds = reader.kindsSeen();
-        if (reader.sawOnlyEmptyLists()) {
+        if (reader.sawOnlyEmptyLists() && firstProblem == null) {
             return;
         }
         if (scan.modules().resources().values().stream()
                 .noneMatch(spec -> spec.judged() && kinds.contains(spec.kind()))) {
             // A workload that cannot create its pods has none to show.
-            scan.refuseUnlessFound("the input holds no pods; save them with: kubectl get pods,events,nodes -A -o json");
+            scan.refuseUnlessFound(
+                    firstProblem != null
+                            ? firstProblem
+                            : "the input holds no pods; save them with: kubectl get pods,events,nodes -A -o json");
+        }
+        Set<String> missing = order.nodesMissing();
+        if (kinds.contains(ResourceKind.NODE) && !missing.isEmpty()) {
+            scan.note("the input lacks nodes that its pods run on, such as " + Text.some(missing, MAX_NAMED)
+                    + ", so it is not taken for the whole cluster.");
         }
         for (ResourceKind kind : ResourceKind.values()) {
             if (!kinds.contains(kind)) {
                 scan.accept(new Change.Unavailable(kind, Absence.NOT_IN_INPUT));
-            } else if (kind != ResourceKind.POD) {
+            } else if (kind != ResourceKind.POD
+                    && firstProblem == null
+                    && (kind != ResourceKind.NODE || missing.isEmpty())) {
                 scan.accept(new Change.ListEnds(kind));
             }
         }
@@ -98,7 +112,7 @@ public final class SavedInput {
         }
     }
 
-    /** A directory may hold other JSON and YAML, which is skipped. A damaged file is skipped only if no finding needs it. */
+    /** A directory may hold other JSON and YAML, which is skipped. So is a file that cannot be read, but that may hide a finding. */
     private void readDirectory(Path directory) {
         List<Path> files;
         try (Stream<Path> all = Files.walk(directory, FileVisitOption.FOLLOW_LINKS)) {
@@ -117,36 +131,57 @@ public final class SavedInput {
             throw new BadInputException(directory + " holds no .json or .yaml file");
         }
         List<String> skipped = new ArrayList<>();
+        List<String> unreadable = new ArrayList<>();
         for (Path file : files) {
             try {
                 opener.read(file.toString(), reader::read);
             } catch (SavedObjects.NotObjectsException e) {
                 skipped.add(directory.relativize(file).toString());
             } catch (BadInputException e) {
-                if (!(e.getCause() instanceof MalformedException) || !namesOnlyOtherKinds(file.toString())) {
-                    throw e;
+                if (namesOnlyOtherKinds(file.toString())) {
+                    scan.note("skipped a damaged file that no finding needs: " + e.getMessage());
+                } else {
+                    unreadable.add(requireNonNull(e.getMessage()));
                 }
-                scan.note("skipped a damaged file that no finding needs: " + e.getMessage());
             }
         }
+        if (!unreadable.isEmpty()) {
+            noteUnreadable(unreadable);
+        }
+
         if (!skipped.isEmpty()) {
             scan.note("skipped what holds no Kubernetes objects: " + Text.some(skipped, MAX_NAMED) + ".");
+        }
+    }
+
+    private void noteUnreadable(List<String> problems) {
+        firstProblem = requireNonNullElse(firstProblem, problems.get(0));
+        problems.stream()
+                .limit(MAX_NAMED)
+                .forEach(problem -> scan.noteBlindSpot("skipped what could not be read of " + problem));
+        if (problems.size() > MAX_NAMED) {
+            scan.note("skipped " + Text.count(problems.size() - MAX_NAMED, "more file") + " in the same way.");
         }
     }
 
     /** A file that does not parse can still be searched for its kinds. */
     private boolean namesOnlyOtherKinds(String file) {
         Set<Boolean> needed = new HashSet<>();
-        opener.read(file, bytes -> {
-            Lines lines = new Lines(Texts.open(bytes));
-            for (String line = lines.next(); line != null; line = lines.next()) {
-                KIND.matcher(line)
-                        .results()
-                        .map(found -> found.group(1).replaceFirst("List$", ""))
-                        .filter(kind -> !kind.isEmpty())
-                        .forEach(kind -> needed.add(ResourceKind.named("", kind).isPresent()));
-            }
-        });
+        try {
+            opener.read(file, bytes -> {
+                Lines lines = new Lines(Texts.open(bytes));
+                for (String line = lines.next(); line != null; line = lines.next()) {
+                    KIND.matcher(line)
+                            .results()
+                            .map(found -> found.group(1).replaceFirst("List$", ""))
+                            .filter(kind -> !kind.isEmpty())
+                            .forEach(kind ->
+                                    needed.add(ResourceKind.named("", kind).isPresent()));
+                }
+            });
+        } catch (BadInputException notText) {
+            return false;
+        }
         return needed.equals(Set.of(false));
     }
 

@@ -2,9 +2,11 @@ package io.podstall.app.scan;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.podstall.core.detect.KubeletEvents;
 import io.podstall.core.detect.PodEvents;
 import io.podstall.model.objects.Change;
 import io.podstall.model.objects.Event;
+import io.podstall.model.objects.Node;
 import io.podstall.model.objects.Pod;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,6 +17,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Turns saved objects into the changes that a watch would have given: each pod before its Events, and its removal. */
 final class SavedOrder implements Consumer<Change> {
@@ -26,6 +30,10 @@ final class SavedOrder implements Consumer<Change> {
     private final Map<String, List<Event>> early = new HashMap<>();
     private final Set<String> deleted = new HashSet<>();
     private final Set<String> maybeGone = new TreeSet<>();
+    private final Set<String> nodes = new HashSet<>();
+    /** The pods of which a kubelet has written since they should have been gone. */
+    private final Set<String> stillReported = new HashSet<>();
+
     private int earlyCount;
     private boolean lostEvents;
 
@@ -39,6 +47,18 @@ final class SavedOrder implements Consumer<Change> {
         return maybeGone;
     }
 
+    /**
+     * The nodes that the input lacks, though its pods show that they are there. Had they been deleted, their pods would have been
+     * removed within a minute.
+     */
+    Set<String> nodesMissing() {
+        return podsByName.values().stream()
+                .filter(pod -> pod.deletion() == null || pod.isReady() || stillReported.contains(pod.uid()))
+                .flatMap(pod -> Stream.ofNullable(pod.node()))
+                .filter(node -> !nodes.contains(node))
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
     boolean lostEvents() {
         return lostEvents;
     }
@@ -50,7 +70,9 @@ final class SavedOrder implements Consumer<Change> {
         } else if (change instanceof Change.Put put && put.object() instanceof Event event) {
             put(event);
         } else {
-            if (change instanceof Change.Remove remove && remove.object() instanceof Pod pod) {
+            if (change instanceof Change.Put put && put.object() instanceof Node node) {
+                nodes.add(node.name());
+            } else if (change instanceof Change.Remove remove && remove.object() instanceof Pod pod) {
                 maybeGone.remove(pod.subject().qualifiedName());
                 podsByName.computeIfPresent(
                         pod.subject().qualifiedName(),
@@ -89,7 +111,7 @@ final class SavedOrder implements Consumer<Change> {
         sink.accept(new Change.Put(pod));
         for (Event event : requireNonNullElse(early.remove(name), List.<Event>of())) {
             earlyCount--;
-            sink.accept(new Change.Put(about(pod, event)));
+            put(pod, event);
         }
     }
 
@@ -97,8 +119,12 @@ final class SavedOrder implements Consumer<Change> {
     private void put(Event event) {
         String name = event.about().qualifiedName();
         Pod pod = podsByName.get(name);
-        sink.accept(new Change.Put(pod == null ? event : about(pod, event)));
-        if (pod == null && isEvidence.test(event) && !lostEvents) {
+        if (pod != null) {
+            put(pod, event);
+            return;
+        }
+        sink.accept(new Change.Put(event));
+        if (isEvidence.test(event) && !lostEvents) {
             early.computeIfAbsent(name, absent -> new ArrayList<>(3)).add(event);
             if (++earlyCount > MAX_EARLY_EVENTS) {
                 early.values().removeIf(events -> events.stream().allMatch(PodEvents::isProgress));
@@ -109,7 +135,14 @@ final class SavedOrder implements Consumer<Change> {
     }
 
     /** Where either was trimmed of its UID, the name ties the two. */
-    private static Event about(Pod pod, Event event) {
-        return pod.subject().lacksUid() || event.about().lacksUid() ? event.about(pod.subject()) : event;
+    private void put(Pod pod, Event event) {
+        Pod.Deletion deletion = pod.deletion();
+        if (deletion != null
+                && event.reason().equals(KubeletEvents.KILL_FAILED)
+                && event.lastSeen().isAfter(deletion.deadline())) {
+            stillReported.add(pod.uid());
+        }
+        sink.accept(new Change.Put(
+                pod.subject().lacksUid() || event.about().lacksUid() ? event.about(pod.subject()) : event));
     }
 }

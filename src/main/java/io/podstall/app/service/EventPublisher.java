@@ -5,7 +5,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.podstall.cluster.kube.EventWriter;
 import io.podstall.cluster.kube.KubeException;
 import io.podstall.features.volumes.Orphans;
-import io.podstall.model.findings.AboutPods;
 import io.podstall.model.findings.Attempt;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.FindingsView;
@@ -166,8 +165,6 @@ final class EventPublisher {
         String node = finding.node();
         return node != null && finding.subject().kind().equals(Orphans.DIRECTORY)
                 ? new Subject("Node", "", node, node)
-                : finding.fact(AboutPods.class)
-                        .map(about -> about.pods().get(0))
-                        .orElse(finding.subject());
+                : finding.members().get(0);
     }
 }

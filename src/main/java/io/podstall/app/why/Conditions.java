@@ -33,19 +33,18 @@ record Conditions(
         ModuleSet settings) {
     private static final int MAX_NAMED = 5;
 
-    /** The schedule is not read, so a CronJob that has been silent for longer may be overdue. */
-    private static final Duration RECENT_RUN = Duration.ofHours(25);
-
     Condition of(ObjectRef.Type type) {
         if (!object.isObject()) {
             // Only the object could say how many pods it should have.
-            return new Condition(Health.UNDECIDED, "was not examined itself");
+            return type.serves() && pods.stream().anyMatch(Conditions::isMeantToServe) && noneIsReady()
+                    ? new Condition(Health.IN_TROUBLE, "has no Ready pod")
+                    : new Condition(Health.UNDECIDED, "was not examined itself");
         }
         return switch (type) {
-            case NODE -> ofNode();
+            case NODE -> NodeCondition.of(object);
             case NAMESPACE -> ofNamespace();
             case CLAIM -> ofClaim();
-            case CRON_JOB -> ofCronJob();
+            case CRON_JOB -> new CronJobCondition(object, now).judge(readLog());
             default -> ofRollout(type, Rollout.of(type, object).orElseThrow());
         };
     }
@@ -54,11 +53,32 @@ record Conditions(
         // A mistyped node selector looks just so.
         boolean runsNowhere =
                 type == ObjectRef.Type.DAEMON_SET && object.number("status", "desiredNumberScheduled") == 0;
+        if (rollout.phase() != Rollout.Phase.FAILED && servesNothing(type)) {
+
+            return new Condition(Health.IN_TROUBLE, "has no Ready pod, and " + rollout.state());
+        }
         return switch (rollout.phase()) {
             case DONE -> new Condition(runsNowhere ? Health.UNDECIDED : Health.WELL, rollout.state());
             case UNDER_WAY -> new Condition(Health.UNDECIDED, rollout.state());
             case FAILED -> new Condition(Health.IN_TROUBLE, rollout.state(), List.of(), readLog());
         };
+    }
+
+    /** Its pods are more current than its status, but a file may lack them. */
+    private boolean servesNothing(ObjectRef.Type type) {
+        boolean isDaemonSet = type == ObjectRef.Type.DAEMON_SET;
+        long wanted = isDaemonSet ? object.number("status", "desiredNumberScheduled") : Rollout.replicas(object);
+        boolean noneReported = object.number("status", isDaemonSet ? "numberReady" : "readyReplicas") == 0
+                && object.number("status", "availableReplicas") == 0;
+        return type.serves() && wanted > 0 && (pods.isEmpty() ? noneReported : noneIsReady());
+    }
+
+    private boolean noneIsReady() {
+        return pods.stream().noneMatch(pod -> pod.isReady() && pod.deletion() == null);
+    }
+
+    private static boolean isMeantToServe(Pod pod) {
+        return pod.deletion() == null && !pod.phase().isTerminal();
     }
 
     private String readLog() {
@@ -68,66 +88,6 @@ record Conditions(
                 .map(pod -> "Read the log of its last pod: "
                         + new NextCommand("{kubectl} logs {pod} --all-containers").about(pod))
                 .orElse("");
-    }
-
-    private Condition ofCronJob() {
-        Instant scheduled = object.time("status", "lastScheduleTime");
-        Instant succeeded = object.time("status", "lastSuccessfulTime");
-        List<Evidence> evidence = List.of(
-                Evidence.seen(
-                        Times.isKnown(scheduled)
-                                ? "it last began a Job " + ago(scheduled)
-                                : "it has never begun a Job"),
-                Evidence.seen(
-                        Times.isKnown(succeeded)
-                                ? "a Job of it last succeeded " + ago(succeeded)
-                                : "no Job of it has succeeded"));
-        if (object.isTrue("spec", "suspend")) {
-            return new Condition(Health.UNDECIDED, "is suspended", evidence, "");
-        }
-        if (!object.list("status", "active").isEmpty() || !Times.isKnown(scheduled)) {
-            return new Condition(
-                    Health.UNDECIDED, Times.isKnown(scheduled) ? "is running a Job" : "has not run yet", evidence, "");
-        }
-        return succeeded.isBefore(scheduled)
-                ? new Condition(Health.IN_TROUBLE, "did not succeed in its last run", evidence, readLog())
-                : new Condition(
-                        scheduled.plus(RECENT_RUN).isAfter(now) ? Health.WELL : Health.UNDECIDED,
-                        "succeeded in its last run, " + ago(scheduled),
-                        evidence,
-                        "");
-    }
-
-    private Condition ofNode() {
-        List<Tree> faults = object.list("status", "conditions").stream()
-                .filter(condition -> condition.text("type").equals("Ready")
-                        ? !condition.text("status").equals("True")
-                        : condition.text("type").matches("\\w+Pressure|NetworkUnavailable")
-                                && condition.text("status").equals("True"))
-                .toList();
-        // Those that other components add are mostly faults when true, but not all.
-        List<Tree> others = trueConditions()
-                .filter(condition -> !condition.text("type").equals("Ready") && !faults.contains(condition))
-                .toList();
-        List<Evidence> evidence = new ArrayList<>(Stream.concat(faults.stream(), others.stream())
-                .map(Conditions::describe)
-                .toList());
-        object.list("spec", "taints")
-                .forEach(taint -> evidence.add(
-                        Evidence.seen("it has the taint " + taint.text("key") + ":" + taint.text("effect"))));
-        String ready = Rollout.condition(object, "Ready").text("status");
-        String state = switch (ready) {
-            case "True" -> "is Ready";
-            case "False" -> "is not Ready";
-            case "Unknown" -> "has stopped reporting";
-            default -> "does not say whether it is Ready";
-        };
-        Health withoutFaults = ready.isEmpty() || !others.isEmpty() ? Health.UNDECIDED : Health.WELL;
-        return new Condition(
-                faults.isEmpty() ? withoutFaults : Health.IN_TROUBLE,
-                state + (object.isTrue("spec", "unschedulable") ? ", and is cordoned" : ""),
-                evidence,
-                faults.isEmpty() ? "" : "Look at the machine, and at its kubelet's log.");
     }
 
     private Condition ofNamespace() {
@@ -218,7 +178,7 @@ record Conditions(
                 advice);
     }
 
-    private static Evidence describe(Tree condition) {
+    static Evidence describe(Tree condition) {
         return Evidence.seen(condition.text("type") + " is " + condition.text("status")
                 + Evidence.detail(condition.message("message")));
     }

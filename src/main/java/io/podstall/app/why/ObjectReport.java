@@ -44,7 +44,7 @@ public final class ObjectReport {
                         .filter(count -> count.getValue() > 0 || count.getKey().equals("ready"))
                         .map(count -> count.getValue() + " " + count.getKey().replace("notReady", "not ready"))
                         .collect(joining(", ")));
-        out.evidence(details.condition().evidence());
+        out.evidence(evidence(details));
         Timeline.write(moments(details), details.findingsView().at(), out);
         out.paragraphs("Also", details.unwell().stream().map(PodSummary::new).map(PodSummary::sentence));
         if (!details.condition().advice().isEmpty()) {
@@ -60,7 +60,7 @@ public final class ObjectReport {
                 .with("healthy", details.isWell())
                 .with("state", state(details))
                 .with("status", details.condition().state())
-                .with("evidence", Evidence.lines(details.condition().evidence()))
+                .with("evidence", Evidence.lines(evidence(details)))
                 .with("advice", details.condition().advice())
                 .with("podCounts", counts(details.pods()))
                 .with("unwell", Json.array(details.unwell(), ObjectReport::unwell))
@@ -113,6 +113,21 @@ public final class ObjectReport {
         }
         return "has " + Text.count(incidents.size(), "incident") + ": "
                 + Text.some(incidents.stream().map(Incident::cause).distinct().toList(), MAX_CAUSES);
+    }
+
+    private static List<Evidence> evidence(ObjectDetails details) {
+        List<Pod> restarted = details.pods().stream()
+                .filter(pod -> pod.restarts() > 0 && !pod.phase().isTerminal())
+                .toList();
+        Stream<Evidence> restarts = restarted.stream()
+                .max(Comparator.comparingInt(Pod::restarts))
+                .map(most -> Evidence.seen(
+                        "pod " + most.name() + " has been restarted " + Text.count(most.restarts(), "time")
+                                + (restarted.size() == 1
+                                        ? ""
+                                        : ", and " + Text.count(restarted.size() - 1, "other") + " no more often")))
+                .stream();
+        return Stream.concat(details.condition().evidence().stream(), restarts).toList();
     }
 
     /** The latest few, and only where the object itself is not well. */

@@ -10,7 +10,6 @@ import io.podstall.cluster.kube.Target;
 import io.podstall.codec.Tree;
 import io.podstall.core.engine.ModuleSet;
 import io.podstall.features.volumes.Claim;
-import io.podstall.model.findings.AboutPods;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.FindingsView;
 import io.podstall.model.findings.HeldBy;
@@ -23,6 +22,8 @@ import io.podstall.model.objects.Resource;
 import io.podstall.model.objects.Subject;
 import io.podstall.model.util.BadInputException;
 import io.podstall.model.util.Text;
+import io.podstall.output.report.Blemishes;
+import io.podstall.output.report.PodSummary;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -143,8 +144,7 @@ public final class ObjectScan {
     private List<PodDetails> unwell(
             List<Pod> pods, FindingsView own, FindingsView all, ObjectDetails.Condition condition) {
         Set<String> explained = own.findings().stream()
-                .flatMap(finding ->
-                        finding.fact(AboutPods.class).map(AboutPods::pods).orElse(List.of(finding.subject())).stream())
+                .flatMap(finding -> finding.members().stream())
                 .map(Subject::uid)
                 .collect(Collectors.toSet());
         return pods.stream()
@@ -153,14 +153,14 @@ public final class ObjectScan {
                         && (pod.phase() != Phase.FAILED || condition.health() != ObjectDetails.Health.WELL))
                 .filter(pod -> !pod.isReady()
                         || pod.deletion() != null
-                        || pod.containers().stream()
-                                .anyMatch(container -> container.detail().restarts() > 0))
-                .sorted(Comparator.comparing(Pod::isReady).thenComparing(Pod::createdAt, Comparator.reverseOrder()))
+                        || pod.restarts() > 0
+                        || !Blemishes.present(pod, all.at()).isEmpty())
+                .sorted(Comparator.comparing(Pod::isReady)
+                        .thenComparing(pod -> Blemishes.present(pod, all.at()).isEmpty())
+                        .thenComparing(Pod::createdAt, Comparator.reverseOrder()))
                 .limit(10L * MAX_UNWELL)
                 .map(pod -> scan.details(pod, all, List.of()))
-                .filter(details -> !details.pod().isReady()
-                        || details.pod().deletion() != null
-                        || !details.pending().isEmpty())
+                .filter(details -> !new PodSummary(details).isWell())
                 .limit(MAX_UNWELL)
                 .toList();
     }
@@ -174,7 +174,7 @@ public final class ObjectScan {
         scan.pods(asked::concerns).forEach(pod -> namespaces.add(pod.namespace()));
         all.findings().stream()
                 .filter(finding -> concerns(asked, finding))
-                .forEach(finding -> namespaces.add(finding.subject().namespace()));
+                .forEach(finding -> namespaces.add(finding.namespace()));
         if (namespaces.size() > 1) {
             throw new BadInputException("several namespaces have a " + asked + "; choose with -n from: "
                     + Text.some(namespaces, MAX_NAMED));
@@ -185,12 +185,15 @@ public final class ObjectScan {
     private static boolean concerns(ObjectRef object, Finding finding) {
         return switch (object.type()) {
             case NODE -> object.name().equals(finding.node());
-            case NAMESPACE -> object.name().equals(finding.subject().namespace());
+            case NAMESPACE -> object.name().equals(finding.namespace());
+            case CLAIM ->
+                finding.subject().kind().equals(object.type().kind)
+                        && finding.subject().name().equals(object.name())
+                        && object.isIn(finding.namespace());
             default ->
                 Stream.ofNullable(finding.suspects().workload()).anyMatch(object::owns)
                         || finding.fact(HeldBy.class)
-                                .filter(by -> object.type() != ObjectRef.Type.CLAIM
-                                        && object.isIn(by.namespace())
+                                .filter(by -> object.isIn(by.namespace())
                                         && by.workload().equals(object.name()))
                                 .isPresent();
         };

@@ -16,7 +16,12 @@ final class AlertForm {
     static Object write(Alert alert) {
         Audience audience = alert.audience();
         Alert.Hold hold = alert.hold();
-        List<Object> sample = Json.array(audience.sample(), key -> Json.object("uid", key.uid(), "scope", key.scope()));
+        List<Object> sample = Json.array(
+                audience.sample(),
+                key -> new JsonMap()
+                        .with("uid", key.uid())
+                        .with("scope", key.scope())
+                        .withIfAny("kind", key.kind().equals(alert.kind()) ? "" : key.kind()));
 
         return new JsonMap()
                 .with("incident", alert.incident())
@@ -49,9 +54,7 @@ final class AlertForm {
                 (int) tree.number("subjects"),
                 (int) tree.number("workloads"),
                 HistoryCodec.subject(tree.get("example")),
-                tree.list("sample").stream()
-                        .map(key -> new Finding.Key(kind, key.text("uid"), key.text("scope")))
-                        .toList());
+                tree.list("sample").stream().map(key -> readKey(key, kind)).toList());
         return new Alert(
                 tree.text("incident"),
                 kind,
@@ -60,5 +63,10 @@ final class AlertForm {
                 HistoryCodec.blame(tree.get("blame")),
                 audience,
                 tree.has("hold") ? new Alert.Hold(tree.text("hold", "successor"), tree.time("hold", "until")) : null);
+    }
+
+    private static Finding.Key readKey(Tree key, Kind ofAlert) {
+        Kind kind = key.has("kind") ? Kind.named(key.text("kind"), Kind.OnePer.SUBJECT) : ofAlert;
+        return new Finding.Key(kind, key.text("uid"), key.text("scope"));
     }
 }

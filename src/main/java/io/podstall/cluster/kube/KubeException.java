@@ -6,6 +6,7 @@ import io.podstall.codec.ApiStatus;
 import io.podstall.model.findings.RefusalReason;
 import io.podstall.model.objects.Absence;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -87,6 +88,11 @@ public final class KubeException extends IOException {
     /** Whether a write that met this may have been made all the same. */
     public boolean leavesDoubt() {
         return code == NO_ANSWER || code >= 500;
+    }
+
+    /** The server was reached, but is too busy to answer, or to answer in time. */
+    public boolean isOverload() {
+        return code == 429 || code >= 500 || getCause() instanceof InterruptedIOException;
     }
 
     /** Why a repair that met this was not made. */

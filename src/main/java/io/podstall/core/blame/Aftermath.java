@@ -2,7 +2,7 @@ package io.podstall.core.blame;
 
 import static java.util.Objects.requireNonNull;
 
-import io.podstall.core.detect.PodHistory;
+import io.podstall.core.detect.Restarts;
 import io.podstall.model.findings.Fading;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.Incident;
@@ -109,7 +109,7 @@ final class Aftermath {
     /** A new pod is Ready until its first crash, too. */
     private static boolean hasStayedReady(Pod pod, Instant now) {
         Instant readySince = Times.latest(pod.beganAt(), pod.status().readinessChangedAt());
-        return !now.isBefore(readySince.plus(PodHistory.STABLE_RUN));
+        return !now.isBefore(readySince.plus(Restarts.STABLE_RUN));
     }
 
     /** The leader has put its failures into other incidents. */

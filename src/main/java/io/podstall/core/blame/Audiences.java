@@ -1,9 +1,9 @@
 package io.podstall.core.blame;
 
-import io.podstall.model.findings.AboutPods;
 import io.podstall.model.findings.Audience;
 import io.podstall.model.findings.Blame;
 import io.podstall.model.findings.Finding;
+import io.podstall.model.findings.Harm;
 import io.podstall.model.findings.HeldBy;
 import io.podstall.model.findings.Impact;
 import io.podstall.model.findings.LifecycleStep;
@@ -11,7 +11,6 @@ import io.podstall.model.findings.Sharing;
 import io.podstall.model.objects.Subject;
 import io.podstall.model.objects.Workload;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,18 +56,14 @@ record Audiences(Fleet fleet, Function<Finding, Map<String, String>> ownersOf) {
                             blame.kind().isOfATeam() && workloads.size() == 1
                                     ? workloads.values().iterator().next().name()
                                     : "");
-            Impact impact =
-                    was != null && was.impact() == Impact.DOWN ? Impact.DOWN : impact(ruling, own, workloads.values());
-            Subject example = own.get(0)
-                    .fact(AboutPods.class)
-                    .map(about -> about.pods().get(0))
-                    .orElse(own.get(0).subject());
+            Impact impact = impact(ruling, own, was == null ? Impact.MINOR : was.impact());
+            Subject example = own.get(0).members().get(0);
             audiences.add(new Audience(
                     team.namespace(),
                     was == null || was.workload().equals(workload) ? workload : "",
                     team.owners(),
                     impact,
-                    own.size(),
+                    Finding.countMembers(own),
                     workloads.size(),
                     example,
                     own.stream().limit(SAMPLE).map(Finding::key).toList()));
@@ -76,31 +71,36 @@ record Audiences(Fleet fleet, Function<Finding, Map<String, String>> ownersOf) {
         return List.copyOf(audiences);
     }
 
-    private Impact impact(Ruling ruling, List<Finding> findings, Collection<Workload> workloads) {
-        LifecycleStep step = Sharing.of(findings.get(0)).step();
+    private Impact impact(Ruling ruling, List<Finding> findings, Impact before) {
         if (ruling.blame().kind().isWide()) {
             return ruling.total() && ruling.blame().equals(Blame.CLUSTER) ? Impact.CLUSTER : Impact.WIDESPREAD;
         }
-        if (step == LifecycleStep.NONE) {
-            return Impact.DEGRADED;
+        if (before == Impact.MINOR && findings.stream().allMatch(Harm.MINOR::marks)) {
+            return Impact.MINOR;
         }
-        // A pod in a crash loop is Ready whenever it runs. An image cache's jobs serve nothing.
+        return before == Impact.DOWN || leaveNothingReady(findings) ? Impact.DOWN : Impact.DEGRADED;
+    }
+
+    /** A pod in a crash loop is Ready whenever it runs. An image cache's jobs serve nothing. */
+    private boolean leaveNothingReady(List<Finding> findings) {
+        List<Finding> harmful =
+                findings.stream().filter(Audiences::takesAReplica).toList();
         Set<String> failing =
-                findings.stream().map(finding -> finding.subject().uid()).collect(Collectors.toSet());
-        return workloads.stream()
-                        .allMatch(workload -> workload.imageCache() != null
-                                || fleet.podsOf(workload)
-                                        .anyMatch(pod -> pod.isReady()
-                                                && pod.deletion() == null
-                                                && !failing.contains(pod.uid())))
-                ? Impact.DEGRADED
-                : Impact.DOWN;
+                harmful.stream().map(finding -> finding.subject().uid()).collect(Collectors.toSet());
+        return harmful.stream()
+                .flatMap(finding -> Stream.ofNullable(finding.suspects().workload()))
+                .filter(workload -> workload.imageCache() == null)
+                .distinct()
+                .anyMatch(workload -> fleet.podsOf(workload)
+                        .noneMatch(pod -> pod.isReady() && pod.deletion() == null && !failing.contains(pod.uid())));
+    }
+
+    static boolean takesAReplica(Finding finding) {
+        return Sharing.of(finding).step() != LifecycleStep.NONE || Harm.TAKES_A_REPLICA.marks(finding);
     }
 
     /** That of the team which can fix it. */
     static String namespaceOf(Finding finding) {
-        return finding.fact(HeldBy.class)
-                .map(HeldBy::namespace)
-                .orElse(finding.subject().namespace());
+        return finding.fact(HeldBy.class).map(HeldBy::namespace).orElse(finding.namespace());
     }
 }

@@ -87,6 +87,9 @@ record Failure(Finding finding, Sharing sharing, @Nullable Blame service) {
 
     /** Its node, its image, its workload and its cache, as far as it has them. */
     static List<Blame> narrowCulprits(Finding finding) {
+        if (finding.suspects().usual() == Blame.Kind.NAMESPACE) {
+            return List.of(new Blame(Blame.Kind.NAMESPACE, finding.namespace()));
+        }
         List<Blame> culprits = new ArrayList<>();
         if (finding.node() != null) {
             culprits.add(new Blame(Blame.Kind.NODE, finding.node()));

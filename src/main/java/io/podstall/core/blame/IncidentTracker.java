@@ -9,7 +9,6 @@ import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.HeldBy;
 import io.podstall.model.findings.Incident;
-import io.podstall.model.findings.Kind;
 import io.podstall.model.findings.Labelled;
 import io.podstall.model.findings.Remembered;
 import io.podstall.model.findings.RestoredState;
@@ -47,8 +46,6 @@ public final class IncidentTracker {
 
     /** For how long a replica takes another's word for what it has not seen itself. */
     public static final Duration LONGEST_CARRY = Duration.ofMinutes(20);
-
-    private record Family(Kind kind, String cause) {}
 
     private static final class Member {
         Family family;
@@ -102,7 +99,7 @@ public final class IncidentTracker {
 
     /** Whether it is blamed on a group whose untried nodes would fail too. */
     public boolean coversItsGroup(Incident incident) {
-        CauseIncidents family = families.get(new Family(incident.kind(), incident.family()));
+        CauseIncidents family = families.get(Family.of(incident));
         return family != null
                 && family.all().stream().anyMatch(one -> one.blame.equals(incident.blame()) && one.isTotal());
     }
@@ -120,7 +117,7 @@ public final class IncidentTracker {
         List<Recalled> all = Recalled.in(earlier);
         Map<Family, List<Recalled>> byFamily = all.stream()
                 .collect(Collectors.groupingBy(
-                        one -> new Family(one.incident().type(), one.incident().family())));
+                        one -> Family.of(one.incident().type(), one.incident().family())));
         Instant knownUntil = Times.orElse(earlier.seenAt(), now).plus(RECALL);
         byFamily.keySet().forEach(this::incidentsOf);
         families.forEach((family, incidents) -> incidents.recall(byFamily.getOrDefault(family, List.of()), knownUntil));
@@ -142,7 +139,7 @@ public final class IncidentTracker {
 
     private CauseIncidents incidentsOf(Family family) {
         return families.computeIfAbsent(
-                family, absent -> new CauseIncidents(family.cause(), groups, audiences, origins));
+                family, absent -> new CauseIncidents(family.name(), groups, audiences, origins));
     }
 
     public void nodeChanged(@Nullable Node before, @Nullable Node after) {
@@ -193,11 +190,11 @@ public final class IncidentTracker {
 
     /** A cause that becomes known is believed at once. */
     private Member follow(Finding finding, Instant now) {
-        Family family = new Family(finding.kind(), Sharing.of(finding).family(finding.cause()));
+        Family family = Family.of(finding.kind(), Sharing.of(finding).family(finding.cause()));
         Member member = requireNonNullElseGet(members.get(finding.key()), () -> new Member(family));
         member.changedAt = Times.earliest(member.changedAt, now);
         if (family.equals(member.family)
-                || member.family.cause().equals(Cause.UNKNOWN_LABEL)
+                || member.family.name().equals(Cause.UNKNOWN_LABEL)
                 || !now.isBefore(member.changedAt.plus(ALTERNATION))) {
             member.family = family;
             member.changedAt = Times.NEVER;

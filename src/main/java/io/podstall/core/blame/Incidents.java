@@ -23,7 +23,7 @@ public final class Incidents {
     private static final int MAX_BAD_NODES = 3;
 
     public static final Comparator<Finding> OLDEST_FIRST = Comparator.comparing(Finding::since)
-            .thenComparing(finding -> finding.subject().namespace())
+            .thenComparing(finding -> finding.namespace())
             .thenComparing(finding -> finding.subject().name());
 
     public static final Comparator<Incident> LARGEST_FIRST = Comparator.<Incident>comparingInt(
@@ -85,6 +85,9 @@ public final class Incidents {
         String node = finding.node();
         if (node != null && suspects.usual() == Blame.Kind.NODE) {
             return new Ruling(new Blame(Blame.Kind.NODE, node), "this cause lies with the node");
+        }
+        if (suspects.usual() == Blame.Kind.NAMESPACE) {
+            return new Ruling(new Blame(Blame.Kind.NAMESPACE, finding.namespace()), "nothing points to a shared cause");
         }
         Peers.Trait trait = trait(suspects);
         int failing = trait == null

@@ -30,9 +30,6 @@ import org.jspecify.annotations.Nullable;
 public final class NodeHealthTracker {
     private static final Duration JOINING = Duration.ofMinutes(10);
 
-    /** A node that was Ready and fell silent cannot have been marked so this soon after it was created. */
-    private static final Duration REGISTRATION = Duration.ofSeconds(30);
-
     private final Duration window;
     private final IncidentTracker blame;
     private final Set<String> neverReady = new HashSet<>();
@@ -54,8 +51,7 @@ public final class NodeHealthTracker {
     public void changed(@Nullable Node before, @Nullable Node after) {
         if (after == null || after.ready() == Truth.TRUE) {
             neverReady.remove(requireNonNullElse(after, before).name());
-        } else if (before == null
-                && !after.readyChangedAt().isAfter(after.createdAt().plus(REGISTRATION))) {
+        } else if (before == null && after.isJoining()) {
             neverReady.add(after.name());
         }
         if (before == null || after == null || !before.looksLike(after)) {

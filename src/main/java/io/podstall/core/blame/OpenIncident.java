@@ -87,7 +87,7 @@ final class OpenIncident {
         List<Audience> before = recalled.audiencesOr(incident.audiences());
         incident = new Incident(
                 theirs.id(),
-                incident.kind(),
+                theirs.type().equals(incident.kind()) ? incident.kind() : theirs.type(),
                 theirs.cause(),
                 blame,
                 incident.rationale(),
@@ -219,9 +219,8 @@ final class OpenIncident {
         List<Finding> findings = incident.findings();
         List<Audience> before = incident.audiences();
         boolean outdated = !now.isBefore(causeSeenAt.plus(CAUSE_OUTDATED)) && !showsItsCause(findings);
-        boolean mayWorsen = findings.stream().anyMatch(lostAReadyPod)
-                && before.stream().anyMatch(audience -> audience.impact() == Impact.DEGRADED)
-                && Sharing.of(findings.get(0)).step() != LifecycleStep.NONE;
+        boolean mayWorsen = findings.stream().anyMatch(lostAReadyPod.and(Audiences::takesAReplica))
+                && before.stream().anyMatch(audience -> audience.impact() == Impact.DEGRADED);
         List<Audience> audiences = mayWorsen ? audiencesOf(findings, before) : before;
         if (!outdated && audiences.equals(before)) {
             return false;

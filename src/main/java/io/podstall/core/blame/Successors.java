@@ -37,12 +37,12 @@ final class Successors {
                 incidents.stream().filter(one -> one.blame().kind().isWide()).toList();
         for (Incident incident : incidents) {
             byId.put(incident.id(), incident);
-            byFault.put(List.of(incident.kind(), incident.family(), incident.blame()), incident);
+            byFault.put(List.of(Family.of(incident), incident.blame()), incident);
         }
     }
 
     Optional<Incident> of(Alert alert) {
-        return Optional.ofNullable(byFault.get(List.of(alert.kind(), alert.family(), alert.blame())))
+        return Optional.ofNullable(byFault.get(List.of(Family.of(alert), alert.blame())))
                 .filter(same -> same.audiences().stream().anyMatch(alert.audience()::isSameTeamAs))
                 .or(() -> Optional.ofNullable(byId.get(alert.successor())).filter(known -> failsAsIn(alert, known)))
                 .or(() -> holdingSampleOf(alert)
@@ -66,8 +66,8 @@ final class Successors {
 
     /** An outage is over when only narrower faults are left, and the platform's part is when the fault is a team's. */
     private static boolean continues(Alert alert, Incident other) {
-        boolean sameFault = other.kind().equals(alert.kind())
-                && (other.family().equals(alert.family()) || alert.cause().equals(Cause.UNKNOWN_LABEL));
+        boolean sameFault = Family.of(other).equals(Family.of(alert))
+                || (other.kind().equals(alert.kind()) && alert.cause().equals(Cause.UNKNOWN_LABEL));
         boolean handedToATeam =
                 other.blame().kind().isOfATeam() && !alert.blame().kind().isOfATeam();
         return sameFault && !handedToATeam && !other.blame().isNarrowerThan(alert.blame());
@@ -83,9 +83,7 @@ final class Successors {
     private static Set<Place> placesOf(Incident incident) {
         Set<Place> all = new HashSet<>();
         for (Finding finding : incident.findings()) {
-            Failure.narrowCulprits(finding)
-                    .forEach(culprit ->
-                            all.add(Place.of(culprit, finding.subject().namespace())));
+            Failure.narrowCulprits(finding).forEach(culprit -> all.add(Place.of(culprit, finding.namespace())));
         }
         return all;
     }

@@ -2,6 +2,7 @@ package io.podstall.core.blame;
 
 import io.podstall.model.findings.Blame;
 import io.podstall.model.findings.LifecycleStep;
+import io.podstall.model.findings.Suspects;
 import io.podstall.model.util.Text;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -57,7 +58,7 @@ final class Suspect {
 
     long namespaces() {
         return failures.stream()
-                .map(failure -> failure.finding().subject().namespace())
+                .map(failure -> failure.finding().namespace())
                 .distinct()
                 .count();
     }
@@ -81,10 +82,12 @@ final class Suspect {
 
     /** As in "12 images" or "3 workloads". */
     String members() {
-        return Text.count(
-                witnesses(),
-                failures.get(0).finding().suspects().usual() == Blame.Kind.IMAGE
-                        ? "image"
-                        : failures.get(0).workload() == null ? "volume" : "workload");
+        Suspects first = failures.get(0).finding().suspects();
+        String noun = switch (first.usual()) {
+            case IMAGE -> "image";
+            case NAMESPACE -> "namespace";
+            default -> first.workload() == null ? "volume" : "workload";
+        };
+        return Text.count(witnesses(), noun);
     }
 }

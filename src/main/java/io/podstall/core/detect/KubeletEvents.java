@@ -23,6 +23,8 @@ public final class KubeletEvents {
     /** Of a container's waiting state. */
     public static final String CRASH_LOOP = "CrashLoopBackOff";
 
+    public static final String HOOK_ERROR = "PostStartHookError";
+
     static final String CHANGING_OWNERSHIP = "VolumePermissionChangeInProgress";
 
     public static final Set<String> CONTAINER_PROGRESS = Set.of(PULLING, PULLED, CREATED, STARTED);

@@ -29,7 +29,7 @@ public final class Messages {
             marker(
                     StartStage.CONTAINER,
                     "\\b(start|starting|create|reserve|generate) container|(Start|Create|run)Container|containerd (container|task)"
-                            + "|OCI runtime|container command|runAsNonRoot|exec: \""),
+                            + "|read unix \\S*(containerd|crio|dockerd|dockershim)\\.sock|OCI runtime|container command|runAsNonRoot|exec: \""),
             marker(StartStage.SANDBOX, "Error syncing pod|Pod sandbox changed"));
 
     /** Causes whose words any program could say, so that they count only where a marker shows what failed. */

@@ -1,14 +1,11 @@
 package io.podstall.core.detect;
 
 import io.podstall.model.objects.Container;
-import io.podstall.model.objects.ContainerDetail;
-import io.podstall.model.objects.ContainerState;
+import io.podstall.model.objects.ContainerState.Waiting;
 import io.podstall.model.objects.Phase;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.Scheduling;
-import io.podstall.model.objects.Truth;
 import io.podstall.model.util.Times;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,10 +18,11 @@ import org.jspecify.annotations.Nullable;
  * @param failingSince when its status began to show the present start failure, for which it gives no time
  * @param finishedAt when its phase turned terminal
  * @param everSucceeded it has left the phase Succeeded
- * @param releasedAt when it lost its last scheduling gate, or the node that it was nominated for
+ * @param releasedAt when it lost its last scheduling gate, or the node on which it was preempting
  * @param firstTriedAt when a scheduler was first known to have tried it
  * @param graceEndedAt when its grace period was seen to drop to 0
- * @param crashes by container
+ * @param pullFailedAt when its status last showed a new pull to have failed
+ * @param restarts by container
  */
 public record PodHistory(
         Instant earliestDeadline,
@@ -34,21 +32,18 @@ public record PodHistory(
         Instant releasedAt,
         Instant firstTriedAt,
         Instant graceEndedAt,
-        Map<String, Streak> crashes) {
-    /** The kubelet forgets a container's crashes once it has run this long. */
-    public static final Duration STABLE_RUN = Duration.ofMinutes(10);
-
+        Instant pullFailedAt,
+        Map<String, Restarts> restarts) {
     public static final PodHistory NONE = new PodHistory(
-            Times.UNKNOWN, Times.UNKNOWN, Times.UNKNOWN, false, Times.UNKNOWN, Times.UNKNOWN, Times.UNKNOWN, Map.of());
-
-    /**
-     * The runs in a row that were seen to end early.
-     *
-     * @param whole the stable run before them was seen too
-     */
-    public record Streak(int runs, boolean whole) {
-        public static final Streak UNKNOWN = new Streak(0, false);
-    }
+            Times.UNKNOWN,
+            Times.UNKNOWN,
+            Times.UNKNOWN,
+            false,
+            Times.UNKNOWN,
+            Times.UNKNOWN,
+            Times.UNKNOWN,
+            Times.UNKNOWN,
+            Map.of());
 
     public PodHistory after(Pod before, Pod pod, Instant now) {
         boolean justFailed = pod.phase() == Phase.FAILED && before.phase() != Phase.FAILED;
@@ -64,7 +59,8 @@ public record PodHistory(
                 releasedAt(was, is, now),
                 firstTriedAt(was, is),
                 graceJustEnded ? now : graceEndedAt,
-                crashes(before, pod));
+                showsFailedPull(pod) && !showsFailedPull(before) ? now : pullFailedAt,
+                restarts(before, pod, now));
         // Most pods have no history, and share one instance to save memory.
         if (next.equals(NONE)) {
             return NONE;
@@ -107,39 +103,35 @@ public record PodHistory(
     }
 
     private static boolean isHeld(Scheduling scheduling) {
-        return !scheduling.gates().isEmpty() || !scheduling.nominatedNode().isEmpty();
+        return !scheduling.gates().isEmpty() || scheduling.isPreempting();
     }
 
-    /** It lasted, and the pod was Ready at some time in it. False too if the times are not known. */
-    public static boolean wasStable(ContainerState.Terminated run, Pod pod) {
-        Instant unreadySince = pod.status().conditions().ready() == Truth.FALSE
-                ? Times.orElse(pod.status().readinessChangedAt(), Times.NEVER)
-                : Times.NEVER;
-        // A program that leaks memory lives longer, and is in a loop all the same.
-        Duration enough = run.reason().equals("OOMKilled") ? ContainerDetail.LONG_RUN : STABLE_RUN;
-        return Times.isKnown(run.startedAt())
-                && unreadySince.isAfter(run.startedAt())
-                && !run.finishedAt().isBefore(run.startedAt().plus(enough));
-    }
-
-    private Map<String, Streak> crashes(Pod before, Pod pod) {
-        Map<String, Streak> streaks = crashes;
-        int containers = Math.min(before.containers().size(), pod.containers().size());
-
-        for (int i = 0; i < containers; i++) {
-            Container container = pod.containers().get(i);
-            int restarts = container.detail().restarts()
-                    - before.containers().get(i).detail().restarts();
-            if (restarts > 0 && container.previous() != null) {
-                Streak was = streaks.getOrDefault(container.name(), Streak.UNKNOWN);
-                streaks = new HashMap<>(streaks);
-                streaks.put(
-                        container.name(),
-                        wasStable(container.previous(), pod)
-                                ? new Streak(0, true)
-                                : new Streak(was.runs() + restarts, was.whole()));
+    /** Between its tries, the kubelet says ImagePullBackOff. */
+    private static boolean showsFailedPull(Pod pod) {
+        for (Container container : pod.containers()) {
+            if (container.state() instanceof Waiting waiting && waiting.reason().equals("ErrImagePull")) {
+                return true;
             }
         }
-        return streaks;
+        return false;
+    }
+
+    public Restarts restartsOf(Container container) {
+        return restarts.getOrDefault(container.name(), Restarts.UNKNOWN);
+    }
+
+    private Map<String, Restarts> restarts(Pod before, Pod pod, Instant now) {
+        Map<String, Restarts> all = restarts;
+        int containers = Math.min(before.containers().size(), pod.containers().size());
+        for (int i = 0; i < containers; i++) {
+            Container container = pod.containers().get(i);
+            int more = container.detail().restarts()
+                    - before.containers().get(i).detail().restarts();
+            if (more > 0 && container.previous() != null) {
+                all = new HashMap<>(all);
+                all.put(container.name(), restartsOf(container).after(more, container.previous(), pod, now));
+            }
+        }
+        return all;
     }
 }

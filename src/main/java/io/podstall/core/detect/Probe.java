@@ -28,4 +28,9 @@ public enum Probe {
         return event.reason().equals(KubeletEvents.UNHEALTHY)
                 && in(event.message()).equals(Optional.of(this));
     }
+
+    /** The kubelet discards the result of a probe that it could not run, so that kills nothing. */
+    public static boolean couldNotRun(String message) {
+        return message.contains("robe errored");
+    }
 }

@@ -14,6 +14,10 @@ public record Suspicion(Finding finding, Instant due, Instant until) {
         this(finding, due, Times.NEVER);
     }
 
+    public Suspicion with(Finding other) {
+        return new Suspicion(other, due, until);
+    }
+
     public boolean holdsAt(Instant now) {
         return !now.isBefore(due) && now.isBefore(until);
     }

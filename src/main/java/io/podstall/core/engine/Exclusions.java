@@ -63,8 +63,7 @@ final class Exclusions {
     boolean cover(Finding finding) {
         Pod pod = pods.find(finding.subject().uid());
         return disabled.covers(finding.kind(), finding.cause())
-                || ignoredIn(finding.subject().namespace())
-                        .contains(finding.kind().name())
+                || ignoredIn(finding.namespace()).contains(finding.kind().name())
                 || (pod != null && ignore(pod, finding.kind()));
     }
 

@@ -1,6 +1,7 @@
 package io.podstall.core.engine;
 
 import io.podstall.core.detect.Detector;
+import io.podstall.core.detect.Suspicion;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.PodDetails;
 import io.podstall.model.findings.Signal;
@@ -21,6 +22,7 @@ import java.util.function.UnaryOperator;
 /** What the modules have registered with one engine, in the order in which they did. {@link ModuleContext} explains each. */
 final class Hooks {
     final List<Detector> detectors = new ArrayList<>();
+    final List<BiFunction<Pod, Suspicion, Suspicion>> refiners = new ArrayList<>();
     final List<ModuleContext.PodRepairs> podRepairs = new ArrayList<>();
     final List<Reconciler<?>> reconcilers = new ArrayList<>();
     final List<BiConsumer<Pod, Pod>> podUpdates = new ArrayList<>();

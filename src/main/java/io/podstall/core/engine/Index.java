@@ -46,6 +46,7 @@ public final class Index<M> {
     /** An index of UIDs that follows the pods. Most pods should have no key. */
     public static Index<String> ofPods(PodStore pods, Function<Pod, List<String>> keys) {
         Index<String> index = new Index<>();
+        pods.stream().forEach(pod -> keys.apply(pod).forEach(key -> index.add(key, pod.uid())));
         pods.onChange((before, after) -> {
             if (before != null) {
                 for (String key : keys.apply(before)) {

@@ -95,6 +95,11 @@ public final class ModuleContext {
         hooks.detectors.add(detector);
     }
 
+    /** It may add to what any module's detector says of a pod. */
+    public void addRefiner(BiFunction<Pod, Suspicion, Suspicion> refiner) {
+        hooks.refiners.add(refiner);
+    }
+
     /** It is asked after the detectors have run on a pod. */
     public void addPodRepairs(PodRepairs repairs) {
         hooks.podRepairs.add(repairs);

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
 /** Follows pods and their Events. */
@@ -152,6 +153,9 @@ final class PodReconciler extends Reconciler<TrackedPod> {
         List<Suspicion> suspicions = new ArrayList<>(1);
         for (Detector detector : context.hooks.detectors) {
             detector.inspect(view).ifPresent(suspicions::add);
+        }
+        for (BiFunction<Pod, Suspicion, Suspicion> refiner : context.hooks.refiners) {
+            suspicions.replaceAll(suspicion -> refiner.apply(pod, suspicion));
         }
         List<Repair> repairs = List.of();
         for (ModuleContext.PodRepairs source : context.hooks.podRepairs) {

@@ -54,7 +54,9 @@ public record ResourceSpec<T extends Resource>(
             NamespaceDecoder::new,
             Read.ONE_SHOT,
             false,
-            (cluster, why) -> null);
+            (cluster, why) -> why.isRefusal()
+                    ? "namespaces were not examined (" + why + "), so one that is stuck terminating cannot be found."
+                    : null);
     public static final ResourceSpec<NodeReport> REPORTS = new ResourceSpec<>(
             ResourceKind.NODE_REPORT,
             NodeReport.class,

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.podstall.model.findings.NodeReport;
 import io.podstall.model.objects.Absence;
 import io.podstall.model.objects.Change;
+import io.podstall.model.objects.Namespace;
 import io.podstall.model.objects.Resource;
 import io.podstall.model.objects.ResourceKind;
 import java.util.ArrayList;
@@ -43,6 +44,9 @@ public record Scope(
         }
         if (object instanceof NodeReport report) {
             return Optional.of(report.onlyIn(namespace));
+        }
+        if (object instanceof Namespace other && !other.subject().name().equals(namespace)) {
+            return Optional.empty();
         }
         boolean wanted = object.kind().namespaced()
                 ? object.subject().namespace().equals(namespace)

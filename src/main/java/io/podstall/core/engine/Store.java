@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,8 @@ public final class Store<T extends Resource> {
     private final Relist<String> relist = new Relist<>();
     private final List<Listener<T>> listeners = new ArrayList<>();
     private final List<Runnable> completenessListeners = new ArrayList<>();
-    private Predicate<? super T> wanted = object -> true;
+    private final List<Consumer<T>> skipListeners = new ArrayList<>();
+    private @Nullable Predicate<T> wanted;
     private boolean listed;
     private boolean stale;
     private final Set<String> unreadable = new HashSet<>();
@@ -39,9 +41,14 @@ public final class Store<T extends Resource> {
         listeners.add(listener);
     }
 
-    /** Treats every other object as absent, which saves the memory of those that are well. */
-    public void keepOnly(Predicate<? super T> objects) {
-        wanted = objects;
+    /** Objects that no caller has asked to keep are treated as absent, which saves the memory of those that are well. */
+    public void keep(Predicate<T> objects) {
+        wanted = wanted == null ? objects : wanted.or(objects);
+    }
+
+    /** The listener is shown each object that is not kept. */
+    public void onSkipped(Consumer<T> listener) {
+        skipListeners.add(listener);
     }
 
     public void onCompleteness(Runnable listener) {
@@ -137,7 +144,8 @@ public final class Store<T extends Resource> {
 
     private void put(T object) {
         String name = object.subject().qualifiedName();
-        if (!wanted.test(object)) {
+        if (wanted != null && !wanted.test(object)) {
+            skipListeners.forEach(listener -> listener.accept(object));
             remove(name);
             return;
         }

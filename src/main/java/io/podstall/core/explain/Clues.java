@@ -18,8 +18,10 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What has been found so far, with repeats folded. */
 public final class Clues {
@@ -71,6 +73,7 @@ public final class Clues {
     private final Set<String> notes = new LinkedHashSet<>();
     private final Set<String> unexplained = new LinkedHashSet<>();
     private boolean undecided;
+    private @Nullable String lastError;
 
     public void add(Kind kind, Cause cause, Subject subject, List<Evidence> evidence) {
         add(new Meaning.Fault(kind, cause, subject, evidence));
@@ -128,6 +131,15 @@ public final class Clues {
         if (unexplained.size() < MAX_UNEXPLAINED) {
             unexplained.add(message);
         }
+    }
+
+    void logged(String error) {
+        lastError = error;
+    }
+
+    /** The last error in the text that nothing understood. */
+    public Optional<Evidence> lastError() {
+        return Optional.ofNullable(lastError).map(error -> Evidence.seen("the text also has this error: " + error));
     }
 
     public boolean has(Kind kind, String uid) {

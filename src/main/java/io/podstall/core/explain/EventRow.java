@@ -41,9 +41,13 @@ public record EventRow(
             + REPEATS + "\\s+" + TYPE + "\\s+(?<reason>\\w+)\\s+(?<kind>[A-Za-z.]+)/(?<name>\\S+)\\s+(?<message>.*)");
 
     /** Old versions, and rows that were trimmed, give at least these. */
-    private static final Pattern LOOSE = Pattern.compile(".*?" + TYPE + "\\s+(?<reason>[A-Z]\\w++)\\s*+(?<message>.*)");
+    private static final Pattern LOOSE = Pattern.compile(
+            ".*?" + TYPE
+                    + "\\s+(?<reason>[A-Z]\\w++)\\s*+(?:(?:kubelet|[a-z-]+-(?:controller|scheduler))(?:, \\S+)?\\s++)?(?<message>.*)");
 
     private static final Pattern CONTAINER = Pattern.compile("spec\\.\\w*[cC]ontainers\\{([^}]*)}:?\\s*");
+
+    private static final int PROBE_FAILURES = 3;
 
     /** From this age on, kubectl prints whole minutes, then hours, then days: steps of at most an eighth. */
     private static final Duration COARSE_AGE = Duration.ofMinutes(10);
@@ -51,6 +55,11 @@ public record EventRow(
     /** The kubelet cuts its times to seconds and the scheduler does not, so a later row can be printed as the older. */
     Duration leastAge() {
         return lastAge.minus(lastAge.compareTo(COARSE_AGE) < 0 ? Duration.ofSeconds(2) : lastAge.dividedBy(8));
+    }
+
+    /** Probes fail once or twice as any pod starts or stops. A message with no row around it has no count. */
+    boolean isRareProbeFailure() {
+        return reason.equals(KubeletEvents.UNHEALTHY) && dated && count < PROBE_FAILURES;
     }
 
     boolean showsFailedStage() {

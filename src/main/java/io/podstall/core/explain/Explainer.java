@@ -37,6 +37,7 @@ public final class Explainer implements Consumer<String> {
             "\\s*(?:[-\\s]*|(?:NAMESPACE|NAME|LAST SEEN|Type) +[A-Z].*|(?:.{0,60}[$#%>⇒❯➜] *)?(?:kubectl|oc|k) .*)");
     private static final Pattern NEW_MESSAGE = Pattern.compile(
             "\\s*(?:Failed to|Error:|Unable to|Back-off|Multi-Attach|\\w+Volume\\.\\w+ failed|Orphaned pod|error killing pod|Error creating|create Pod )");
+    private static final Pattern NAMESPACE_OBSTACLE = Pattern.compile("Namespace\\w+Failure +True ");
     private static final Pattern OBJECT = Pattern.compile("\\s*\"?apiVersion\"?: .*");
 
     private enum Form {
@@ -212,7 +213,9 @@ public final class Explainer implements Consumer<String> {
     private void bareText(WrappedEntry entry) {
         String text = entry.text();
         boolean isCondition = described != null && described.condition(text);
-        boolean isSurelyMessage = NEW_MESSAGE.matcher(text).lookingAt() || text.contains("Remaining ");
+        boolean isSurelyMessage = NEW_MESSAGE.matcher(text).lookingAt()
+                || NAMESPACE_OBSTACLE.matcher(text).lookingAt()
+                || text.contains("Remaining ");
         if (isSurelyMessage || (!inFields && !isCondition)) {
             messages.read(entry.readings(), false);
         }
@@ -267,6 +270,6 @@ public final class Explainer implements Consumer<String> {
         inFields = false;
         PastedObject about =
                 described != null && row.subject().name().isEmpty() ? described.object : objects.named(row.subject());
-        about.add(row);
+        objects.add(about, row);
     }
 }

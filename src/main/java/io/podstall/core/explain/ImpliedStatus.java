@@ -1,8 +1,8 @@
 package io.podstall.core.explain;
 
 import io.podstall.core.detect.KubeletEvents;
-import io.podstall.core.detect.PodHistory;
 import io.podstall.core.detect.Probe;
+import io.podstall.core.detect.Restarts;
 import io.podstall.model.objects.Phase;
 import io.podstall.model.objects.Truth;
 import io.podstall.model.util.Times;
@@ -23,7 +23,6 @@ final class ImpliedStatus {
 
     private static final int RESTARTS_IN_A_LOOP = 4;
     private static final int JOB_RETRIES = 6;
-    private static final int PROBE_FAILURES = 3;
 
     private ImpliedStatus() {}
 
@@ -70,7 +69,7 @@ final class ImpliedStatus {
 
     /** One that happens to be up, with no last state shown, is still in a loop if it has been restarted so often. */
     private static void fromRestarts(PastedObject pod, PastedContainer container) {
-        boolean settled = pod.row != null && pod.row.sinceRestart().compareTo(PodHistory.STABLE_RUN) >= 0;
+        boolean settled = pod.row != null && pod.row.sinceRestart().compareTo(Restarts.STABLE_RUN) >= 0;
         if (container.state.name.equals("running")
                 && container.last.name.isEmpty()
                 && !settled
@@ -129,8 +128,10 @@ final class ImpliedStatus {
 
     private static void fromEvents(PastedObject pod) {
         Optional<EventRow> latest = pod.rows.stream()
-                .filter(event ->
-                        isCrash(event) || keepsFailing(event) || isAskedAbout(event) || event.showsFailedStage())
+                .filter(event -> isCrash(event)
+                        || keepsFailing(event)
+                        || failsInManyWords(pod, event)
+                        || event.showsFailedStage())
                 .reduce(EventRow::later);
         if (latest.isEmpty() || latest.get().showsFailedStage()) {
             return;
@@ -154,19 +155,22 @@ final class ImpliedStatus {
                 || KubeletEvents.isKill(event.reason(), event.message())
                 || (keepsFailing(event)
                         && Probe.in(event.message()).equals(Optional.of(Probe.LIVENESS))
-                        && !event.message().contains("errored"));
+                        && !Probe.couldNotRun(event.message()));
     }
 
-    /** Probes fail once or twice as any pod starts or stops. A message with no row around it has no count. */
     private static boolean keepsFailing(EventRow event) {
-        return event.reason().equals(KubeletEvents.UNHEALTHY) && (event.count() >= PROBE_FAILURES || !event.dated());
+        return event.reason().equals(KubeletEvents.UNHEALTHY) && !event.isRareProbeFailure();
     }
 
-    /** A row that names no pod is from describe output, which somebody took of this very pod. */
-    private static boolean isAskedAbout(EventRow event) {
-        return event.subject().name().isEmpty()
-                && event.reason().equals(KubeletEvents.UNHEALTHY)
-                && Probe.in(event.message()).equals(Optional.of(Probe.READINESS));
+    /** A probe that words each failure anew gives a row for each. */
+    private static boolean failsInManyWords(PastedObject pod, EventRow event) {
+        return event.isRareProbeFailure()
+                && pod.rows.stream()
+                                .filter(EventRow::isRareProbeFailure)
+                                .mapToInt(EventRow::count)
+                                .sum()
+                        > 2
+                && !pod.wasEarlyProbeFailure(event);
     }
 
     /** The container that the latest failure names, or empty. */

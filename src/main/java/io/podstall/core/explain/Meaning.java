@@ -45,6 +45,9 @@ public sealed interface Meaning {
     /** It quotes the STATUS column of the subject. */
     record AsStatus(Subject subject, String status, String text) implements Meaning {}
 
+    /** An error in a log that no reader knows. It may be why a container that the text shows has crashed. */
+    record LoggedError(String text) implements Meaning {}
+
     /** It sounds like trouble, and no reader knows it. */
     record Unexplained(String text) implements Meaning {}
 }

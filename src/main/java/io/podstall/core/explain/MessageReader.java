@@ -97,8 +97,11 @@ final class MessageReader {
         if (!message.isLog() && quoted.find()) {
             return Optional.of(new Meaning.AsStatus(message.subject(), quoted.group(), message.text()));
         }
-        return Trouble.isIn(line, message.isLog())
-                ? Optional.of(new Meaning.Unexplained(message.text()))
+        if (Trouble.isFatal(line) || Trouble.isIn(line, message.isLog())) {
+            return Optional.of(new Meaning.Unexplained(message.text()));
+        }
+        return message.isLog() && Trouble.isLoggedError(line)
+                ? Optional.of(new Meaning.LoggedError(message.text()))
                 : Optional.empty();
     }
 
@@ -112,11 +115,14 @@ final class MessageReader {
         } else if (meaning instanceof Meaning.Routine routine) {
             readers.forEach(reader -> reader.countRoutine(routine.message()));
         } else if (meaning instanceof Meaning.AsEvent event) {
-            objects.named(event.subject()).add(event.row());
+            objects.add(objects.named(event.subject()), event.row());
         } else if (meaning instanceof Meaning.AsStatus quoted) {
             objects.named(quoted.subject()).row = PodRow.named(quoted.status(), quoted.text());
         } else if (meaning instanceof Meaning.Unexplained trouble) {
             clues.unexplained(trouble.text());
+            clues.logged(trouble.text());
+        } else if (meaning instanceof Meaning.LoggedError error) {
+            clues.logged(error.text());
         }
     }
 }

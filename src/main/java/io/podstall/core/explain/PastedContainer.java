@@ -5,6 +5,7 @@ import io.podstall.model.objects.ContainerDetail;
 import io.podstall.model.objects.ContainerState;
 import io.podstall.model.objects.ContainerState.Terminated;
 import io.podstall.model.objects.ContainerState.Waiting;
+import io.podstall.model.objects.MemoryLimit;
 import io.podstall.model.objects.Truth;
 import io.podstall.model.util.Times;
 import java.time.Duration;
@@ -100,6 +101,6 @@ final class PastedContainer {
                         warmUp,
                         hasLivenessProbe,
                         false,
-                        memoryLimit));
+                        MemoryLimit.of("", memoryLimit, "")));
     }
 }

@@ -1,5 +1,6 @@
 package io.podstall.core.explain;
 
+import io.podstall.core.detect.KubeletEvents;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.objects.Subject;
@@ -32,14 +33,17 @@ public final class PastedObject {
     /** The types that are kept. */
     static final Set<String> CONDITIONS = Set.of("Ready", "PodScheduled", "DisruptionTarget", "ReplicaFailure");
 
-    private static final int MAX_ROWS = 200;
+    static final int MAX_ROWS = 200;
     private static final int MAX_CONTAINERS = 100;
+    private static final Duration WARM_UP = Duration.ofMinutes(2);
+    private static final Duration PROBE_ROUND = Duration.ofSeconds(30);
 
     Subject subject;
     final List<EventRow> rows = new ArrayList<>();
     final List<PastedContainer> containers = new ArrayList<>();
     private final Map<String, Condition> conditions = new HashMap<>();
     final List<String> finalizers = new ArrayList<>();
+    final List<String> gates = new ArrayList<>();
 
     /** As describe prints it: a phase, or Terminating with its age. */
     String status = "";
@@ -161,6 +165,15 @@ public final class PastedObject {
     /** Rows go by name, so what came before the pod was scheduled was another pod's. */
     private boolean isOfANamesake(EventRow event) {
         return event.leastAge().compareTo(scheduledAge) > 0;
+    }
+
+    /** Most programs need a moment before they answer. A probe that went on failing would have been reported again. */
+    boolean wasEarlyProbeFailure(EventRow event) {
+        boolean soonAfterStart = hasRow(start -> start.reason().equals(KubeletEvents.STARTED)
+                && start.dated()
+                && start.count() == 1
+                && start.lastAge().compareTo(event.lastAge().plus(WARM_UP)) <= 0);
+        return event.isRareProbeFailure() && event.lastAge().compareTo(PROBE_ROUND) >= 0 && soonAfterStart;
     }
 
     public boolean reportsReplicaFailure() {

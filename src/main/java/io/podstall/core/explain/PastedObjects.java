@@ -2,7 +2,9 @@ package io.podstall.core.explain;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import io.podstall.codec.MalformedException;
 import io.podstall.model.objects.Subject;
+import io.podstall.model.util.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** The objects of a text, each of which may be spoken of in several places. */
 final class PastedObjects {
     private static final int MAX_OBJECTS = 20_000;
+    private static final int MAX_EVENTS = 50_000;
+    private static final int MAX_EVENT_MEBIBYTES = 16;
 
     private final List<PastedObject> all = new ArrayList<>();
 
@@ -20,6 +24,8 @@ final class PastedObjects {
 
     private final Clues clues;
     private boolean sawAny;
+    private int events;
+    private long eventBytes;
 
     PastedObjects(Clues clues) {
         this.clues = clues;
@@ -35,6 +41,19 @@ final class PastedObjects {
 
     PastedObject named(Subject subject) {
         return requireNonNullElseGet(find(subject), () -> add(new PastedObject(subject)));
+    }
+
+    /** Throws {@link MalformedException} once too much is held. Only the latest Events of each object are. */
+    void add(PastedObject object, EventRow row) {
+        if (object.rows.size() < PastedObject.MAX_ROWS) {
+            events++;
+            eventBytes += Text.bytesHeld(row.message());
+        }
+        if (events > MAX_EVENTS || eventBytes > MAX_EVENT_MEBIBYTES << 20) {
+            throw new MalformedException("its Events are over the limit of " + MAX_EVENTS + ", or of "
+                    + MAX_EVENT_MEBIBYTES + " MiB; give those of one namespace, or run podstall check");
+        }
+        object.add(row);
     }
 
     /** A table can hold a whole cluster, so the pods that are well take no room. */

@@ -131,11 +131,21 @@ public final class PastedPod {
         PastedObject.Condition scheduled = text.condition("PodScheduled");
         String reason = schedulingReason(scheduled);
         Scheduling scheduling = new Scheduling(
-                "", text.priority, List.of(), Map.of(), false, reason, scheduled.message(), Times.UNKNOWN, "");
+                "",
+                text.priority,
+                List.copyOf(text.gates),
+                Map.of(),
+                false,
+                reason,
+                scheduled.message(),
+                Times.UNKNOWN,
+                "",
+                "");
         PodConditions conditions = PodConditions.of(
                 ready(containers),
                 unreadyBecause(),
                 text.condition("DisruptionTarget").message(),
+                "",
                 awaitsNode ? scheduling : null);
         PodStatus status = new PodStatus(
                 awaitsNode ? Phase.PENDING : phase(containers),
@@ -266,7 +276,8 @@ public final class PastedPod {
                         false,
                         new NodeImages(Set.of(), false),
                         List.of(),
-                        Map.of())
+                        Map.of(),
+                        Times.NEVER)
                 : null;
     }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class StatusReader {
     private static final Set<String> STATES = Set.of("waiting", "running", "terminated");
     private static final Set<String> OF_A_CONDITION = Set.of("type", "status", "reason", "message");
-    private static final int MAX_FINALIZERS = 20;
+    private static final int MAX_LISTED = 20;
 
     private final Consumer<PastedObject> onObject;
     private final Consumer<String> onMessage;
@@ -125,12 +125,17 @@ final class StatusReader {
             case "metadata.deletionGracePeriodSeconds", ".deletionGracePeriodSeconds" ->
                 object.graceSeconds = value.equals("0") ? 0 : object.graceSeconds;
             case "finalizers." -> {
-                if (object.finalizers.size() < MAX_FINALIZERS) {
+                if (object.finalizers.size() < MAX_LISTED) {
                     object.finalizers.add(value);
                 }
             }
             case "status.unavailableReplicas", ".unavailableReplicas", "status.numberUnavailable" ->
                 object.shortfall = value + " unavailable";
+            case "schedulingGates.name" -> {
+                if (object.gates.size() < MAX_LISTED) {
+                    object.gates.add(value);
+                }
+            }
             case "ownerReferences.kind" -> object.ownerKind = value;
             case "spec.nodeName" -> object.node = value;
             case "spec.priority" -> object.priority = value.matches("-?\\d{1,9}") ? Integer.parseInt(value) : 0;

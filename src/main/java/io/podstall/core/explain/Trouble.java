@@ -1,5 +1,6 @@
 package io.podstall.core.explain;
 
+import io.podstall.core.detect.KubeletEvents;
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.objects.Container;
 import io.podstall.model.objects.ContainerState.Terminated;
@@ -27,6 +28,16 @@ final class Trouble {
     private static final Pattern ROUTINE =
             Pattern.compile("(?:^|\\s)I\\d{4} |level=(?:info|debug)|\"level\":\"(?:info|debug)");
 
+    /** The last words of a program, whatever they are about. */
+    private static final Pattern FATAL = Pattern.compile(
+            "(?:^|\\s)F\\d{4} \\d\\d:|\\b(?:FATAL|PANIC|CRITICAL)\\b|(?i:level\"?[=:] ?\"?(?:fatal|panic)\\b|(?:^|[\\s\\[])(?:panic|fatal(?: error)?)[:\\]])|^Traceback \\(most recent|^Exception in thread");
+
+    private static final Pattern ERROR =
+            Pattern.compile("(?:^|\\s)E\\d{4} \\d\\d:|\\bERROR\\b|level\"?[=:] ?\"?error\\b");
+
+    /** Every kubelet warns of these as it starts. */
+    private static final Set<String> ROUTINE_WARNINGS = Set.of("InvalidDiskCapacity", "CgroupV1");
+
     private static final Set<String> UNFINISHED = Set.of("Pulling", "Killing", "SandboxChanged", "BackOff");
 
     private static final Set<String> REPEATED = Set.of("Pulled", "Started", "Killing", "SuccessfulCreate");
@@ -37,6 +48,14 @@ final class Trouble {
 
     private static boolean isRoutine(String logLine) {
         return ROUTINE.matcher(logLine).find();
+    }
+
+    static boolean isFatal(String line) {
+        return FATAL.matcher(line).find();
+    }
+
+    static boolean isLoggedError(String logLine) {
+        return ERROR.matcher(logLine).find();
     }
 
     /** A log is full of errors that concern no pod. */
@@ -61,7 +80,12 @@ final class Trouble {
                             + Optional.ofNullable(container.previous())
                                     .map(run -> ", last after " + run.reason() + " with exit code " + run.exitCode())
                                     .orElse("")
-                            + ". Collect: kubectl logs POD --previous");
+                            + ". Collect: kubectl logs POD --previous")
+                    .or(() -> object.rows.stream()
+                            .filter(row -> KubeletEvents.isKill(row.reason(), row.message()))
+                            .reduce(EventRow::later)
+                            .map(kill -> object.name() + " works now, but has the Event " + kill.reason() + ": "
+                                    + kill.message() + ". Collect: kubectl logs POD --previous"));
         }
         if (object.row != null) {
             signs.add("shows as: " + object.row.text());
@@ -93,7 +117,7 @@ final class Trouble {
 
     private static boolean hasRestarted(PastedObject pod, Container container) {
         Terminated previous = container.previous();
-        if (previous != null && previous.reason().equals("OOMKilled")) {
+        if (previous != null && previous.isOutOfMemory()) {
             return true;
         }
         Duration since = pod.row == null ? Duration.ZERO : pod.row.sinceRestart();
@@ -117,12 +141,17 @@ final class Trouble {
                         + run.reason() + ", exit code " + run.exitCode() + Evidence.detail(run.message()));
     }
 
+    private static boolean isRoutine(EventRow warning, PastedObject object) {
+        return (ROUTINE_WARNINGS.contains(warning.reason()) && warning.count() <= FEW)
+                || object.wasEarlyProbeFailure(warning);
+    }
+
     /** Events never show that a pod is well again, so any that is amiss counts unless its status does. */
     private static Optional<EventRow> oddest(PastedObject object) {
         Map<String, Long> times = object.rows.stream()
                 .collect(Collectors.groupingBy(EventRow::message, Collectors.summingLong(EventRow::count)));
         return object.rows.stream()
-                .filter(row -> row.warning() && !object.lacksNothing())
+                .filter(row -> row.warning() && !object.lacksNothing() && !isRoutine(row, object))
                 .reduce(EventRow::later)
                 .or(() -> object.rows.stream()
                         .filter(row -> REPEATED.contains(row.reason())

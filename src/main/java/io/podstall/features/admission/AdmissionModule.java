@@ -5,21 +5,24 @@ import io.podstall.core.engine.FeatureModule;
 import io.podstall.core.engine.ModuleContext;
 import io.podstall.core.explain.Clues;
 import io.podstall.core.explain.PasteReader;
+import io.podstall.model.findings.AboutPods;
+import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.Kind;
 import io.podstall.model.findings.PodDetails;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Pod;
-import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.objects.Subject;
+import io.podstall.model.util.Text;
 import io.podstall.model.util.Times;
 import java.util.List;
 import java.util.Optional;
 
 public final class AdmissionModule implements FeatureModule {
     static final Kind REJECTED = Kind.named("Rejected", Kind.OnePer.CAUSE)
-            .worded("was rejected by its node", count -> "a kubelet refuses the pods that are sent to it")
+            .worded("was rejected by its node", count -> Text.count(count, "pod") + " rejected by a kubelet")
             .withCauses(EndingCause.REJECTIONS);
     static final Kind EVICTED = Kind.named("Evicted", Kind.OnePer.CAUSE)
-            .worded("was evicted", count -> "a kubelet evicts pods")
+            .worded("was evicted", count -> Text.count(count, "pod") + " evicted by a kubelet")
             .withCauses(EndingCause.EVICTIONS);
 
     private static Optional<Ending> endingOf(Pod pod, List<Event> events) {
@@ -29,9 +32,11 @@ public final class AdmissionModule implements FeatureModule {
                         .findFirst());
     }
 
-    static boolean isJobFailure(Event event) {
-        return event.about().kind().equals(ResourceKind.JOB.kind())
-                && event.reason().matches("BackoffLimitExceeded|PodFailurePolicy");
+    /** The kubelet's rejection or eviction of the pod, as a finding about the workload that it ended. Empty if the pod ended otherwise. */
+    public static Optional<Finding> findingFor(Pod pod, Subject workload) {
+        return Ending.of(pod)
+                .map(ending -> ending.finding(workload, null, ending.at(), List.of(ending.seen()), false)
+                        .with(new AboutPods(List.of(ending.pod()))));
     }
 
     @Override
@@ -42,11 +47,6 @@ public final class AdmissionModule implements FeatureModule {
     @Override
     public boolean isEvidence(Event event) {
         return event.reason().equals(Ending.EVICTED);
-    }
-
-    @Override
-    public boolean isRelated(Event event) {
-        return isJobFailure(event);
     }
 
     @Override

@@ -76,7 +76,7 @@ record Ending(
         boolean ran =
                 pod.containers().stream().anyMatch(container -> container.hasStarted() || container.previous() != null);
         // A kubelet that restarts gives the conditions of an old rejected pod new times.
-        Instant at = ran ? endOf(pod) : Times.orElse(pod.status().takenUpAt(), pod.latestTime());
+        Instant at = ran ? endOf(pod) : Times.orElse(pod.status().takenUpAt(), pod.lastChangeAt());
         return Optional.of(of(pod, cause, at, said, ran));
     }
 
@@ -100,7 +100,11 @@ record Ending(
 
     private static Instant endOf(Pod pod) {
         return Times.orElse(
-                pod.lastContainerFinishedAt(), Times.orElse(pod.status().readinessChangedAt(), pod.latestTime()));
+                pod.lastContainerFinishedAt(), Times.orElse(pod.status().readinessChangedAt(), pod.lastChangeAt()));
+    }
+
+    Evidence seen() {
+        return Evidence.seen("pod " + pod.qualifiedName() + (node == null ? "" : " on " + node) + ": " + message);
     }
 
     /** As a finding of the pod alone. */

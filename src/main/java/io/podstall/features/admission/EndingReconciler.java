@@ -2,8 +2,6 @@ package io.podstall.features.admission;
 
 import static java.util.Objects.requireNonNull;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.podstall.core.detect.Suspicion;
 import io.podstall.core.engine.ModuleContext;
 import io.podstall.core.engine.Reconciler;
@@ -23,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Remembers recent endings, since controllers delete the pods that would show them. */
 final class EndingReconciler extends Reconciler<EndingReconciler.Group> {
-    private static final int MAX_PER_GROUP = 50;
+    private static final int MAX_PER_GROUP = 500;
 
     /** Endings outlive their pods, so the cluster's size is no bound. Past this, a group keeps only enough to be judged. */
     private static final int MAX_ENDINGS = 20_000;
@@ -41,15 +39,11 @@ final class EndingReconciler extends Reconciler<EndingReconciler.Group> {
     record Group(EndingCause cause, Shared shared, String name) {}
 
     private final Map<Group, Map<Subject, Ending>> groups = new HashMap<>();
-    private final Cache<String, Boolean> failedJobs;
+
     private int held;
 
     EndingReconciler(ModuleContext context) {
         super(context);
-        failedJobs = Caffeine.newBuilder()
-                .maximumSize(MAX_GROUPS)
-                .executor(Runnable::run)
-                .build();
         cluster.pods.onChange((before, after) -> {
             if (after != null) {
                 add(after, Ending.of(after));
@@ -69,19 +63,8 @@ final class EndingReconciler extends Reconciler<EndingReconciler.Group> {
             if (event.reason().equals(Ending.EVICTED)) {
                 Optional.ofNullable(cluster.pods.find(event.about().uid()))
                         .ifPresent(pod -> add(pod, Ending.of(pod, event)));
-            } else if (AdmissionModule.isJobFailure(event)) {
-                jobFailed(event.about());
             }
         });
-    }
-
-    private void jobFailed(Subject job) {
-        failedJobs.put(job.qualifiedName(), true);
-        String workload = job.namespace() + "/" + Workload.nameOf(job.kind(), job.name(), "");
-        Stream.of(EndingCause.values())
-                .map(cause -> new Group(cause, Shared.WORKLOAD, workload))
-                .filter(groups::containsKey)
-                .forEach(this::enqueue);
     }
 
     private static Stream<Group> groupsOf(Ending ending) {
@@ -134,11 +117,8 @@ final class EndingReconciler extends Reconciler<EndingReconciler.Group> {
                         latest.finding(),
                         latest.at(),
                         exists.test(latest.pod()) ? latest.at().plus(Suspicion.LINGER) : latest.at());
-            case WORKLOAD ->
-                Recurrence.ofWorkload(
-                        endings,
-                        exists,
-                        job -> job.isJob() && failedJobs.getIfPresent(job.namespace() + "/" + job.revision()) != null);
+            case WORKLOAD -> Recurrence.ofWorkload(endings, exists);
+
             case NODE -> Recurrence.ofNode(endings, group.name());
         };
         if (!time.now().isBefore(suspicion.until())) {

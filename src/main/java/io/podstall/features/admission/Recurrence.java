@@ -33,8 +33,8 @@ final class Recurrence {
 
     private Recurrence() {}
 
-    /** The predicates say whether a pod still exists, and whether its Job has given up. */
-    static Suspicion ofWorkload(Collection<Ending> endings, Predicate<Subject> exists, Predicate<Workload> gaveUp) {
+    /** The predicate says whether a pod still exists. */
+    static Suspicion ofWorkload(Collection<Ending> endings, Predicate<Subject> exists) {
         List<Ending> series = series(endings);
         Ending latest = series.get(0);
         Workload workload = latest.workload();
@@ -49,10 +49,7 @@ final class Recurrence {
                 .map(ending -> ending.at().plus(DAEMON_SET_BACKOFF))
                 .reduce(Times.NEVER, Times::earliest);
         return suspicion(
-                series,
-                subject,
-                oneNode ? latest.node() : null,
-                gaveUp.test(workload) ? latest.at() : Times.earliest(recurredAt(series), backingOff));
+                series, subject, oneNode ? latest.node() : null, Times.earliest(recurredAt(series), backingOff));
     }
 
     /** A single workload that fails on a node has a finding of its own. */
@@ -96,10 +93,9 @@ final class Recurrence {
         Ending latest = series.get(0);
         Instant since = series.get(series.size() - 1).at();
         List<Evidence> evidence = List.of(
-                Evidence.seen("pod " + latest.pod().qualifiedName()
-                        + (latest.node() == null ? "" : " on " + latest.node()) + ": " + latest.message()),
+                latest.seen(),
                 series.size() == 1
-                        ? Evidence.inferred(whyOneIsEnough(latest, due))
+                        ? Evidence.inferred(whyOneIsEnough(due))
                         : Evidence.seen("at least " + series.size() + " pods ended so between " + Times.format(since)
                                 + " and " + Times.format(latest.at())));
         boolean blamesNode = node != null
@@ -117,12 +113,10 @@ final class Recurrence {
     }
 
     /** A finding that is never due is open only if another replica has seen the earlier endings. */
-    private static String whyOneIsEnough(Ending ending, Instant due) {
+    private static String whyOneIsEnough(Instant due) {
         if (due.equals(Times.NEVER)) {
             return "other pods ended so before this replica of podstall started";
         }
-        return ending.workload().isJob()
-                ? "its Job has failed, and does not replace it"
-                : "its DaemonSet has left it in place, as it does after many such failures";
+        return "its DaemonSet has left it in place, as it does after many such failures";
     }
 }

@@ -35,6 +35,12 @@ enum CreateCause implements Cause {
             "no PriorityClass with name",
             "Create the PriorityClass, or correct priorityClassName. The controller can then take up to 17 "
                     + "minutes to try again."),
+    LIMIT_RANGE_VIOLATED(
+            "(maximum|minimum) \\S+ usage per (Container|Pod|PersistentVolumeClaim)|max limit to request ratio per",
+            "The namespace's LimitRange does not allow the pod's requests or limits. Compare them with kubectl describe limitrange, and change one or the other."),
+    RUNTIME_CLASS_MISSING(
+            "RuntimeClass .{0,260}not found",
+            "Create the RuntimeClass, or correct runtimeClassName. The controller can then take up to 17 minutes to try again."),
     UNKNOWN(
             "",
             "The message is the API server's answer to the controller. If it is a timeout, look for an admission "
@@ -59,9 +65,9 @@ enum CreateCause implements Cause {
     /** Empty if it can pass at any time.  */
     Optional<WaitDeadline> deadline(Instant since, Instant failedAt) {
         return switch (this) {
-            case WEBHOOK_DENIED, QUOTA_EXCEEDED, SECURITY_POLICY_DENIED ->
+            case WEBHOOK_DENIED, QUOTA_EXCEEDED, SECURITY_POLICY_DENIED, LIMIT_RANGE_VIOLATED ->
                 Optional.of(new WaitDeadline(since, failedAt));
-            case SERVICE_ACCOUNT_MISSING, PRIORITY_CLASS_MISSING ->
+            case SERVICE_ACCOUNT_MISSING, PRIORITY_CLASS_MISSING, RUNTIME_CLASS_MISSING ->
                 Optional.of(WaitDeadline.forAMissingObject(since, failedAt));
             case WEBHOOK_UNREACHABLE, UNKNOWN -> Optional.empty();
         };

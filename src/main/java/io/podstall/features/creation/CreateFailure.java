@@ -13,6 +13,7 @@ import io.podstall.model.findings.Sharing;
 import io.podstall.model.findings.Suspects;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Pod;
+import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.objects.Subject;
 import io.podstall.model.objects.Workload;
 import io.podstall.model.util.Times;
@@ -30,6 +31,11 @@ import java.util.stream.Stream;
 record CreateFailure(Duration tolerance) {
     static final String FAILED = "FailedCreate";
     static final String CREATED = "SuccessfulCreate";
+    static final String SET_REFUSED = "ReplicaSetCreateError";
+    static final String SET_SCALED = "ScalingReplicaSet";
+
+    /** A Deployment tries this often in little over a minute, and then not until something changes. */
+    private static final int DEPLOYMENT_TRIES = 10;
 
     /** A controller retries at least every 1,000 s, and the spam filter can drop its Events for five minutes more. */
     static final Duration SILENCE = Duration.ofMinutes(22);
@@ -54,7 +60,11 @@ record CreateFailure(Duration tolerance) {
             Instant podWentAt) {}
 
     /** Its revision is only right for a ReplicaSet or a Job. */
-    static Workload workloadOf(Subject owner) {
+    static Workload workloadOf(Event failure) {
+        Subject owner = failure.about();
+        if (owner.kind().equals(ResourceKind.DEPLOYMENT.kind())) {
+            return new Workload(owner.namespace(), ResourceKind.REPLICA_SET.kind(), owner.name(), "", null);
+        }
         String hash = TEMPLATE_HASH
                 .matcher(owner.name())
                 .results()
@@ -62,7 +72,11 @@ record CreateFailure(Duration tolerance) {
                 .map(found -> found.group(1))
                 .orElse("");
         return new Workload(
-                owner.namespace(), owner.kind(), Workload.nameOf(owner.kind(), owner.name(), hash), owner.name(), null);
+                owner.namespace(),
+                owner.kind(),
+                Workload.nameOf(owner.kind(), owner.name(), hash, failure.firstSeen()),
+                owner.name(),
+                null);
     }
 
     /** The pods are those of the workload, of every revision. */
@@ -88,7 +102,8 @@ record CreateFailure(Duration tolerance) {
             due = room.equals(Times.NEVER) ? room : Times.latest(due, room.plus(tolerance));
         }
         // Without the controller, only a later failure shows that it has not been deleted or scaled down since.
-        if (!attempts.confirmed() && failure.lastSeen().isBefore(due)) {
+        boolean gaveUp = failure.reason().equals(SET_REFUSED) && failure.count() >= DEPLOYMENT_TRIES;
+        if (!attempts.confirmed() && !gaveUp && failure.lastSeen().isBefore(due)) {
             due = Times.NEVER;
         }
         Finding found = finding(attempts, cause, since);
@@ -129,7 +144,11 @@ record CreateFailure(Duration tolerance) {
                         ? Evidence.seen("its status says: " + failure.message())
                         : Evidence.seen(failure),
                 attempts.confirmed()
-                        ? Evidence.seen(named + " lacks pods, and has created none since " + Times.format(since))
+                        ? Evidence.seen(named
+                                + (failure.reason().equals(SET_REFUSED)
+                                        ? " has had no ReplicaSet for its present template since "
+                                        : " lacks pods, and has created none since ")
+                                + Times.format(since))
                         : Evidence.inferred(named
                                 + " has created no pod since; it was not examined itself, and may no longer want one"));
         return Finding.of(
@@ -140,7 +159,7 @@ record CreateFailure(Duration tolerance) {
                         since,
                         evidence,
                         Map.of(),
-                        new Suspects(Blame.Kind.WORKLOAD, false, workloadOf(owner), null))
+                        new Suspects(Blame.Kind.WORKLOAD, false, workloadOf(failure), null))
                 .with(
                         cause == CreateCause.WEBHOOK_UNREACHABLE || cause == CreateCause.UNKNOWN
                                 ? Sharing.of(LifecycleStep.CREATION, Blame.Kind.CLUSTER)

@@ -7,6 +7,7 @@ import io.podstall.core.engine.ModuleContext;
 import io.podstall.core.engine.Reconciler;
 import io.podstall.core.engine.ResourceSpec;
 import io.podstall.core.engine.Store;
+import io.podstall.features.jobs.JobsModule;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.PodOwner;
@@ -53,7 +54,7 @@ final class CreateReconciler extends Reconciler<CreateReconciler.Owner> {
         super(context);
         this.detectors = detectors;
         CreationModule.SETS.forEach(this::follow);
-        follow(CreationModule.JOBS);
+        follow(JobsModule.JOBS);
         context.onEvent(this::add);
         cluster.pods.onChange((before, after) -> podChanged(requireNonNullElse(after, before), after == null));
     }
@@ -61,21 +62,21 @@ final class CreateReconciler extends Reconciler<CreateReconciler.Owner> {
     private <T extends Resource & PodOwner> void follow(ResourceSpec<T> spec) {
         Store<T> store = cluster.store(spec);
         stores.put(spec.kind().kind(), store);
-        store.keepOnly(PodOwner::lacksPods);
+        store.keep(PodOwner::lacksPods);
         store.onCompleteness(() -> {
             if (store.isStale()) {
-                store.all().forEach(this::keepFailureOf);
+                store.all().stream().filter(PodOwner::lacksPods).forEach(this::keepFailureOf);
             }
             cases.keySet().forEach(this::enqueue);
-            store.all().forEach(owner -> enqueue(Owner.of(owner.subject())));
+            store.all().stream().filter(PodOwner::lacksPods).forEach(owner -> enqueue(Owner.of(owner.subject())));
         });
         store.onChange((before, after) -> {
             Owner owner = Owner.of(requireNonNullElse(after, before).subject());
-            if (after == null && store.isListed()) {
+            if (lacking(after) == null && store.isListed()) {
                 drop(owner);
                 return;
             }
-            if (before == null && store.isListed()) {
+            if (lacking(before) == null && store.isListed()) {
                 // An Event that is repeated keeps its first time, which can be that of an earlier shortage.
                 caseOf(owner).notBefore = time.now();
             }
@@ -83,9 +84,14 @@ final class CreateReconciler extends Reconciler<CreateReconciler.Owner> {
         });
     }
 
+    /** Other features keep controllers that have all their pods. */
+    private static @Nullable PodOwner lacking(@Nullable PodOwner owner) {
+        return owner != null && owner.lacksPods() ? owner : null;
+    }
+
     /** What a controller's status last said stands in for an Event, and so ends with a new pod or with silence. */
     private void keepFailureOf(PodOwner owner) {
-        Event reported = owner.failure();
+        Event reported = owner.refusal();
         if (reported != null) {
             addFailure(
                     new Event(
@@ -122,7 +128,7 @@ final class CreateReconciler extends Reconciler<CreateReconciler.Owner> {
         Case known = caseOf(owner);
         known.failure = latest(known.failure, event);
         if (cases.containsKey(owner)) {
-            failing.add(keyOf(CreateFailure.workloadOf(event.about())), owner);
+            failing.add(keyOf(CreateFailure.workloadOf(event)), owner);
         }
         enqueue(owner);
     }
@@ -158,7 +164,7 @@ final class CreateReconciler extends Reconciler<CreateReconciler.Owner> {
     private void drop(Owner owner) {
         Case known = cases.remove(owner);
         if (known != null && known.failure != null) {
-            failing.remove(keyOf(CreateFailure.workloadOf(known.failure.about())), owner);
+            failing.remove(keyOf(CreateFailure.workloadOf(known.failure)), owner);
         }
         forget(owner);
     }
@@ -166,9 +172,9 @@ final class CreateReconciler extends Reconciler<CreateReconciler.Owner> {
     @Override
     protected Result reconcile(Owner owner) {
         Store<? extends PodOwner> store = stores.get(owner.kind());
-        PodOwner lacking = store == null || store.isStale() ? null : store.get(owner.qualifiedName());
+        PodOwner lacking = store == null || store.isStale() ? null : lacking(store.get(owner.qualifiedName()));
         Case known = cases.getOrDefault(owner, new Case());
-        Event standing = lacking == null ? null : lacking.failure();
+        Event standing = lacking == null ? null : lacking.refusal();
         Event failure = known.failure;
         if (failure == null
                 || !time.now().isBefore(failure.lastSeen().plus(CreateFailure.SILENCE))
@@ -196,7 +202,7 @@ final class CreateReconciler extends Reconciler<CreateReconciler.Owner> {
                 standing != null,
                 lacking == null ? Map.of() : lacking.labels(),
                 known.podWentAt);
-        Workload workload = CreateFailure.workloadOf(failure.about());
+        Workload workload = CreateFailure.workloadOf(failure);
         Stream<Pod> pods = workload.isJob() ? cluster.pods.streamOfJob(workload) : cluster.pods.streamOf(workload);
         return new Result(detectors.apply(failure.about().namespace()).inspect(attempts, pods.toList()).stream()
                 .toList());

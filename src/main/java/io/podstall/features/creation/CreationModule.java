@@ -1,7 +1,5 @@
 package io.podstall.features.creation;
 
-import io.podstall.codec.JobDecoder;
-import io.podstall.codec.ObjectDecoder;
 import io.podstall.core.detect.Classifier;
 import io.podstall.core.engine.FeatureModule;
 import io.podstall.core.engine.ModuleContext;
@@ -9,15 +7,13 @@ import io.podstall.core.engine.ResourceSpec;
 import io.podstall.core.engine.Setting;
 import io.podstall.core.explain.Clues;
 import io.podstall.core.explain.PasteReader;
+import io.podstall.features.jobs.JobsModule;
 import io.podstall.model.findings.Kind;
 import io.podstall.model.objects.Event;
-import io.podstall.model.objects.Job;
-import io.podstall.model.objects.Resource;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.util.Text;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -28,18 +24,20 @@ public final class CreationModule implements FeatureModule {
             .worded("cannot create pods", count -> Text.count(count, "workload") + " cannot create pods")
             .withCauses(List.of(CreateCause.values()));
 
-    static final List<ResourceSpec<Controller>> SETS = Stream.of(
-                    ResourceKind.REPLICA_SET, ResourceKind.STATEFUL_SET, ResourceKind.DAEMON_SET)
-            .map(kind -> spec(kind, Controller.class, () -> new ControllerDecoder(kind)))
-            .toList();
-    static final ResourceSpec<Job> JOBS = spec(ResourceKind.JOB, Job.class, JobDecoder::new);
+    static final ResourceSpec<Controller> STATEFUL_SETS = spec(ResourceKind.STATEFUL_SET);
+    static final List<ResourceSpec<Controller>> SETS = List.of(
+            spec(ResourceKind.DEPLOYMENT),
+            spec(ResourceKind.REPLICA_SET),
+            STATEFUL_SETS,
+            spec(ResourceKind.DAEMON_SET));
 
     /** Operators use the same reason for other things than pods. */
     private static final Pattern OF_PODS = Pattern.compile(
-            "(?i)Error creating( job| deployer pod for \\S+)?: |create (Pod|Claim) \\S+ .{0,600}failed|\\bpods? \"[^\"]*\" is (forbidden|invalid)|POST operation against Pod");
+            "(?i)Error creating( job| deployer pod for \\S+)?: |create (Pod|Claim) \\S+ .{0,600}failed|\\bpods? \"[^\"]*\" is (forbidden|invalid)|POST operation against Pod|Failed to create new replica set");
 
     static boolean isFailure(Event event) {
-        return event.reason().equals(CreateFailure.FAILED) && tellsOfFailure(event.message());
+        return event.reason().equals(CreateFailure.SET_REFUSED)
+                || (event.reason().equals(CreateFailure.FAILED) && tellsOfFailure(event.message()));
     }
 
     static boolean tellsOfFailure(String message) {
@@ -48,15 +46,16 @@ public final class CreationModule implements FeatureModule {
 
     /** A StatefulSet says the same of each claim that it makes. */
     static boolean isSuccess(Event event) {
-        return event.reason().equals(CreateFailure.CREATED) && !event.message().contains("reate Claim ");
+        return event.reason().equals(CreateFailure.SET_SCALED)
+                || (event.reason().equals(CreateFailure.CREATED)
+                        && !event.message().contains("reate Claim "));
     }
 
-    private static <T extends Resource> ResourceSpec<T> spec(
-            ResourceKind kind, Class<T> type, Supplier<ObjectDecoder> decoder) {
+    private static ResourceSpec<Controller> spec(ResourceKind kind) {
         return new ResourceSpec<>(
                 kind,
-                type,
-                decoder,
+                Controller.class,
+                () -> new ControllerDecoder(kind),
                 ResourceSpec.Read.ALWAYS,
                 false,
                 (cluster, why) -> why.isRefusal()
@@ -77,7 +76,8 @@ public final class CreationModule implements FeatureModule {
 
     @Override
     public List<ResourceSpec<?>> resources() {
-        return Stream.<ResourceSpec<?>>concat(SETS.stream(), Stream.of(JOBS)).toList();
+        return Stream.<ResourceSpec<?>>concat(SETS.stream(), Stream.of(JobsModule.JOBS))
+                .toList();
     }
 
     @Override
@@ -92,6 +92,7 @@ public final class CreationModule implements FeatureModule {
 
     @Override
     public void install(ModuleContext context) {
+        AbandonedRevision.install(context);
         context.addReconciler(
                 new CreateReconciler(context, context.byNamespace(settings -> new CreateFailure(settings.get(AFTER)))));
     }

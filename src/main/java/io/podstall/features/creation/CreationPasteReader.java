@@ -27,7 +27,7 @@ record CreationPasteReader(Clues clues) implements PasteReader {
     public boolean readOther(PastedObject object) {
         List<Event> events = object.events();
         Optional<Event> failure = events.stream()
-                .filter(event -> event.reason().equals(CreateFailure.FAILED))
+                .filter(event -> event.reason().equals(CreateFailure.FAILED) || CreationModule.isFailure(event))
                 .max(Comparator.comparing(Event::lastSeen))
                 .or(() -> Optional.of(object)
                         .filter(workload -> workload.reportsReplicaFailure() || workload.hasNoPods())

@@ -117,7 +117,7 @@ public record CachePod(
         Owner readOwner = fresh.first(Job.class)
                 .filter(read -> read.subject().equals(job.job()))
                 .map(read -> readCache != null
-                                && read.ownerUid().equals(readCache.subject().uid())
+                                && read.owner().uid().equals(readCache.subject().uid())
                         ? Owner.THE_CACHES
                         : Owner.FOREIGN)
                 .orElse(Owner.GONE);

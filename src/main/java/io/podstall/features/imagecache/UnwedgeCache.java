@@ -222,7 +222,7 @@ record UnwedgeCache(
     @Override
     public Optional<UnwedgeCache> given(Fresh fresh) {
         List<Job> own = fresh.all(Job.class)
-                .filter(job -> job.ownerUid().equals(view.cache().subject().uid()))
+                .filter(job -> job.owner().uid().equals(view.cache().subject().uid()))
                 .toList();
         if (!view.isUnchangedIn(fresh)) {
             return Optional.empty();

@@ -3,20 +3,34 @@ package io.podstall.features.running;
 import io.podstall.core.detect.KubeletEvents;
 import io.podstall.core.detect.PodEvents;
 import io.podstall.core.detect.Probe;
+import io.podstall.core.detect.Restarts;
+import io.podstall.model.findings.Blame;
+import io.podstall.model.findings.EarlyWarning;
 import io.podstall.model.findings.Evidence;
+import io.podstall.model.findings.Finding;
+import io.podstall.model.findings.LifecycleStep;
+import io.podstall.model.findings.NextCommand;
+import io.podstall.model.findings.Quiet;
+import io.podstall.model.findings.Sharing;
+import io.podstall.model.findings.StaysOpen;
+import io.podstall.model.findings.Suspects;
 import io.podstall.model.objects.Container;
 import io.podstall.model.objects.ContainerDetail;
 import io.podstall.model.objects.ContainerState.Terminated;
+import io.podstall.model.objects.ContainerState.Waiting;
 import io.podstall.model.objects.Event;
+import io.podstall.model.objects.Pod;
 import io.podstall.model.util.Text;
 import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +46,9 @@ record Crash(Container container, @Nullable Terminated run, PodEvents events) {
     /** By default, three failures ten seconds apart. */
     private static final Duration QUICKEST_PROBE_KILL = Duration.ofSeconds(20);
 
+    /** A program at its memory limit is killed in one run and fails by itself in the next. */
+    private static final StaysOpen STEADY = new StaysOpen(Restarts.STABLE_RUN, Duration.ZERO);
+
     /** As a program ends when it is told to, or made to. */
     private static final Set<Integer> STOPPED = Set.of(0, 137, 143);
 
@@ -46,43 +63,56 @@ record Crash(Container container, @Nullable Terminated run, PodEvents events) {
 
     static Crash of(Container container, PodEvents events) {
         return new Crash(
-                container,
-                container.state() instanceof Terminated ended ? ended : container.previous(),
-                events.matching(event -> PodEvents.concerns(event, container)));
+                container, container.lastRun(), events.matching(event -> PodEvents.concerns(event, container)));
     }
 
     Instant endedAt() {
+        if (run != null && run.isRestartOfAll()) {
+            return container.detail().runningSince();
+        }
         return run == null ? Times.UNKNOWN : run.finishedAt();
     }
 
     /** Zero if it is not known. */
     Duration length() {
-        return run == null || !Times.isKnown(run.startedAt()) || !Times.isKnown(run.finishedAt())
-                ? Duration.ZERO
-                : Duration.between(run.startedAt(), run.finishedAt());
+        return run == null ? Duration.ZERO : run.length();
     }
 
     CrashCause cause() {
-        if (run != null && run.reason().equals("OOMKilled")) {
+        if (run != null && run.isOutOfMemory()) {
             return CrashCause.OUT_OF_MEMORY;
+        }
+        if (hookError().isPresent()) {
+            return CrashCause.POST_START_HOOK_FAILED;
         }
         return kill().map(Crash::causeOf).orElseGet(() -> {
             if (container.init() && !container.detail().sidecar() && (run == null || run.exitCode() != 0)) {
                 return CrashCause.INIT_CONTAINER_FAILED;
             }
-            if (run == null) {
+            if (run == null || run.isRestartOfAll()) {
                 return CrashCause.UNKNOWN;
             }
             return run.exitCode() == 0 ? CrashCause.EXITED_CLEANLY : CrashCause.EXITED_WITH_ERROR;
         });
     }
 
-    /** A status never shows that the kubelet did the killing. A probe that merely fails may be a crash's effect. */
+    /** Kubelets show this between a hook's failure and the next start. */
+    Optional<String> hookError() {
+        return container.state() instanceof Waiting waiting && waiting.reason().equals(KubeletEvents.HOOK_ERROR)
+                ? Optional.of(waiting.message())
+                : Optional.empty();
+    }
+
+    private Optional<Event> livenessFailure() {
+        return events.latest(event -> Probe.LIVENESS.failedIn(event)
+                && !Probe.couldNotRun(event.message())
+                && (run == null || event.count() >= 3));
+    }
+
+    /** A status never shows that a probe did the killing. A probe that merely fails may be a crash's effect. */
     private Optional<Event> kill() {
         return events.latest(event -> KubeletEvents.isKill(event.reason(), event.message()) && explainsRun(event, true))
-                .or(() -> events.latest(event -> Probe.LIVENESS.failedIn(event)
-                        && (run == null || event.count() >= 3)
-                        && explainsRun(event, false)));
+                .or(() -> livenessFailure().filter(event -> explainsRun(event, false)));
     }
 
     private boolean explainsRun(Event event, boolean certain) {
@@ -123,10 +153,10 @@ record Crash(Container container, @Nullable Terminated run, PodEvents events) {
             evidence.add(Evidence.seen("its termination message: " + run.message()));
         }
         if (cause == CrashCause.OUT_OF_MEMORY) {
-            evidence.add(Evidence.seen(
-                    detail.memoryLimit().isEmpty()
-                            ? "no memory limit is shown for it"
-                            : "its memory limit is " + detail.memoryLimit()));
+            evidence.add(Evidence.seen(detail.memoryLimit().describe()));
+        } else if (hookError().isPresent()) {
+            evidence.add(Evidence.seen("it reports " + KubeletEvents.HOOK_ERROR
+                    + Evidence.detail(hookError().get())));
         } else if (kill().isPresent()) {
             Optional<Probe> probe = Probe.in(kill().get().message());
             Stream.concat(kill().stream(), probe.flatMap(failed -> events.latest(failed::failedIn)).stream())
@@ -135,6 +165,11 @@ record Crash(Container container, @Nullable Terminated run, PodEvents events) {
                     .forEach(evidence::add);
         } else if (run != null) {
             hint(run, cause).map(Evidence::inferred).ifPresent(evidence::add);
+            livenessFailure().ifPresent(event -> {
+                evidence.add(Evidence.seen(event));
+                evidence.add(Evidence.inferred(
+                        "its liveness probe fails too, but no Event shows whether that is the cause or an effect"));
+            });
         }
         events.latest(event -> event.reason().equals(KubeletEvents.SANDBOX_CHANGED) && event.count() > 1)
                 .map(Evidence::seen)
@@ -146,6 +181,9 @@ record Crash(Container container, @Nullable Terminated run, PodEvents events) {
         if (run == null) {
             return "; how it ends is not shown";
         }
+        if (run.isRestartOfAll()) {
+            return "; a rule with the action RestartAllContainers restarts it, and the kubelet then erases how it ended";
+        }
         String length = Times.isKnown(run.startedAt()) && Times.isKnown(run.finishedAt())
                 ? " after " + Times.format(length())
                 : "";
@@ -154,6 +192,9 @@ record Crash(Container container, @Nullable Terminated run, PodEvents events) {
     }
 
     private Optional<String> hint(Terminated ended, CrashCause cause) {
+        if (ended.isRestartOfAll()) {
+            return Optional.empty();
+        }
         String probe = container.detail().hasLivenessProbe() && STOPPED.contains(ended.exitCode())
                 ? "; its liveness probe may be why, if the Events that said so were dropped"
                 : "";
@@ -162,5 +203,40 @@ record Crash(Container container, @Nullable Terminated run, PodEvents events) {
                         "nothing tells this from a program that is meant to exit and be restarted, so its severity is info"
                                 + probe)
                 : Optional.ofNullable(EXIT_CODES.get(ended.exitCode())).map(meaning -> meaning + probe);
+    }
+
+    /** The finding, whether or not it is due. */
+    Finding finding(Pod pod) {
+        CrashCause cause = cause();
+        Map<String, String> details = new TreeMap<>();
+        details.put("container", container.name());
+        details.put("restarts", Integer.toString(container.detail().restarts()));
+        if (run != null && !run.isRestartOfAll()) {
+            details.put("exitCode", Integer.toString(run.exitCode()));
+        }
+        Instant firstBackOff = backOffs().map(Event::firstSeen).reduce(Times.NEVER, Times::earliest);
+        Instant since = Times.earliest(firstBackOff, Times.orElse(endedAt(), pod.lastChangeAt()));
+        Finding finding = Finding.of(
+                        RunningModule.CRASH_LOOP,
+                        cause,
+                        pod.subject(),
+                        pod.node(),
+                        since,
+                        evidence(),
+                        Collections.unmodifiableMap(details),
+                        Suspects.of(Blame.Kind.WORKLOAD, pod))
+                .with(
+                        STEADY,
+                        cause == CrashCause.OUT_OF_MEMORY || cause == CrashCause.EXITED_CLEANLY
+                                ? Sharing.of(LifecycleStep.READINESS)
+                                : RunningModule.BY_SURROUNDINGS,
+                        new EarlyWarning("starts, but its container " + container.name() + " has been crashing"),
+                        NextCommand.logOfLastRun(container));
+        Instant runningSince = container.detail().runningSince();
+        return pod.isReady() && Times.isKnown(runningSince) ? finding.with(new Quiet(runningSince)) : finding;
+    }
+
+    Stream<Event> backOffs() {
+        return events.all().stream().filter(event -> KubeletEvents.isRestartBackOff(event.reason(), event.message()));
     }
 }

@@ -16,14 +16,12 @@ enum CrashCause implements Cause {
     POST_START_HOOK_FAILED(
             "The kubelet kills it because its postStart hook fails. Run the hook's command in the image by hand; "
                     + "the kubelet's log has its output."),
-    INIT_CONTAINER_FAILED("An init container keeps failing, so the others never start. Read its log with kubectl logs "
-            + "--previous."),
-    EXITED_WITH_ERROR(
-            "The program ends with an error. Read its log with kubectl logs --previous, and look at what last "
-                    + "changed in its image or configuration."),
+    INIT_CONTAINER_FAILED("An init container keeps failing, so the others never start. Read the log of its last run."),
+    EXITED_WITH_ERROR("The program ends with an error. Read the log of its last run, and look at what last "
+            + "changed in its image or configuration."),
     EXITED_CLEANLY("The program ends with code 0 and is started again. If it is meant to end, run it as a Job; if not, "
-            + "keep it in the foreground, and read its log with kubectl logs --previous."),
-    UNKNOWN("Read how it last ended with kubectl describe pod, and its log with kubectl logs --previous.");
+            + "keep it in the foreground, and read the log of its last run."),
+    UNKNOWN("Read how it last ended with kubectl describe pod, and read the log of its last run.");
 
     private final String label = Text.camelCase(this);
     private final String advice;

@@ -5,9 +5,9 @@ import io.podstall.core.detect.KubeletEvents;
 import io.podstall.core.engine.FeatureModule;
 import io.podstall.core.engine.ModuleContext;
 import io.podstall.core.engine.Setting;
-import io.podstall.core.engine.SiblingActivity;
 import io.podstall.core.explain.Clues;
 import io.podstall.core.explain.PasteReader;
+import io.podstall.features.termination.TerminationModule;
 import io.podstall.model.findings.Blame;
 import io.podstall.model.findings.Kind;
 import io.podstall.model.findings.LifecycleStep;
@@ -15,13 +15,15 @@ import io.podstall.model.findings.Sharing;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.util.Text;
-import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.util.List;
 
 public final class RunningModule implements FeatureModule {
     static final Setting<Integer> RESTARTS = new Setting<>("detect.crashLoopRestarts", Integer.class, 3);
     static final Setting<Duration> STALLED_AFTER = Setting.duration("detect.stalledAfter", Duration.ofMinutes(15));
+
+    static final Setting<Duration> READINESS_LOST_AFTER =
+            Setting.duration("detect.readinessLostAfter", Duration.ofMinutes(2));
 
     static final Kind CRASH_LOOP = Kind.named("CrashLoop", Kind.OnePer.SUBJECT)
             .worded("keeps crashing", count -> Text.count(count, "pod") + " in a crash loop")
@@ -40,7 +42,7 @@ public final class RunningModule implements FeatureModule {
 
     @Override
     public List<Setting<?>> settings() {
-        return List.of(RESTARTS, STALLED_AFTER);
+        return List.of(RESTARTS, READINESS_LOST_AFTER, STALLED_AFTER);
     }
 
     @Override
@@ -57,16 +59,23 @@ public final class RunningModule implements FeatureModule {
     }
 
     @Override
+    public boolean isRelated(Event event) {
+        return ReplicaTracker.isKubeletStart(event);
+    }
+
+    @Override
     public PasteReader pasteReader(Classifier classifier, Clues clues) {
         return new RunningPasteReader(clues);
     }
 
     @Override
     public void install(ModuleContext context) {
-
-        SiblingActivity serving = new SiblingActivity(
-                context, pod -> pod.isReady() ? Times.NEVER : pod.status().readinessChangedAt(), Stalled::mayStall);
+        Unready.Replicas replicas = new ReplicaTracker(context);
         context.addDetector(settings -> new CrashLoop(settings.get(RESTARTS)));
-        context.addDetector(settings -> new Stalled(settings.get(STALLED_AFTER), serving::of));
+        context.addDetector(settings -> Stalled.of(settings, replicas));
+        context.addReconciler(new LostNodeReconciler(
+                context,
+                context.byNamespace(settings -> new LostNode(
+                        settings.get(READINESS_LOST_AFTER), settings.get(TerminationModule.STUCK_AFTER)))));
     }
 }

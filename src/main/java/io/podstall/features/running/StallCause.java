@@ -13,6 +13,11 @@ enum StallCause implements Cause {
                     + "find the hook's process and what it waits for."),
     NOT_READY("It gets no traffic until its readiness probe and gates pass. Check the probe's port, path and "
             + "timeout, and read the program's log for what it waits for."),
+    READINESS_LOST(
+            "It was Ready, and now gets no traffic. Read the probe's answer and the program's log. If several pods "
+                    + "lost readiness together, look at what they all depend on, such as a database or a quorum."),
+    NODE_UNREACHABLE("Bring the node or its kubelet back. If the machine is off for good, delete the Node or taint it "
+            + "node.kubernetes.io/out-of-service, so that its pods and their volumes can move."),
     SIDECAR_STILL_RUNNING(
             "The Job cannot end while its sidecar runs. Make the sidecar an init container with restartPolicy: "
                     + "Always, or have the main container tell it to quit."),

@@ -5,15 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import io.podstall.core.detect.Detector;
 import io.podstall.core.detect.KubeletEvents;
-import io.podstall.core.detect.PodEvents;
 import io.podstall.core.detect.PodView;
-import io.podstall.core.detect.Probe;
 import io.podstall.core.detect.Suspicion;
+import io.podstall.core.engine.Overrides;
 import io.podstall.model.findings.Blame;
 import io.podstall.model.findings.EarlyWarning;
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.Finding;
-import io.podstall.model.findings.Harmless;
 import io.podstall.model.findings.LifecycleStep;
 import io.podstall.model.findings.NextCommand;
 import io.podstall.model.findings.Sharing;
@@ -21,35 +19,25 @@ import io.podstall.model.findings.StaysOpen;
 import io.podstall.model.findings.Suspects;
 import io.podstall.model.objects.Container;
 import io.podstall.model.objects.ContainerState.Terminated;
-import io.podstall.model.objects.Event;
-import io.podstall.model.objects.Phase;
 import io.podstall.model.objects.Pod;
-import io.podstall.model.objects.Truth;
-import io.podstall.model.objects.Workload;
 import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/**
- * A pod whose containers run, and that gets no further.
- *
- * @param servedUntil until when a pod of the same revision was Ready; {@link Times#NEVER} if one still is
- */
-record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) implements Detector {
-    /** After its probes' allowance, time for one to pass and for the status to say so. */
-    private static final Duration PROBE_ROUND = Duration.ofMinutes(1);
-
+/** A pod whose containers run, and that gets no further. */
+record Stalled(Duration tolerance, Unready unready) implements Detector {
     /** A kubelet that restarts reports every running pod as Ready until it has probed it again. */
-    private static final StaysOpen STEADY = new StaysOpen(Duration.ofSeconds(30), Duration.ofSeconds(30));
+    static final StaysOpen STEADY = new StaysOpen(Duration.ofSeconds(30), Duration.ofSeconds(30));
 
-    private static final Pattern SEALED = Pattern.compile("Sealed\\s+true");
+    static Stalled of(Overrides.Thresholds settings, Unready.Replicas replicas) {
+        Duration tolerance = settings.get(RunningModule.STALLED_AFTER);
+        return new Stalled(
+                tolerance, new Unready(tolerance, settings.get(RunningModule.READINESS_LOST_AFTER), replicas));
+    }
 
     static boolean mayStall(Pod pod) {
         return !pod.isReady() && pod.deletion() == null && !pod.phase().isTerminal() && pod.isScheduled();
@@ -64,7 +52,7 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
                 .or(() -> inInit(view.pod()))
                 .or(() -> behindSidecar(view.pod()))
                 .map(finding -> new Suspicion(finding.with(STEADY), due(finding.since())))
-                .or(() -> unready(view))
+                .or(() -> unready.inspect(view))
                 .map(suspicion -> LostNode.hold(view, suspicion));
     }
 
@@ -140,69 +128,14 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
                 pod, StallCause.SIDECAR_STILL_RUNNING, left.get(0).name(), pod.lastContainerFinishedAt(), evidence));
     }
 
-    private Optional<Suspicion> unready(PodView view) {
-        Pod pod = view.pod();
-        // A Job serves nothing, and a container that is down is another kind's business.
-        if (pod.phase() != Phase.RUNNING
-                || pod.status().conditions().ready() != Truth.FALSE
-                || pod.workload().isJob()
-                || !pod.containers().stream()
-                        .allMatch(container -> container.init()
-                                ? !container.detail().sidecar() || container.isRunning()
-                                : container.isRunning())) {
-            return Optional.empty();
-        }
-        List<Container> unready = pod.containers().stream()
-                .filter(container -> container.detail().unready())
-                .toList();
-        String gates = pod.status().conditions().unreadyBecause();
-        Optional<Event> probe = view.events()
-                .latest(event -> !unready.isEmpty()
-                        && (Probe.READINESS.failedIn(event) || Probe.STARTUP.failedIn(event))
-                        && unready.stream().anyMatch(container -> PodEvents.concerns(event, container)));
-        List<Evidence> evidence = new ArrayList<>();
-        evidence.add(Evidence.seen(whatIsUnready(unready, gates)));
-        probe.map(Evidence::seen).ifPresent(evidence::add);
-
-        Instant since = unready.stream()
-                .map(container -> container.detail().runningSince())
-                .reduce(pod.status().readinessChangedAt(), Times::latest);
-
-        Instant warm = unready.stream()
-                .map(Container::detail)
-                .filter(detail ->
-                        Times.isKnown(detail.runningSince()) && !detail.warmUp().isZero())
-                .map(detail -> detail.runningSince().plus(detail.warmUp()).plus(PROBE_ROUND))
-                .reduce(Times.UNKNOWN, Times::latest);
-        // Each pod of a DaemonSet serves its own node, so none stands by for another.
-        Instant served = pod.workload().isDaemonSet() ? Times.UNKNOWN : servedUntil.apply(pod.workload());
-        boolean sealed =
-                probe.filter(event -> SEALED.matcher(event.message()).find()).isPresent();
-        boolean excused = sealed || served.equals(Times.NEVER);
-        if (excused) {
-            evidence.add(Evidence.inferred(
-                    sealed
-                            ? "it is a Vault that waits to be unsealed"
-                            : "another pod of its revision is Ready, so it may be a standby"));
-        }
-        StallCause cause = unready.isEmpty() && gates.isEmpty() ? StallCause.UNKNOWN : StallCause.NOT_READY;
-        Finding finding =
-                finding(pod, cause, unready.isEmpty() ? "" : unready.get(0).name(), since, List.copyOf(evidence));
-        if (excused) {
-            return Optional.of(new Suspicion(finding, Times.NEVER));
-        }
-        return Optional.of(new Suspicion(
-                finding.with(STEADY, new Harmless(warm)),
-                Times.latest(due(Times.latest(since, served, view.nodeReadySince())), warm)));
-    }
-
     /** @param container the one that holds the pod up, or empty */
-    private static Finding finding(
-            Pod pod, StallCause cause, String container, Instant since, List<Evidence> evidence) {
+    static Finding finding(Pod pod, StallCause cause, String container, Instant since, List<Evidence> evidence) {
         String state = switch (cause) {
             case INIT_CONTAINER_RUNNING -> "is still initializing";
             case POST_START_HOOK_RUNNING -> "is waiting for a hook";
             case SIDECAR_STILL_RUNNING -> "has done its work, but has not ended";
+            case READINESS_LOST -> "runs, but is no longer Ready";
+            case NODE_UNREACHABLE -> LostNode.KIND.state();
             case NOT_READY, UNKNOWN -> "runs, but is not Ready";
         };
         return Finding.of(
@@ -219,18 +152,9 @@ record Stalled(Duration tolerance, Function<Workload, Instant> servedUntil) impl
                                 ? Sharing.of(LifecycleStep.NONE)
                                 : RunningModule.BY_SURROUNDINGS,
                         new EarlyWarning(state),
-                        container.isEmpty()
+                        // While its hook runs, a container counts as waiting, and the kubelet refuses its log.
+                        container.isEmpty() || cause == StallCause.POST_START_HOOK_RUNNING
                                 ? NextCommand.DESCRIBE_POD
                                 : new NextCommand("{kubectl} logs {pod} -c {argument}", container));
-    }
-
-    private static String whatIsUnready(List<Container> unready, String gates) {
-        if (!unready.isEmpty()) {
-            return "running, but not ready: "
-                    + unready.stream().map(Containers::label).collect(joining(", "));
-        }
-        return gates.isEmpty()
-                ? "its Ready condition is False, and nothing seen says why"
-                : "its containers are ready, but " + gates;
     }
 }

@@ -11,7 +11,11 @@ record Autoscaler(PodEvents events) {
     private static final Set<String> REFUSALS = Set.of("NotTriggerScaleUp", "FailedScaleUp");
 
     static boolean wrote(Event event) {
-        return PROMISES.contains(event.reason()) || isRefusal(event);
+        return isPromise(event) || isRefusal(event);
+    }
+
+    static boolean isPromise(Event event) {
+        return PROMISES.contains(event.reason());
     }
 
     private static boolean isRefusal(Event event) {
@@ -24,7 +28,8 @@ record Autoscaler(PodEvents events) {
         return events.latest(Autoscaler::wrote);
     }
 
-    boolean promisesANode() {
-        return lastWord().filter(event -> !isRefusal(event)).isPresent();
+    /** Its word on the pod itself goes before its word on a sibling. */
+    boolean promisesANode(boolean toASibling) {
+        return lastWord().map(Autoscaler::isPromise).orElse(toASibling);
     }
 }

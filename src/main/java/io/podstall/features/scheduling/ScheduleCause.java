@@ -13,9 +13,15 @@ enum ScheduleCause implements Cause {
     CLAIM_UNBOUND(
             "unbound (immediate )?PersistentVolumeClaim|persistentvolumeclaim .{0,260}(not found|being deleted|"
                     + "not bound)|find available persistent volumes|binding volumes|VolumeBinding|"
-                    + "not have enough free storage|waiting for ephemeral volume controller|non-existent pv",
+                    + "not have enough free storage|waiting for ephemeral volume controller|non-existent (pv|persistentvolume)",
             "A claim of the pod has no volume. Read the claim's Events with kubectl describe pvc, then check its "
                     + "StorageClass and that the provisioner runs."),
+    CLAIM_IN_USE(
+            "ReadWriteOncePod",
+            "Another pod uses a claim that only one pod may use. A rolling update never ends with such a claim, so give the Deployment the Recreate strategy; otherwise find the other pod with kubectl describe pvc."),
+    DEVICE_UNAVAILABLE(
+            "device ?class .{0,260}(does not exist|not found)|resourceclaim (not available on the node|in use)|resourceclaim .{0,260}(not found|being deleted)",
+            "A device that it claims cannot be had. Check that the DeviceClass exists and its driver runs, and whether the ResourceClaim is allocated on a node that the pod cannot use."),
     INSUFFICIENT_RESOURCE(
             "Insufficient \\S|Too many pods|no nodes available to schedule|cannot allocate all claims|"
                     + "PodFitsResources|PodExceedsFree|exceed limits for|no instance type .{0,40}(enough resources|"
@@ -38,6 +44,9 @@ enum ScheduleCause implements Cause {
                     + "NoVolumeZoneConflict|VolumeNodeAffinityConflict",
             "Its volume lies in a zone or on a node where the pod cannot run. Bring a node up there, or restore "
                     + "the data to a new volume elsewhere."),
+    FEATURE_MISSING(
+            "match Pod.s required features|node declared features",
+            "The pod uses a feature that the nodes which it may use do not declare. Upgrade their kubelets or turn on the feature gate, or take the feature out of the pod."),
     NODE_SELECTOR_MISMATCH(
             "match (Pod.s )?node (affinity|selector)|MatchNodeSelector|satisfy plugin\\(s\\) \\[NodeAffinity|"
                     + "incompatible requirements",
@@ -48,6 +57,10 @@ enum ScheduleCause implements Cause {
                     + "NodeUnschedulable|NodeUnder\\w+Pressure",
             "The nodes that it may use are tainted or cordoned. If the taint marks a fault of the node, fix that;"
                     + " otherwise add a toleration or uncordon the node."),
+    /** It is shown to whoever asks about the pod, and is never a finding. */
+    GATED(
+            "(?!)",
+            "The controller that set the gate removes it, as Kueue does when it admits the pod. If the pod has waited too long, check that controller and its queue."),
     NOT_ATTEMPTED(
             "(?!)",
             "No scheduler has tried the pod. Check that the one in its schedulerName runs, and that every "

@@ -10,7 +10,7 @@ record SchedulerMessage(String reasons) {
             Pattern.compile("(?s)[.,]? ?(?:no new claims to deallocate|\\bpreemption: ).*|\\. not found$|\\.+$");
     private static final Pattern QUEUED = Pattern.compile(
             "(?i)pod group is not ready|PodGroup .{0,100}(waiting|not enough)|waiting for .{0,40}(gang|queue)");
-    private static final Pattern COUNTED = Pattern.compile("[:,] \\d++ (node.*?)(?=, \\d|$)");
+    private static final Pattern COUNTED = Pattern.compile("[:,] \\d++ ([a-zA-Z].*?)(?=, \\d|$)");
     private static final Pattern NODE_FAULT =
             Pattern.compile("node\\.(cloudprovider\\.)?kubernetes\\.io/|were (unschedulable|not ready)");
 

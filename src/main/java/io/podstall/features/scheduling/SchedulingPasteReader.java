@@ -62,7 +62,12 @@ record SchedulingPasteReader(Clues clues) implements PasteReader {
                 .inspect(pod.view())
                 .map(Suspicion::finding);
         finding.ifPresent(found -> {
-            if (!pod.view().events().all().isEmpty() || !found.cause().equals(ScheduleCause.UNKNOWN.toString())) {
+            if (found.cause().equals(ScheduleCause.GATED.label())) {
+                clues.cannotDecide(
+                        pod.name() + " waits, since " + found.evidence().get(0).text() + ". " + found.advice()
+                                + " To see the gates: kubectl get pod POD -o jsonpath='{.spec.schedulingGates}'");
+            } else if (!pod.view().events().all().isEmpty()
+                    || !found.cause().equals(ScheduleCause.UNKNOWN.toString())) {
                 clues.add(pod, found);
             } else if (pod.hasNoEvents()) {
                 clues.cannotDecide(

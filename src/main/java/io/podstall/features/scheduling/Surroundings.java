@@ -1,9 +1,9 @@
 package io.podstall.features.scheduling;
 
+import io.podstall.model.findings.Evidence;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.Truth;
-import io.podstall.model.objects.Workload;
 import io.podstall.model.util.Times;
 import java.time.Instant;
 import java.util.List;
@@ -22,8 +22,18 @@ interface Surroundings {
     }
 
     /** Until when a pod of the same revision had a node. {@link Times#NEVER} if one still has. */
-    default Instant siblingsRanUntil(Workload workload) {
+    default Instant siblingsRanUntil(Pod pod) {
         return Times.UNKNOWN;
+    }
+
+    /** Karpenter limits its Events for the whole cluster, so most pods of a burst get none. */
+    default boolean siblingIsPromisedANode(Pod pod) {
+        return false;
+    }
+
+    /** Empty if any is. */
+    default List<Evidence> whyNoNodeIsReady() {
+        return List.of();
     }
 
     default Truth anyNodeHas(Map<String, String> labels) {

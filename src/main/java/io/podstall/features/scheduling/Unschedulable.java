@@ -39,6 +39,9 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
 
     private static final EarlyWarning WAITING = new EarlyWarning("is not scheduled to a node yet");
 
+    private static final String GROUP_ADVICE =
+            "The scheduler tries none of a group's pods until the group exists and has enough of them. Compare its minCount with the pods that were created.";
+
     static boolean awaitsNode(Pod pod) {
         return pod.status().conditions().scheduling() != null && pod.deletion() == null && !pod.isScheduled();
     }
@@ -58,16 +61,24 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
                 gated || scheduling.message().isEmpty()
                         ? refusal.map(Event::message).orElse("")
                         : scheduling.message());
-        boolean tried =
-                !said.reasons().isEmpty() || (!gated && !scheduling.reason().isEmpty());
+        boolean tried = !said.reasons().isEmpty()
+                || scheduling.isBinding()
+                || (!gated && !scheduling.reason().isEmpty());
         List<Event> claims = around.claimEvents(pod);
         Autoscaler autoscaler = new Autoscaler(view.events());
-        ScheduleCause cause = cause(scheduling, said, tried, claims, autoscaler);
+        ScheduleCause cause = cause(pod, scheduling, said, tried, claims, autoscaler);
 
         Instant since = Times.latest(pod.createdAt(), view.history().releasedAt(), firstTry(view, scheduling, refusal));
         List<Evidence> evidence = evidence(pod, scheduling, said, tried, claims);
         autoscaler.lastWord().map(Evidence::seen).ifPresent(evidence::add);
-        Optional<String> excuse = excuse(view, scheduling, said, cause, gated && !tried);
+        if (cause == ScheduleCause.TAINT_NOT_TOLERATED) {
+            evidence.addAll(around.whyNoNodeIsReady());
+        }
+        if (!scheduling.gates().isEmpty()
+                || (gated && !tried && !Times.isKnown(view.history().releasedAt()))) {
+            return Optional.of(new Suspicion(heldByGate(pod, scheduling, since), Times.NEVER));
+        }
+        Optional<String> excuse = excuse(pod, scheduling, said, cause);
         if (excuse.isPresent()) {
             evidence.add(Evidence.inferred(excuse.get()));
             // A queue can wait for ever for what no node has, so whoever asks about the pod is told.
@@ -76,17 +87,36 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
                     new Suspicion(finding(pod, cause, since, evidence).with(harmless), Times.NEVER));
         }
         Instant due = Times.isKnown(since) ? due(pod, scheduling, cause, since, autoscaler) : Times.NEVER;
-        return Optional.of(new Suspicion(finding(pod, cause, since, evidence).with(STEADY), due));
+        Finding finding = finding(pod, cause, since, evidence).with(STEADY);
+        boolean awaitsGroup =
+                cause == ScheduleCause.NOT_ATTEMPTED && !scheduling.podGroup().isEmpty();
+        return Optional.of(new Suspicion(awaitsGroup ? finding.withAdvice(GROUP_ADVICE) : finding, due));
+    }
+
+    /** It is meant to wait, so it never becomes a finding. Nothing tells for how long, so whoever asks about it is told. */
+    private static Finding heldByGate(Pod pod, Scheduling scheduling, Instant since) {
+        String gate = ("scheduling gate " + String.join(", ", scheduling.gates())).strip();
+        List<Evidence> evidence = List.of(
+                Evidence.seen(scheduling.gates().isEmpty() ? "it has a " + gate : "it has the " + gate),
+                Evidence.inferred("no scheduler tries it until that is removed"));
+        return finding(pod, ScheduleCause.GATED, since, evidence).with(new EarlyWarning("is held by its " + gate));
     }
 
     private ScheduleCause cause(
-            Scheduling scheduling, SchedulerMessage said, boolean tried, List<Event> claims, Autoscaler autoscaler) {
+            Pod pod,
+            Scheduling scheduling,
+            SchedulerMessage said,
+            boolean tried,
+            List<Event> claims,
+            Autoscaler autoscaler) {
         ScheduleCause cause = said.cause(() -> selectsANode(scheduling));
         if (cause != ScheduleCause.UNKNOWN) {
             return cause;
         }
         // While the scheduler waits for a volume to be made, it writes nothing.
-        if (said.reasons().isEmpty() && !claims.isEmpty()) {
+        if (said.reasons().isEmpty()
+                && (!claims.isEmpty()
+                        || (scheduling.isBinding() && !pod.traits().claims().isEmpty()))) {
             return ScheduleCause.CLAIM_UNBOUND;
         }
         return autoscaler
@@ -117,19 +147,15 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
     }
 
     /** Why the pod is meant to wait, if it is. */
-    private Optional<String> excuse(
-            PodView view, Scheduling scheduling, SchedulerMessage said, ScheduleCause cause, boolean gated) {
-        if (!scheduling.gates().isEmpty()
-                || (gated && !Times.isKnown(view.history().releasedAt()))) {
-            return Optional.of("it is meant to wait until whatever set its scheduling gate removes it");
-        }
+    private Optional<String> excuse(Pod pod, Scheduling scheduling, SchedulerMessage said, ScheduleCause cause) {
+
         if (said.isQueued()) {
             return Optional.of("it is meant to wait in its scheduler's queue");
         }
         if (lacksRoom(cause) && scheduling.priority() < 0) {
             return Optional.of("with a priority below 0, it is meant to run only on room that no other pod wants");
         }
-        return backlogUntil(view.pod(), cause).equals(Times.NEVER)
+        return backlogUntil(pod, cause).equals(Times.NEVER)
                 ? Optional.of("other pods of its Job run, so it is waiting for its turn")
                 : Optional.empty();
     }
@@ -140,26 +166,32 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
     }
 
     private Instant backlogUntil(Pod pod, ScheduleCause cause) {
-        return lacksRoom(cause) && pod.workload().isJob() ? around.siblingsRanUntil(pod.workload()) : Times.UNKNOWN;
+        return lacksRoom(cause) && pod.workload().isJob() ? around.siblingsRanUntil(pod) : Times.UNKNOWN;
     }
 
     private Instant due(Pod pod, Scheduling scheduling, ScheduleCause cause, Instant since, Autoscaler autoscaler) {
-        boolean preempting = !scheduling.nominatedNode().isEmpty();
+        boolean preempting = scheduling.isPreempting() && cause != ScheduleCause.CLAIM_UNBOUND;
         Instant due = Times.latest(
                         since,
                         backlogUntil(pod, cause),
                         preempting ? around.vacatedAt(scheduling.nominatedNode()) : Times.UNKNOWN)
                 .plus(tolerance);
-        return preempting || autoscaler.promisesANode() ? Times.latest(due, since.plus(NODE_PROVISIONING)) : due;
+        return preempting || autoscaler.promisesANode(around.siblingIsPromisedANode(pod))
+                ? Times.latest(due, since.plus(NODE_PROVISIONING))
+                : due;
     }
 
     private static List<Evidence> evidence(
             Pod pod, Scheduling scheduling, SchedulerMessage said, boolean tried, List<Event> claims) {
         List<Evidence> evidence = new ArrayList<>();
-        if (!scheduling.gates().isEmpty()) {
-            evidence.add(Evidence.seen("it has the scheduling gate " + String.join(", ", scheduling.gates())));
-        } else if (!said.reasons().isEmpty()) {
+        if (!said.reasons().isEmpty()) {
             evidence.add(Evidence.seen("the scheduler says: " + said.reasons()));
+        } else if (scheduling.isBinding()) {
+            evidence.add(
+                    Evidence.seen("the scheduler has chosen " + scheduling.nominatedNode() + ", but has not bound it"));
+        } else if (!tried && !scheduling.podGroup().isEmpty()) {
+            evidence.add(Evidence.seen(
+                    "it belongs to the pod group " + scheduling.podGroup() + ", and no scheduler has tried it"));
         } else if (tried) {
             evidence.add(Evidence.seen("it is Pending, and nothing seen says that it has a node or why it has none"));
         } else {
@@ -180,7 +212,7 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
             evidence.add(Evidence.inferred(
                     "the scheduler checks taints first, so it did not compare the labels of the tainted nodes"));
         }
-        if (!scheduling.nominatedNode().isEmpty()) {
+        if (scheduling.isPreempting()) {
             evidence.add(Evidence.seen(
                     "it is nominated for " + scheduling.nominatedNode() + ", where room is being made for it"));
         }
@@ -189,12 +221,15 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
 
     private static Finding finding(Pod pod, ScheduleCause cause, Instant since, List<Evidence> evidence) {
         NextCommand next = switch (cause) {
-            case CLAIM_UNBOUND, VOLUME_NODE_CONFLICT -> new NextCommand("{kubectl} describe pvc");
+            case CLAIM_UNBOUND, CLAIM_IN_USE, VOLUME_NODE_CONFLICT -> new NextCommand("{kubectl} describe pvc");
+            case DEVICE_UNAVAILABLE -> new NextCommand("{kubectl} get resourceclaims,deviceclasses");
+            case GATED -> new NextCommand("{kubectl} get pod {pod} -o jsonpath='{.spec.schedulingGates}'");
             case INSUFFICIENT_RESOURCE, VOLUME_LIMIT_REACHED -> new NextCommand("kubectl describe nodes");
             case NODE_SELECTOR_MISMATCH -> new NextCommand("kubectl get nodes --show-labels");
             case TAINT_NOT_TOLERATED ->
                 new NextCommand("kubectl get nodes -o custom-columns=NAME:.metadata.name,TAINTS:.spec.taints");
-            case HOST_PORT_IN_USE, POD_AFFINITY_UNSATISFIED, NOT_ATTEMPTED, UNKNOWN -> NextCommand.DESCRIBE_POD;
+            case HOST_PORT_IN_USE, POD_AFFINITY_UNSATISFIED, FEATURE_MISSING, NOT_ATTEMPTED, UNKNOWN ->
+                NextCommand.DESCRIBE_POD;
         };
         return Finding.of(
                         SchedulingModule.KIND,
@@ -213,8 +248,15 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
             case INSUFFICIENT_RESOURCE, TAINT_NOT_TOLERATED, NOT_ATTEMPTED, VOLUME_LIMIT_REACHED ->
                 Sharing.of(LifecycleStep.SCHEDULING, Blame.Kind.CLUSTER);
             case CLAIM_UNBOUND -> Sharing.of(LifecycleStep.SCHEDULING, Blame.Kind.STORAGE_DRIVER);
-            case HOST_PORT_IN_USE, POD_AFFINITY_UNSATISFIED, VOLUME_NODE_CONFLICT, NODE_SELECTOR_MISMATCH, UNKNOWN ->
-                Sharing.of(LifecycleStep.SCHEDULING);
+            case CLAIM_IN_USE,
+                    DEVICE_UNAVAILABLE,
+                    FEATURE_MISSING,
+                    GATED,
+                    HOST_PORT_IN_USE,
+                    POD_AFFINITY_UNSATISFIED,
+                    VOLUME_NODE_CONFLICT,
+                    NODE_SELECTOR_MISMATCH,
+                    UNKNOWN -> Sharing.of(LifecycleStep.SCHEDULING);
         };
     }
 }

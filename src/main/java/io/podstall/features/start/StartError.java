@@ -48,6 +48,10 @@ record StartError(
         return KubeletEvents.isSymptom(message);
     }
 
+    boolean isBackOff() {
+        return reason.endsWith("BackOff") || message.endsWith("BackOff");
+    }
+
     /** Times have whole seconds, so a tie goes to the progress: doubt raises no alarm. */
     boolean isVoidedBy(Instant progress) {
         return Times.isKnown(progress) && !lastSeen().isAfter(progress);

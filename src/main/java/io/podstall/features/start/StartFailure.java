@@ -32,7 +32,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A scheduled pod with a container that cannot be started. */
@@ -50,6 +52,10 @@ public record StartFailure(
     private static final EarlyWarning FAILING = new EarlyWarning("is failing to start");
     private static final NextCommand SHOW_IMAGES =
             new NextCommand("{kubectl} get pod {pod} -o jsonpath='{.spec..image} {.spec.imagePullSecrets}'");
+    private static final Set<String> TRIED_AT_EVERY_SYNC =
+            Set.of("ErrImageNeverPull", "InvalidImageName", "CreateContainerConfigError", "CreateContainerError");
+    private static final Duration ONE_SYNC = Duration.ofSeconds(20);
+    private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(6);
     private static final String MULTI_ATTACH = "VolumeMultiAttach";
 
     static boolean hasNothingToStart(Pod pod) {
@@ -110,7 +116,7 @@ public record StartFailure(
         Instant due = cause.permanent()
                 ? causeSince.plus(permanentAfter)
                 : stageSince.plus(best.match().isKnown() ? transientAfter : unexplainedAfter);
-        Finding finding = finding(pod, obstacle, best, stageSince);
+        Finding finding = finding(view, obstacle, best, stageSince);
         if (!pod.phase().isTerminal()) {
             return Optional.of(new Suspicion(finding, due));
         }
@@ -137,11 +143,12 @@ public record StartFailure(
     private static Instant finishedAt(PodView view, Obstacle obstacle) {
         Pod pod = view.pod();
         Instant reported = Times.orElse(
-                pod.lastContainerFinishedAt(), Times.orElse(view.history().finishedAt(), pod.latestTime()));
+                pod.lastContainerFinishedAt(), Times.orElse(view.history().finishedAt(), pod.lastChangeAt()));
         return Times.latest(reported, obstacle.lastSeen());
     }
 
-    private Finding finding(Pod pod, Obstacle obstacle, StartError best, Instant since) {
+    private Finding finding(PodView view, Obstacle obstacle, StartError best, Instant since) {
+        Pod pod = view.pod();
         StartCause cause = best.match().cause();
         Container container = obstacle.container();
         Map<String, String> details = new TreeMap<>(
@@ -170,7 +177,7 @@ public record StartFailure(
                         pod.subject(),
                         pod.node(),
                         since,
-                        List.of(seen(best, container), inferred(best, obstacle)),
+                        evidence(best, obstacle),
                         Collections.unmodifiableMap(details),
                         suspects)
                 .with(
@@ -179,7 +186,7 @@ public record StartFailure(
                         FAILING,
                         SharedCauses.of(obstacle, best));
         if (cause.permanent()) {
-            finding = finding.with(WaitDeadline.until(since.plus(StartModule.PERMANENT_AFTER.fallback())));
+            finding = finding.with(deadline(view, obstacle, since));
         } else if (cause.sameOnEveryNode() && cause.blame() == Blame.Kind.WORKLOAD) {
             finding = finding.with(WaitDeadline.forAMissingObject(since, obstacle.lastSeen()));
         }
@@ -187,6 +194,35 @@ public record StartFailure(
         Finding steady = best.match().isKnown() ? finding.with(StaysOpen.WHILE_SUSPECTED) : finding;
         return volume.map(name -> steady.with(new AboutVolume(name, cause.name().equals(MULTI_ATTACH))))
                 .orElse(steady);
+    }
+
+    /** An image can be pushed, or a path made, at any time. A report that the kubelet is backing off is no new try. */
+    private static WaitDeadline deadline(PodView view, Obstacle obstacle, Instant since) {
+        Instant lastTry = obstacle.failures().stream()
+                .filter(failure -> !failure.isBackOff())
+                .map(StartError::lastSeen)
+                .reduce(view.history().pullFailedAt(), Times::latest);
+        boolean backsOff =
+                obstacle.failures().stream().noneMatch(failure -> TRIED_AT_EVERY_SYNC.contains(failure.reason()));
+        return new WaitDeadline(
+                since.plus(StartModule.PERMANENT_AFTER.fallback()),
+                view.pod().phase().isTerminal() ? Times.NEVER : lastTry,
+                backsOff ? LONGEST_BACK_OFF : ONE_SYNC);
+    }
+
+    /** A later failure that says less may still be the one that counts now. */
+    private static List<Evidence> evidence(StartError best, Obstacle obstacle) {
+        Stream<Evidence> later = obstacle.failures().stream()
+                .filter(failure -> best.event() != null
+                        && !failure.isSymptom()
+                        && !failure.lastSeen().isBefore(best.lastSeen())
+                        && !failure.match().cause().equals(best.match().cause()))
+                .max(Comparator.comparing(StartError::lastSeen))
+                .map(failure -> seen(failure, obstacle.container()))
+                .stream();
+        return Stream.of(Stream.of(seen(best, obstacle.container())), later, Stream.of(inferred(best, obstacle)))
+                .flatMap(lines -> lines)
+                .toList();
     }
 
     private static Evidence seen(StartError failure, @Nullable Container container) {

@@ -22,6 +22,7 @@ import io.podstall.model.objects.Truth;
 import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,14 +47,19 @@ final class UnexplainedStart {
         if (!Times.isKnown(since)) {
             return Optional.empty();
         }
-        List<Evidence> evidence = List.of(
+        List<Evidence> evidence = new ArrayList<>(List.of(
                 Evidence.seen(
                         takenUp
                                 ? waitingState(pod)
                                 : "the kubelet has reported nothing of this pod, though its node is Ready"),
                 Evidence.seen("no progress since " + Times.format(since)
-                        + (pod.status().explanation().isEmpty() ? ", and no Event says why" : "")));
-        return Optional.of(new Suspicion(finding(pod, since, evidence), since.plus(tolerance)));
+                        + (pod.status().explanation().isEmpty() ? ", and no Event says why" : ""))));
+        pod.containers().stream()
+                .filter(container -> container.detail().hasPostStartHook() && !container.hasStarted())
+                .findFirst()
+                .ifPresent(container -> evidence.add(Evidence.inferred("container " + container.name()
+                        + " has a postStart hook, and one that does not return looks just so")));
+        return Optional.of(new Suspicion(finding(pod, since, List.copyOf(evidence)), since.plus(tolerance)));
     }
 
     static Finding finding(Pod pod, Instant since, List<Evidence> evidence) {

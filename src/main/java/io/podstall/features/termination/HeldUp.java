@@ -52,7 +52,7 @@ final class HeldUp implements Detector {
             }
             List<Evidence> evidence = List.of(Evidence.inferred("it holds up " + String.join(" and ", held)));
             Finding finding = suspicion.finding().adding(evidence, Map.of("holdsUp", String.join(", ", held)));
-            return new Suspicion(finding, suspicion.due(), suspicion.until());
+            return suspicion.with(finding);
         });
     }
 
@@ -67,7 +67,7 @@ final class HeldUp implements Detector {
                 .filter(Claim::deleting)
                 .forEach(claim ->
                         held.add("the deletion of claim " + claim.subject().name()));
-        if (held.isEmpty() && pod.workload().kind().equals("StatefulSet")) {
+        if (held.isEmpty() && pod.workload().isStatefulSet()) {
             held.add("any replacement, which needs its name");
         }
         return held;

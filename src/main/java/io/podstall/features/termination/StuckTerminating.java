@@ -13,6 +13,7 @@ import io.podstall.features.volumes.RemainsEvidence;
 import io.podstall.model.findings.Blame;
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.Finding;
+import io.podstall.model.findings.Harm;
 import io.podstall.model.findings.LifecycleStep;
 import io.podstall.model.findings.NextCommand;
 import io.podstall.model.findings.Sharing;
@@ -94,6 +95,10 @@ public record StuckTerminating(Duration tolerance) implements Detector {
                         isBeingRemoved ? DURING_REMOVAL : StaysOpen.WHILE_SUSPECTED,
                         sharing(cause),
                         new AwaitsTeardown());
+        if (cause == TerminationCause.NODE_UNREACHABLE
+                && pod.isMissedFrom(requireNonNull(view.node()).readyChangedAt())) {
+            finding = finding.with(Harm.TAKES_A_REPLICA);
+        }
         if (cause == TerminationCause.VOLUME_TEARDOWN && view.report() != null) {
             finding = Orphans.withRemains(finding, view.report(), pod.uidOnNode());
         }
@@ -113,7 +118,7 @@ public record StuckTerminating(Duration tolerance) implements Detector {
         if (view.nodeIsGone()) {
             return new Diagnosis(
                     TerminationCause.NODE_GONE,
-                    Evidence.seen("there is no node " + pod.node()),
+                    Evidence.seen(pod.node() + " is not among the nodes"),
                     Evidence.inferred("no kubelet is left to confirm that the pod stopped"));
         }
         // A kubelet that reports itself not Ready still writes Events, and they say more than the condition.

@@ -6,11 +6,9 @@ import io.podstall.core.explain.Clues;
 import io.podstall.core.explain.Meaning;
 import io.podstall.core.explain.PasteReader;
 import io.podstall.core.explain.PastedMessage;
-import io.podstall.core.explain.PastedObject;
 import io.podstall.core.explain.PastedPod;
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.Finding;
-import io.podstall.model.objects.ResourceKind;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -43,18 +41,6 @@ record TerminationPasteReader(Clues clues) implements PasteReader {
             return Optional.of(TerminationCause.ofKillFailure(message));
         }
         return REMAINING.isFoundIn(message) ? Optional.of(TerminationCause.UNKNOWN) : Optional.empty();
-    }
-
-    @Override
-    public boolean readOther(PastedObject object) {
-        boolean held = object.is(ResourceKind.CLAIM)
-                && object.status().startsWith("Terminating")
-                && !object.usedBy().isEmpty();
-        if (held) {
-            clues.cannotDecide(object.name() + " is " + object.status() + ", and stays for as long as pod "
-                    + object.usedBy() + " exists. If that has been deleted, run podstall why on it.");
-        }
-        return held;
     }
 
     @Override

@@ -17,10 +17,9 @@ final class AttachmentDecoder extends ObjectDecoder {
     private static final Schema<AttachmentDecoder> ERROR = new Schema<AttachmentDecoder>()
             .field(1, "time", (attachment, value) -> attachment.detachFailedAt = value.time())
             .field(2, "message", (attachment, value) -> attachment.detachError = value.message());
-    private static final Schema<AttachmentDecoder> METADATA = ObjectDecoder.<AttachmentDecoder>metadata()
-            .field(9, "deletionTimestamp", (attachment, value) -> attachment.deletedAt = value.time());
+
     private static final Schema<AttachmentDecoder> SCHEMA = new Schema<AttachmentDecoder>()
-            .nested(1, "metadata", METADATA)
+            .nested(1, "metadata", metadata())
             .nested(2, "spec", SPEC)
             .nested(3, "status", new Schema<AttachmentDecoder>().nested(4, "detachError", ERROR));
 
@@ -29,7 +28,6 @@ final class AttachmentDecoder extends ObjectDecoder {
     private String node = "";
     private String detachError = "";
     private Instant detachFailedAt = Times.UNKNOWN;
-    private Instant deletedAt = Times.UNKNOWN;
 
     @Override
     protected void read(Value object) {

@@ -3,10 +3,14 @@ package io.podstall.features.volumes;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.podstall.core.engine.Index;
 import io.podstall.core.engine.ModuleContext;
 import io.podstall.core.engine.Reconciler;
 import io.podstall.core.engine.Store;
+import io.podstall.model.objects.Event;
+import io.podstall.model.objects.Node;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.util.Times;
@@ -21,6 +25,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows VolumeAttachments, by name, and remembers since when each has been of no use. */
 final class AttachmentReconciler extends Reconciler<String> {
+    private static final int MAX_REMOVED_NODES = 5000;
+
+    private final Cache<String, Instant> removedNodes = Caffeine.newBuilder()
+            .maximumSize(MAX_REMOVED_NODES)
+            .executor(Runnable::run)
+            .build();
     private final StaleAttachment detector;
     private final Store<Attachment> attachments;
     private final Store<Claim> claims;
@@ -52,6 +62,11 @@ final class AttachmentReconciler extends Reconciler<String> {
                 doubtful.clear();
             }
             byVolume.get(requireNonNullElse(after, before).volume()).forEach(this::enqueue);
+        });
+        context.onEvent(event -> {
+            if (isNodeRemoval(event)) {
+                removedNodes.put(event.about().name(), event.lastSeen());
+            }
         });
         claims.onCompleteness(enqueueAll);
         cluster.nodes.onCompleteness(enqueueAll);
@@ -85,8 +100,19 @@ final class AttachmentReconciler extends Reconciler<String> {
         } else {
             idleSince.putIfAbsent(name, time.arrival());
         }
-        return new Result(detector.inspect(attachment, use, idleSince.getOrDefault(name, Times.UNKNOWN)).stream()
+        Instant watchedSince = idleSince.getOrDefault(name, Times.UNKNOWN);
+        return new Result(detector.inspect(attachment, use, watchedSince, lastSignOf(attachment.node())).stream()
                 .toList());
+    }
+
+    static boolean isNodeRemoval(Event event) {
+        return event.reason().equals("RemovingNode") || event.reason().equals("DeletingNode");
+    }
+
+    /** A kubelet writes its status whenever the volumes that it uses change. */
+    private Instant lastSignOf(String name) {
+        Node node = cluster.nodes.get(name);
+        return node == null ? requireNonNullElse(removedNodes.getIfPresent(name), Times.UNKNOWN) : node.heartbeatAt();
     }
 
     private StaleAttachment.Use useOf(Attachment attachment) {

@@ -4,19 +4,26 @@ import io.podstall.codec.ObjectDecoder;
 import io.podstall.codec.Schema;
 import io.podstall.codec.Value;
 import io.podstall.model.objects.ResourceKind;
+import java.util.ArrayList;
+import java.util.List;
 
 final class ClaimDecoder extends ObjectDecoder {
     private static final Schema.Handler<ClaimDecoder> DRIVER = (claim, value) -> claim.driver = value.symbol();
     private static final Schema<ClaimDecoder> ANNOTATIONS = new Schema<ClaimDecoder>()
             .key("volume.beta.kubernetes.io/storage-provisioner", DRIVER)
             .key("volume.kubernetes.io/storage-provisioner", DRIVER);
+    private static final Schema<ClaimDecoder> METADATA = ObjectDecoder.<ClaimDecoder>metadata()
+            .entries(12, "annotations", ANNOTATIONS)
+            .repeated(14, "finalizers", (claim, value) -> claim.finalizers.add(value.symbol()));
+
     private static final Schema<ClaimDecoder> SCHEMA = new Schema<ClaimDecoder>()
-            .nested(1, "metadata", ObjectDecoder.<ClaimDecoder>metadata().entries(12, "annotations", ANNOTATIONS))
+            .field(1, "metadata", keeping(METADATA))
             .nested(
                     2,
                     "spec",
                     new Schema<ClaimDecoder>().field(3, "volumeName", (claim, value) -> claim.volume = value.symbol()));
 
+    private final List<String> finalizers = new ArrayList<>();
     private String volume = "";
     private String driver = "";
 
@@ -27,6 +34,7 @@ final class ClaimDecoder extends ObjectDecoder {
 
     @Override
     protected Claim build() {
-        return new Claim(subject(ResourceKind.CLAIM), volume, deleting, driver);
+        Claim.Deletion deletion = deleting ? new Claim.Deletion(deletedAt, List.copyOf(finalizers), labels()) : null;
+        return new Claim(subject(ResourceKind.CLAIM), volume, deletion, driver);
     }
 }

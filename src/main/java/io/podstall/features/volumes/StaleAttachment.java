@@ -32,6 +32,7 @@ public record StaleAttachment(Duration tolerance) {
                     + "check in the storage system where the disk is attached. Deleting the VolumeAttachment detaches the disk "
                     + "even under a writer, and removing its finalizer can leave the disk attached.");
 
+    private static final Duration DETACH = Duration.ofSeconds(15);
     private static final int MAX_PODS_NAMED = 5;
     private static final Set<Blame.Kind> SHARED_BY = Set.of(Blame.Kind.NODE, Blame.Kind.STORAGE_DRIVER);
 
@@ -42,8 +43,11 @@ public record StaleAttachment(Duration tolerance) {
         NODE_GONE
     }
 
-    /** The time from which it was seen to be of no use is unknown in a one-shot scan. */
-    public Optional<Suspicion> inspect(Attachment attachment, Use use, Instant idleSince) {
+    /**
+     * @param idleSince from when it was watched to be of no use; unknown in a one-shot scan
+     * @param lastSignAt for a one-shot scan: when its node last reported which volumes it uses, or was removed
+     */
+    public Optional<Suspicion> inspect(Attachment attachment, Use use, Instant idleSince, Instant lastSignAt) {
         boolean detachFails = !attachment.detachError().isEmpty();
         if (use == Use.POSSIBLE && !detachFails) {
             return Optional.empty();
@@ -58,14 +62,18 @@ public record StaleAttachment(Duration tolerance) {
         if (detachFails) {
             evidence.add(Evidence.seen("its detach fails: " + attachment.detachError()));
         }
+        Instant dated = Times.orElse(attachment.deletedAt(), detachFails ? attachment.detachFailedAt() : Times.UNKNOWN);
         Instant since = Times.orElse(
-                attachment.deletedAt(),
-                detachFails && Times.isKnown(attachment.detachFailedAt())
-                        ? attachment.detachFailedAt()
-                        : Times.latest(idleSince, attachment.createdAt()));
-        if (!Times.isKnown(idleSince) && since.equals(attachment.createdAt())) {
-            evidence.add(Evidence.inferred("one scan cannot tell since when; the time given is its creation"));
+                dated, Times.isKnown(idleSince) ? Times.latest(idleSince, attachment.createdAt()) : Times.UNKNOWN);
+        Instant due = since.plus(tolerance);
+        if (!Times.isKnown(since)) {
+            // A detach is asked for within seconds of a node's report, but only minutes after a node's removal.
+            due = Times.latest(
+                    attachment.createdAt().plus(tolerance), lastSignAt.plus(use == Use.NODE_GONE ? tolerance : DETACH));
+            since = Times.isKnown(lastSignAt) ? Times.latest(lastSignAt, attachment.createdAt()) : Times.UNKNOWN;
+            evidence.add(Evidence.inferred("one scan cannot tell since when, so it may be older than it is shown"));
         }
+
         Finding finding = Finding.of(
                         Orphans.KIND,
                         CAUSE,
@@ -78,7 +86,7 @@ public record StaleAttachment(Duration tolerance) {
                 .with(
                         new AboutVolume(attachment.volume(), false),
                         new Sharing(LifecycleStep.NONE, SHARED_BY, attachment.driver(), true));
-        return Optional.of(new Suspicion(finding, since.plus(tolerance)));
+        return Optional.of(new Suspicion(finding, due));
     }
 
     /** Names each stale attachment in the findings of the pods that wait for its volume, and those pods in its own. */

@@ -16,6 +16,7 @@ import io.podstall.model.findings.Kind;
 import io.podstall.model.findings.NodeReport;
 import io.podstall.model.findings.RepairType;
 import io.podstall.model.objects.Absence;
+import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.ResourceKind;
 import java.time.Duration;
@@ -69,6 +70,11 @@ public final class VolumesModule implements FeatureModule {
     }
 
     @Override
+    public boolean isRelated(Event event) {
+        return AttachmentReconciler.isNodeRemoval(event);
+    }
+
+    @Override
     public PasteReader pasteReader(Classifier classifier, Clues clues) {
         return new OrphanPasteReader(clues);
     }
@@ -91,7 +97,9 @@ public final class VolumesModule implements FeatureModule {
         return why.isRefusal()
                         || cluster.pods.anyNeeds(
                                 kind, pod -> !pod.traits().claims().isEmpty())
-                ? kind.kind() + "s were not examined (" + why + "), so stale attachments can be missed."
+                ? kind.kind() + "s were not examined (" + why + "), so stale attachments"
+                        + (kind == ResourceKind.CLAIM ? " and claims that are stuck terminating" : "")
+                        + " can be missed."
                 : null;
     }
 }

@@ -11,6 +11,7 @@ public record Blame(Kind kind, String name) {
         IMAGE,
         WORKLOAD,
         CACHE,
+        NAMESPACE,
         /** Named as label=value. */
         NODE_GROUP,
         REGISTRY,
@@ -26,7 +27,7 @@ public record Blame(Kind kind, String name) {
 
         /** Those who own the workloads can fix it. The others are the platform's. */
         public boolean isOfATeam() {
-            return this == WORKLOAD || this == IMAGE;
+            return this == WORKLOAD || this == IMAGE || this == NAMESPACE;
         }
 
         @Override

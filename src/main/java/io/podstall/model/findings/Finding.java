@@ -1,5 +1,6 @@
 package io.podstall.model.findings;
 
+import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.objects.Subject;
 import java.time.Instant;
 import java.util.Collections;
@@ -73,6 +74,27 @@ public record Finding(
                     case CAUSE -> cause;
                     case NODE -> String.valueOf(node);
                 });
+    }
+
+    /** The namespace that the subject is in, or is. Empty if there is none. */
+    public String namespace() {
+        return subject.kind().equals(ResourceKind.NAMESPACE.kind()) ? subject.name() : subject.namespace();
+    }
+
+    /** The pods behind it if it is about several, and otherwise its subject. */
+    public List<Subject> members() {
+        return fact(AboutPods.class).map(AboutPods::pods).orElse(List.of(subject));
+    }
+
+    /** How many pods or other subjects these are about. Several findings can share a pod, which counts once. */
+    public static int countMembers(List<Finding> findings) {
+        if (findings.stream().noneMatch(finding -> finding.fact(AboutPods.class).isPresent())) {
+            return findings.size();
+        }
+        return (int) findings.stream()
+                .flatMap(finding -> finding.members().stream())
+                .distinct()
+                .count();
     }
 
     public Finding withSince(Instant time) {

@@ -4,6 +4,8 @@ import java.util.Locale;
 
 /** How much an incident takes away, from the least. */
 public enum Impact {
+    /** It may need nobody yet, as when a CronJob has failed once. Its severity is info, whatever its cause. */
+    MINOR,
     /** Its workloads still have a Ready pod, or it keeps nothing from running. */
     DEGRADED,
     /** Some workload has no Ready pod. */

@@ -56,4 +56,13 @@ public record Incident(
                 .max(Comparator.naturalOrder())
                 .orElse(Impact.DEGRADED);
     }
+
+    public Cause.Severity severity() {
+        return impact() == Impact.MINOR ? Cause.Severity.INFO : kind.severityOf(cause);
+    }
+
+    /** How many pods or other subjects it is about. */
+    public int subjects() {
+        return Finding.countMembers(findings);
+    }
 }

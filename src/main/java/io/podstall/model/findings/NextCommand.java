@@ -2,6 +2,7 @@ package io.podstall.model.findings;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.podstall.model.objects.Container;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.Subject;
 import io.podstall.model.util.Text;
@@ -23,6 +24,12 @@ public record NextCommand(String template, String argument) implements Fact {
 
     public NextCommand(String template) {
         this(template, "");
+    }
+
+    /** Just after a crash, --previous names a run that has been removed. Until the next start, the plain command gives the last run. */
+    public static NextCommand logOfLastRun(Container container) {
+        return new NextCommand(
+                "{kubectl} logs {pod} -c {argument}" + (container.isRunning() ? " --previous" : ""), container.name());
     }
 
     public String about(Pod pod) {

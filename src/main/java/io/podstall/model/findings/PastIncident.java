@@ -74,11 +74,10 @@ public record PastIncident(
                 incident.impact(),
                 incident.since(),
                 null,
-                incident.findings().size(),
-                few(incident.findings().stream()
-                        .map(finding -> finding.subject().namespace())),
+                incident.subjects(),
+                few(incident.findings().stream().map(finding -> finding.namespace())),
                 few(incident.findings().stream().flatMap(finding -> Stream.ofNullable(finding.node()))),
-                oldest.fact(AboutPods.class).map(about -> about.pods().get(0)).orElse(oldest.subject()),
+                oldest.members().get(0),
                 oldest.evidence().stream()
                         .limit(MAX_EVIDENCE)
                         .map(line -> line.withText(Text.clip(line.text(), MAX_LINE)))
@@ -90,7 +89,7 @@ public record PastIncident(
 
     /** It is kept as it was at its worst, so that it does not change with every retry. */
     public PastIncident after(Incident incident) {
-        if (incident.findings().size() <= subjects
+        if (incident.subjects() <= subjects
                 && incident.impact().compareTo(impact) <= 0
                 && incident.cause().equals(cause)) {
             return with(null, "", Latest.of(incident));

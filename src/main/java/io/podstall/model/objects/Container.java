@@ -26,6 +26,8 @@ public record Container(
     public enum Restart {
         ALWAYS,
         ON_FAILURE,
+        /** No rule restarts it for how it has ended, but one may have before, and another container's still can. */
+        ONLY_BY_RULE,
         NEVER
     }
 
@@ -44,5 +46,16 @@ public record Container(
 
     public Instant finishedAt() {
         return state instanceof Terminated ended ? ended.finishedAt() : Times.UNKNOWN;
+    }
+
+    /** How it last ended, whether or not it has been restarted since. */
+    public @Nullable Terminated lastRun() {
+        return state instanceof Terminated ended ? ended : previous;
+    }
+
+    /** The newest time in its status. */
+    Instant latestTime() {
+        return Times.latest(
+                finishedAt(), detail.runningSince(), previous == null ? Times.UNKNOWN : previous.finishedAt());
     }
 }

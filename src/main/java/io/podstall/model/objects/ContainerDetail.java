@@ -10,7 +10,6 @@ import java.time.Instant;
  * @param sidecar it is an init container that runs beside the others
  * @param unready it runs, and its status says that it is not ready
  * @param warmUp how long its probes allow it to take before it is ready
- * @param memoryLimit as the spec has it, or empty
  */
 public record ContainerDetail(
         boolean sidecar,
@@ -20,14 +19,18 @@ public record ContainerDetail(
         Duration warmUp,
         boolean hasLivenessProbe,
         boolean hasPostStartHook,
-        String memoryLimit) {
+        MemoryLimit memoryLimit) {
     public static final ContainerDetail NONE =
-            new ContainerDetail(false, false, 0, Times.UNKNOWN, Duration.ZERO, false, false, "");
+            new ContainerDetail(false, false, 0, Times.UNKNOWN, Duration.ZERO, false, false, MemoryLimit.NONE);
 
-    /** After a run of this length, however it ended, a container is in no loop. */
+    /** After a run of this length, only a container that has often been restarted can be in a loop. */
     public static final Duration LONG_RUN = Duration.ofHours(1);
 
+    /** After a run of this length, however it ended, a container is in no loop. */
+    public static final Duration LONGEST_LOOP = Duration.ofHours(12);
+
     public static ContainerDetail restarted(boolean sidecar, int restarts) {
-        return new ContainerDetail(sidecar, false, restarts, Times.UNKNOWN, Duration.ZERO, false, false, "");
+        return new ContainerDetail(
+                sidecar, false, restarts, Times.UNKNOWN, Duration.ZERO, false, false, MemoryLimit.NONE);
     }
 }

@@ -1,6 +1,7 @@
 package io.podstall.model.objects;
 
 import io.podstall.model.util.Times;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
 
@@ -21,6 +22,27 @@ public sealed interface ContainerState {
         /** The runtime could not launch the program. */
         public boolean isStartError() {
             return reason.equals("StartError") || reason.equals("ContainerCannotRun");
+        }
+
+        /** A restart rule had every container of the pod restarted. The kubelet then erases how each one ended, and when. */
+        public boolean isRestartOfAll() {
+            return reason.equals("RestartingAllContainers");
+        }
+
+        public boolean isOutOfMemory() {
+            return reason.equals("OOMKilled");
+        }
+
+        /** The runtime found it dead when its node came back. */
+        public boolean isReboot() {
+            return reason.equals("Unknown");
+        }
+
+        /** Zero if it is not known. */
+        public Duration length() {
+            return Times.isKnown(startedAt) && Times.isKnown(finishedAt)
+                    ? Duration.between(startedAt, finishedAt)
+                    : Duration.ZERO;
         }
 
         /** False too for a state that was made up for a container that never started, as by the kubelet or podstall. */

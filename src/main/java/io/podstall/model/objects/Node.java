@@ -1,11 +1,15 @@
 package io.podstall.model.objects;
 
 import io.podstall.model.util.Times;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-/** @param versions those of its kubelet, runtime and operating system, by their fields in nodeInfo */
+/**
+ * @param versions those of its kubelet, runtime and operating system, by their fields in nodeInfo
+ * @param cordonedAt when it was closed to new pods, as before a drain; unknown if it does not say, and {@link Times#NEVER} if it is open
+ */
 public record Node(
         Subject subject,
         String version,
@@ -17,8 +21,11 @@ public record Node(
         boolean diskPressure,
         NodeImages images,
         List<String> volumesInUse,
-        Map<String, String> versions)
+        Map<String, String> versions,
+        Instant cordonedAt)
         implements Resource {
+
+    private static final Duration REGISTRATION = Duration.ofSeconds(30);
 
     /** @param detail its message, or its reason */
     public record Condition(Truth status, Instant changedAt, String detail) {}
@@ -56,8 +63,17 @@ public record Node(
                 && versions.equals(other.versions);
     }
 
+    public boolean isCordoned() {
+        return !cordonedAt.equals(Times.NEVER);
+    }
+
+    /** It has not been Ready since it registered. One that was Ready and fell silent cannot have been marked so that soon. */
+    public boolean isJoining() {
+        return ready() != Truth.TRUE && !readyChangedAt().isAfter(createdAt.plus(REGISTRATION));
+    }
+
     @Override
     public Instant latestTime() {
-        return Times.latest(readyChangedAt(), heartbeatAt);
+        return Times.latest(readyChangedAt(), heartbeatAt, isCordoned() ? cordonedAt : Times.UNKNOWN);
     }
 }

@@ -35,6 +35,11 @@ public record ObjectRef(Type type, String namespace, String name) {
             return singular() + "s";
         }
 
+        /** Its pods are meant to be Ready. */
+        public boolean serves() {
+            return this == DEPLOYMENT || this == STATEFUL_SET || this == DAEMON_SET;
+        }
+
         public boolean isNamespaced() {
             return this != NODE && this != NAMESPACE;
         }

@@ -101,6 +101,11 @@ public record Pod(
 
     @Override
     public Instant latestTime() {
+        return containers.stream().map(Container::latestTime).reduce(lastChangeAt(), Times::latest);
+    }
+
+    /** When the pod as a whole last changed, which a restart of a container need not do. */
+    public Instant lastChangeAt() {
         return Times.latest(
                 createdAt,
                 deletion == null ? Times.UNKNOWN : deletion.requestedAt(),
@@ -158,5 +163,26 @@ public record Pod(
 
     public boolean isReady() {
         return status.conditions().ready() == Truth.TRUE;
+    }
+
+    /** It is on its node because the node is there, so no drain removes it and nothing would run it elsewhere. */
+    public boolean belongsToNode() {
+        return staticUid != null || workload.isDaemonSet();
+    }
+
+    /** Whether it was still meant to serve at the given moment. A StatefulSet cannot replace a pod until it has gone. */
+    public boolean isMissedFrom(Instant moment) {
+        boolean wanted = deletion == null
+                || workload.isStatefulSet()
+                || (workload.hasController() && deletion.requestedAt().isAfter(moment));
+        return wanted && staticUid == null && !workload.isJob();
+    }
+
+    /** Those of the container that has had the most. */
+    public int restarts() {
+        return containers.stream()
+                .mapToInt(container -> container.detail().restarts())
+                .max()
+                .orElse(0);
     }
 }

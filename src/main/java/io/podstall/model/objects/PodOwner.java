@@ -13,8 +13,8 @@ public interface PodOwner {
     /** Kept only while it lacks pods. */
     Map<String, String> labels();
 
-    /** The failure to create a pod that its status reports, which only a ReplicaSet's does. */
-    default @Nullable Event failure() {
+    /** The failure to create a pod or a ReplicaSet that its status reports, as a ReplicaSet's and a Deployment's do. */
+    default @Nullable Event refusal() {
         return null;
     }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param claimsDevices it has resource claims, whose devices a DRA driver prepares and releases
  * @param imageVolumes the images that it mounts as volumes
  * @param ignore its {@link Names#IGNORE} annotation, or empty
- * @param labels kept only while it is in doubt
+ * @param labels kept only until it has succeeded, and for a DaemonSet's only while it is in doubt
  */
 public record PodTraits(
         boolean optedOut,

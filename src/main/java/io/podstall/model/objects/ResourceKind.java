@@ -19,7 +19,10 @@ public enum ResourceKind {
     JOB("Job", "jobs", "batch/v1", true),
     REPLICA_SET("ReplicaSet", "replicasets", "apps/v1", true),
     STATEFUL_SET("StatefulSet", "statefulsets", "apps/v1", true),
-    DAEMON_SET("DaemonSet", "daemonsets", "apps/v1", true);
+    DAEMON_SET("DaemonSet", "daemonsets", "apps/v1", true),
+    DEPLOYMENT("Deployment", "deployments", "apps/v1", true),
+    CRON_JOB("CronJob", "cronjobs", "batch/v1", true),
+    BUDGET("PodDisruptionBudget", "poddisruptionbudgets", "policy/v1", true);
 
     private final String kind;
     private final String plural;

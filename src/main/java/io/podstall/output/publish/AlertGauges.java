@@ -39,7 +39,7 @@ final class AlertGauges {
     private Set<Place> shown = Set.of();
 
     AlertGauges(Meters meters) {
-        subjects = meters.partialGauge("incident_subjects", "Findings in an open incident.");
+        subjects = meters.partialGauge("incident_subjects", "Pods or other objects in an open incident.");
         workloads =
                 meters.partialGauge("incident_workloads", "Workloads in an open incident, with its id and an example.");
         held = meters.partialGauge(

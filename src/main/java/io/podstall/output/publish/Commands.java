@@ -1,6 +1,5 @@
 package io.podstall.output.publish;
 
-import io.podstall.model.findings.AboutPods;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.NextCommand;
 import io.podstall.model.objects.Subject;
@@ -28,8 +27,7 @@ final class Commands {
 
     /** Empty if the command needs something that the finding does not know. */
     private static Optional<String> fill(NextCommand next, Finding finding) {
-        Subject pod =
-                finding.fact(AboutPods.class).map(about -> about.pods().get(0)).orElse(finding.subject());
+        Subject pod = finding.members().get(0);
         boolean isPod = pod.kind().equals("Pod");
         if ((next.template().contains("{pod}") && !isPod)
                 || (next.template().contains("{uid}") && (!isPod || mayBeStatic(pod, finding)))) {

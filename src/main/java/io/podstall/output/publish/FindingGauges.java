@@ -38,7 +38,7 @@ public final class FindingGauges {
                 meters.cappedGauge(
                         "namespace_findings",
                         "Open findings in a namespace.",
-                        countBy("namespace", finding -> finding.subject().namespace())),
+                        countBy("namespace", finding -> finding.namespace())),
                 all -> alerts.set(all.alerts()));
     }
 

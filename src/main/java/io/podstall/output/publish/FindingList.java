@@ -4,6 +4,7 @@ import io.podstall.codec.JsonMap;
 import io.podstall.model.findings.Blame;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.FindingsView;
+import io.podstall.model.objects.Subject;
 import io.podstall.model.objects.Workload;
 import io.podstall.model.util.Times;
 import io.podstall.output.publish.Listing.Filter;
@@ -20,14 +21,12 @@ final class FindingList {
     static final List<Filter<Finding>> SHARED_FILTERS = List.of(
             new Filter<>("kind", Finding::kind),
             new Filter<>("cause", Finding::cause),
-            new Filter<>("namespace", finding -> finding.subject().namespace()),
+            new Filter<>("namespace", finding -> finding.namespace()),
             new Filter<>("node", Finding::node),
             new Filter<>("cache", FindingList::cache));
 
     private static final List<Filter<Finding>> FILTERS = Stream.concat(
-                    SHARED_FILTERS.stream(),
-                    Stream.of(new Filter<Finding>(
-                            "name", finding -> finding.subject().name())))
+                    SHARED_FILTERS.stream(), Stream.of(new Filter<Finding>("name", FindingList::names)))
             .toList();
 
     private record Entry(Finding finding, @Nullable String incident) {
@@ -64,6 +63,13 @@ final class FindingList {
                         .filter(finding -> listing.admits(finding) && search.matches(finding, incident, blame))
                         .map(finding -> new Entry(finding, incident))
                 : Stream.empty();
+    }
+
+    /** Its subject's, and those of the pods behind it. */
+    private static List<String> names(Finding finding) {
+        return Stream.concat(Stream.of(finding.subject()), finding.members().stream())
+                .map(Subject::name)
+                .toList();
     }
 
     /** The ImageCache that it is about, or that its pod works for. */

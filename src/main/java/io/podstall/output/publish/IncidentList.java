@@ -24,10 +24,10 @@ final class IncidentList {
     private record Entry(Incident incident, String id, boolean lingering, List<Finding> matches) {
         /** Each number has a fixed width, since keys are compared as text. */
         String worstFirst() {
-            boolean isInfo = incident.kind().severityOf(incident.cause()) == Cause.Severity.INFO;
+            boolean isInfo = incident.severity() == Cause.Severity.INFO;
             return (isInfo ? "1/" : "0/")
                     + WORST_FIRST.indexOf(incident.impact()) + "/"
-                    + (Integer.MAX_VALUE - incident.findings().size()) + "/" + Times.format(incident.since()) + "/"
+                    + (Integer.MAX_VALUE - incident.subjects()) + "/" + Times.format(incident.since()) + "/"
                     + id;
         }
 

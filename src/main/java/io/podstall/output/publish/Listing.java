@@ -21,6 +21,7 @@ final class Listing<T> {
     private static final int DEFAULT_LIMIT = 500;
     private static final int MAX_LIMIT = 5000;
 
+    /** @param value may give a list, of which one must be wanted */
     record Filter<T>(String name, Function<T, @Nullable Object> value) {}
 
     private final List<Filter<T>> filters;
@@ -78,6 +79,9 @@ final class Listing<T> {
 
     /** A filter that is given more than once admits any of its values. */
     boolean admits(String filter, @Nullable Object value) {
+        if (value instanceof List<?> values) {
+            return admitsAny(filter, values);
+        }
         List<String> wanted = parameters.get(filter);
         return wanted == null || (value != null && wanted.contains(value.toString()));
     }
@@ -86,7 +90,7 @@ final class Listing<T> {
         return parameters.getOrDefault(parameter, List.of()).contains(value.toString());
     }
 
-    boolean admitsAny(String filter, List<String> values) {
+    boolean admitsAny(String filter, List<?> values) {
         return !parameters.containsKey(filter) || values.stream().anyMatch(value -> admits(filter, value));
     }
 

@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record PublishSettings(boolean events, List<Webhook> webhooks, boolean history) {
 
-    /** @param secretFile holds the key that deliveries are signed with; null leaves them unsigned */
-    public record Webhook(URI url, @Nullable Path secretFile) {}
+    /**
+     * @param secretFile holds the key that deliveries are signed with; null leaves them unsigned
+     * @param caFile holds the certificates to trust for this receiver; null trusts those of the JVM
+     */
+    public record Webhook(
+            URI url, @Nullable Path secretFile, @Nullable Path caFile) {}
 }

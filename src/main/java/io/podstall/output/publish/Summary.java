@@ -29,7 +29,7 @@ final class Summary {
                 "findings", findings.size(),
                 "nodes", signals.nodes().size(),
                 "byKind", count(findings, finding -> finding.kind().name()),
-                "byNamespace", count(findings, finding -> finding.subject().namespace()),
+                "byNamespace", count(findings, finding -> finding.namespace()),
                 "byNode", count(findings, Finding::node));
     }
 

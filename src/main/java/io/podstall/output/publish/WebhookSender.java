@@ -9,11 +9,13 @@ import io.podstall.model.util.BadInputException;
 import io.podstall.model.util.Durations;
 import io.podstall.model.util.Text;
 import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
+import io.vertx.core.net.PemTrustOptions;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -58,7 +60,9 @@ final class WebhookSender {
         this.vertx = vertx;
         this.url = webhook.url();
         this.signer = webhook.secretFile() == null ? null : signerFor(webhook.secretFile());
-        this.client = vertx.createHttpClient(new HttpClientOptions().setConnectTimeout((int) TIMEOUT.toMillis()));
+        HttpClientOptions options = new HttpClientOptions().setConnectTimeout((int) TIMEOUT.toMillis());
+        this.client = vertx.createHttpClient(
+                webhook.caFile() == null ? options : options.setTrustOptions(trusting(vertx, webhook.caFile())));
         for (String result : List.of("delivered", "failed", "rejected", "dropped")) {
             results.put(
                     result,
@@ -69,6 +73,19 @@ final class WebhookSender {
                             number,
                             "result",
                             result));
+        }
+    }
+
+    private static PemTrustOptions trusting(Vertx vertx, Path file) {
+        try {
+            PemTrustOptions trust = new PemTrustOptions().addCertValue(Buffer.buffer(Files.readAllBytes(file)));
+            // Otherwise a wrong file would show only as deliveries that fail.
+            trust.loadKeyStore(vertx);
+            return trust;
+        } catch (IOException e) {
+            throw FileErrors.unreadable("the webhook CA " + file, e);
+        } catch (Exception e) {
+            throw new BadInputException("the webhook CA in " + file + " is not a PEM certificate", e);
         }
     }
 

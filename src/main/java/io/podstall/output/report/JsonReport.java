@@ -2,6 +2,7 @@ package io.podstall.output.report;
 
 import io.podstall.codec.Json;
 import io.podstall.codec.JsonMap;
+import io.podstall.model.findings.AboutPods;
 import io.podstall.model.findings.Attempt;
 import io.podstall.model.findings.Audience;
 import io.podstall.model.findings.Cause;
@@ -10,7 +11,6 @@ import io.podstall.model.findings.Explanation;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.FindingsView;
 import io.podstall.model.findings.Incident;
-import io.podstall.model.findings.Kind;
 import io.podstall.model.findings.PastIncident;
 import io.podstall.model.findings.PodDetails;
 import io.podstall.model.findings.Signal;
@@ -51,6 +51,9 @@ public final class JsonReport {
                 .with("kind", finding.kind())
                 .with("cause", finding.cause())
                 .with("subject", finding.subject())
+                .withIfAny(
+                        "pods",
+                        finding.fact(AboutPods.class).map(AboutPods::pods).orElse(List.of()))
                 .with("node", finding.node())
                 .with("since", finding.since())
                 .with("resolvedAt", finding.resolvedAt())
@@ -73,9 +76,8 @@ public final class JsonReport {
     public static Map<String, @Nullable Object> of(Incident incident) {
         Finding oldest = incident.findings().get(0);
         Stream<String> nodes = incident.findings().stream().map(Finding::node).filter(Objects::nonNull);
-        Stream<String> namespaces = incident.findings().stream()
-                .map(finding -> finding.subject().namespace())
-                .filter(name -> !name.isEmpty());
+        Stream<String> namespaces =
+                incident.findings().stream().map(finding -> finding.namespace()).filter(name -> !name.isEmpty());
         int workloads =
                 incident.audiences().stream().mapToInt(Audience::workloads).sum();
         return new JsonMap()
@@ -84,7 +86,8 @@ public final class JsonReport {
                 .with("cause", incident.cause())
                 .with("blame", incident.blame())
                 .with("rationale", incident.rationale())
-                .with("subjects", incident.findings().size())
+                .with("subjects", incident.subjects())
+                .with("findings", incident.findings().size())
                 .with("since", incident.since())
                 .with("nodes", firstFew(nodes))
                 .with("impact", incident.impact())
@@ -94,15 +97,15 @@ public final class JsonReport {
                 .with("evidence", Evidence.lines(oldest.evidence()))
                 .with("advice", oldest.advice())
                 .with("runbook", Runbooks.of(incident.kind(), incident.cause()))
-                .with("severity", severity(incident.kind(), incident.cause()));
+                .with("severity", label(incident.severity()));
     }
 
     private static List<String> firstFew(Stream<String> names) {
         return names.distinct().sorted().limit(MAX_NAMED).toList();
     }
 
-    static String severity(Kind kind, String cause) {
-        return kind.severityOf(cause) == Cause.Severity.INFO ? "info" : "warning";
+    static String label(Cause.Severity severity) {
+        return severity == Cause.Severity.INFO ? "info" : "warning";
     }
 
     public static Map<String, @Nullable Object> ofLingering(Incident incident) {

@@ -16,7 +16,7 @@ public final class PodDetailsReport {
     public static String render(PodDetails details, Terminal terminal) {
         TerminalWriter out = new TerminalWriter(terminal);
         PodSummary summary = new PodSummary(details);
-        out.headline(summary.sentence(), !details.findings().isEmpty(), summary.isWell());
+        out.headline(summary.sentence(), summary.isInTrouble(), summary.isWell());
         out.line("");
         Timeline.write(summary.moments(), details.at(), out);
         out.field(

@@ -16,7 +16,6 @@ import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.Truth;
 import io.podstall.model.util.Times;
 import io.podstall.output.report.Timeline.Moment;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -25,7 +24,6 @@ import java.util.stream.Stream;
 
 /** A pod's details, summed up in words. The table and the JSON share it. */
 public record PodSummary(PodDetails details) {
-    private static final Duration RECENT_CRASH = Duration.ofMinutes(10);
 
     public String sentence() {
         return details.pod().subject().qualifiedName() + " " + state();
@@ -72,7 +70,12 @@ public record PodSummary(PodDetails details) {
             return "starts, but its container " + crashing().get().name() + " has been crashing";
         }
         if (isWell()) {
-            return "is healthy: it is Ready, and nothing is stuck";
+            List<String> past = Blemishes.past(pod, details.at());
+            return "is healthy: it is Ready, "
+                    + (past.isEmpty() ? "and nothing is stuck" : "though " + String.join(", and ", past));
+        }
+        if (pod.isReady() && !Blemishes.present(pod, details.at()).isEmpty()) {
+            return "is Ready, but " + String.join(", and ", Blemishes.present(pod, details.at()));
         }
         if (pod.phase() == Phase.RUNNING && pod.hasEverStarted()) {
             return pod.status().conditions().ready() == Truth.UNREPORTED
@@ -96,11 +99,20 @@ public record PodSummary(PodDetails details) {
         return Optional.empty();
     }
 
-    boolean isWell() {
+    /** It has a finding, or has failed in a way that needs no threshold. */
+    public boolean isInTrouble() {
+        Pod pod = details.pod();
+        boolean failed = pod.phase() == Phase.FAILED && details.pending().isEmpty();
+        boolean stranded = details.node().isLost() && !pod.phase().isTerminal();
+        return !details.findings().isEmpty() || (!details.gone() && pod.deletion() == null && (failed || stranded));
+    }
+
+    public boolean isWell() {
         Pod pod = details.pod();
         boolean runs = pod.phase() == Phase.RUNNING
                 && pod.isReady()
                 && crashing().isEmpty()
+                && Blemishes.present(pod, details.at()).isEmpty()
                 && (details.node() == NodeState.READY || details.node() == NodeState.UNKNOWN);
         return details.findings().isEmpty()
                 && details.pending().isEmpty()
@@ -149,11 +161,15 @@ public record PodSummary(PodDetails details) {
                         details.findings().stream(), details.pending().stream().map(PodDetails.PendingFinding::finding))
                 .findFirst()
                 .map(finding -> finding.fact(NextCommand.class))
-                .orElseGet(() -> crashing()
-                        .map(container ->
-                                new NextCommand("{kubectl} logs {pod} -c {argument} --previous", container.name())))
+                .orElseGet(() -> crashing().or(this::restarted).map(NextCommand::logOfLastRun))
                 .orElse(NextCommand.DESCRIBE_POD)
                 .about(details.pod());
+    }
+
+    private Optional<Container> restarted() {
+        return details.pod().containers().stream()
+                .filter(container -> details.pod().isReady() && container.isRunning() && container.previous() != null)
+                .findFirst();
     }
 
     private Optional<Container> crashing() {
@@ -162,16 +178,12 @@ public record PodSummary(PodDetails details) {
                 .findFirst();
     }
 
-    /** One that runs at this moment may have only just been restarted. */
     private boolean isCrashing(Container container) {
         if (container.state() instanceof ContainerState.Waiting waiting) {
             return waiting.reason().equals("CrashLoopBackOff");
         }
-        ContainerState.Terminated last =
-                container.state() instanceof ContainerState.Terminated ended ? ended : container.previous();
-        return last != null
+        return container.state() instanceof ContainerState.Terminated last
                 && last.exitCode() != 0
-                && container.mayRestartAfter(last)
-                && last.finishedAt().plus(RECENT_CRASH).isAfter(details.at());
+                && container.mayRestartAfter(last);
     }
 }

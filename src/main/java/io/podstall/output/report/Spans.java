@@ -1,7 +1,9 @@
 package io.podstall.output.report;
 
 import io.podstall.codec.Json;
+import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.Finding;
+import io.podstall.model.findings.Harm;
 import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,10 +43,8 @@ public final class Spans {
                 .map(alike -> Json.object(
                         "kind", alike.get(0).kind(),
                         "cause", alike.get(0).cause(),
-                        "severity",
-                                JsonReport.severity(
-                                        alike.get(0).kind(), alike.get(0).cause()),
-                        "subjects", alike.size(),
+                        "severity", JsonReport.label(severityOf(alike)),
+                        "subjects", Finding.countMembers(alike),
                         "from", startOf(alike),
                         "to", Times.isKnown(endOf(alike)) ? endOf(alike) : null));
     }
@@ -55,5 +55,11 @@ public final class Spans {
 
     private static Instant endOf(List<Finding> findings) {
         return findings.stream().map(Finding::endedAt).filter(Objects::nonNull).reduce(Times.UNKNOWN, Times::latest);
+    }
+
+    private static Cause.Severity severityOf(List<Finding> alike) {
+        return alike.stream().allMatch(Harm.MINOR::marks)
+                ? Cause.Severity.INFO
+                : alike.get(0).kind().severityOf(alike.get(0).cause());
     }
 }

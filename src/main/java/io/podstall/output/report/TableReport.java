@@ -3,17 +3,21 @@ package io.podstall.output.report;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.FindingsView;
 import io.podstall.model.findings.Incident;
+import io.podstall.model.findings.Suspects;
+import io.podstall.model.objects.Subject;
 import io.podstall.model.util.Text;
 import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The findings for a person: the incidents at a glance, then each with its evidence and the next step. */
 public final class TableReport {
     private static final int MAX_INCIDENTS_EXPLAINED = 20;
     private static final int MAX_SUBJECTS_LISTED = 8;
+    private static final int MAX_PODS_NAMED = 20;
 
     private TableReport() {}
 
@@ -42,7 +46,7 @@ public final class TableReport {
                     Integer.toString(rows.size()),
                     incident.kind().toString(),
                     incident.cause(),
-                    Integer.toString(incident.findings().size()),
+                    Integer.toString(incident.subjects()),
                     Times.format(Duration.between(incident.since(), findingsView.at())),
                     TerminalWriter.culprit(incident)));
         }
@@ -64,8 +68,9 @@ public final class TableReport {
     private static void explain(int number, Incident incident, Instant now, TerminalWriter out) {
         List<Finding> findings = incident.findings();
         out.heading(number + ". " + incident.cause() + ": "
-                + incident.kind().summary().apply(findings.size()));
+                + incident.kind().summary().apply(incident.subjects()));
         out.field(findings.stream().allMatch(TableReport::isOfAPod) ? "Pods" : "Where", subjects(findings, now));
+        out.paragraphs("Pods", podsBehind(findings).stream());
         out.blame(incident);
         out.diagnosis(findings.get(0));
     }
@@ -86,12 +91,27 @@ public final class TableReport {
         return listed;
     }
 
+    /** Those of the findings that are about a workload or a node. */
+    private static Optional<String> podsBehind(List<Finding> findings) {
+        List<String> pods = findings.stream()
+                .filter(finding -> !isOfAPod(finding))
+                .flatMap(finding -> finding.members().stream())
+                .filter(member -> member.kind().equals("Pod"))
+                .map(Subject::qualifiedName)
+                .distinct()
+                .toList();
+        return pods.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        Text.some(pods, MAX_PODS_NAMED) + (pods.size() > MAX_PODS_NAMED ? "; -o json lists all" : ""));
+    }
+
     private static boolean isOfAPod(Finding finding) {
         return finding.subject().kind().equals("Pod");
     }
 
     private static String kindOf(Finding finding) {
-        return isOfAPod(finding) || finding.suspects().workload() == null
+        return isOfAPod(finding) || finding.suspects().equals(Suspects.NODE)
                 ? ""
                 : finding.subject().kind() + " ";
     }

@@ -70,6 +70,8 @@
   patterns:
     - 'hostPath type check failed'
     - 'is an invalid volume type|invalid HostPath .{1,200} must not contain'
+    # Of the types FileOrCreate and DirectoryOrCreate. The kubelet's own directories are elsewhere.
+    - 'SetUp failed for volume "[^"]+" : (open|mkdir) /(bin|boot|etc|home|lib|lib64|mnt|opt|root|run|sbin|srv|sys|usr|data|var/(log|run))[^: ]*: read-only file system'
   permanent: true
   blame: Workload
   advice: >-
@@ -256,7 +258,7 @@
 - cause: RuntimeUnresponsive
   stage: [image]
   patterns:
-    - 'dial unix \S+ connect: |cannot connect to the docker daemon|transport is closing|error reading from server: EOF'
+    - 'dial unix \S+ connect: |cannot connect to the docker daemon|transport is closing|error reading from server: (EOF|read unix )'
   permanent: false
   blame: Node
   advice: >-
@@ -442,7 +444,7 @@
   generic: true
   patterns:
     - 'context deadline exceeded|code = DeadlineExceeded|operation timeout|stream terminated by RST_STREAM'
-    - 'code = Unavailable|transport is closing|the connection is unavailable|ttrpc: closed|error reading from server: EOF'
+    - 'code = Unavailable|transport is closing|the connection is unavailable|ttrpc: closed|error reading from server: (EOF|read unix )'
     - 'cannot connect to the docker daemon|dial unix \S+ connect: |container runtime is down|PLEG is not healthy'
     - 'kubelet may be retrying requests that are timing out|did not start before the specified timeout'
 

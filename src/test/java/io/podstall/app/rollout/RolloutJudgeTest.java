@@ -55,7 +55,8 @@ class RolloutJudgeTest {
     })
     void itGivesUpOnlyOnTheNewestRevisionAndOnlyOnceWaitingCannotHelp(
             String revision, String reason, String message, int second) {
-        scene.put(pod(revision).waiting(reason, message));
+        PodJson pod = pod(revision).waiting(reason, message);
+        scene.put(pod, pod.event("Failed", "Failed to pull image: " + message, 0, 0));
 
         assertThat(endsAt(Rollout.Phase.UNDER_WAY)).isEqualTo(second);
         assertThat(look(Rollout.Phase.UNDER_WAY, 600).findingsView().findings())
@@ -135,5 +136,31 @@ class RolloutJudgeTest {
 
         uid = "other";
         assertThat(look(Rollout.Phase.DONE, 2).outcome()).isEqualTo(WaitResult.Outcome.FAILED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ErrImagePull,103", "ContainerCreating,-1"})
+    void anImageThatMayHaveBeenPushedSinceGetsOneMoreTry(String afterNextTry, int second) {
+        PodJson pod = pod("new")
+                .with("metadata.creationTimestamp", at(-900))
+                .with("status.startTime", at(-900))
+                .waiting("ImagePullBackOff", "Back-off pulling image \"a\"");
+        scene.put(
+                pod,
+                pod.event("Failed", "Failed to pull image \"a\": manifest unknown", -900, -10),
+                pod.event("Failed", "Error: ImagePullBackOff", -890, 50));
+
+        assertThat(IntStream.range(0, 100))
+                .allMatch(now -> look(Rollout.Phase.UNDER_WAY, now).outcome() == WaitResult.Outcome.TIMED_OUT);
+        scene.put(pod.waiting(afterNextTry, "manifest unknown"));
+        if (second < 0) {
+            scene.put(pod.event("Pulled", "Successfully pulled image", 99, 99));
+        }
+
+        assertThat(IntStream.range(100, 500)
+                        .filter(now -> look(Rollout.Phase.UNDER_WAY, now).outcome() == WaitResult.Outcome.FAILED)
+                        .findFirst()
+                        .orElse(-1))
+                .isEqualTo(second);
     }
 }

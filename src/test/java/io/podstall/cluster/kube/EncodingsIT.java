@@ -139,6 +139,7 @@ class EncodingsIT {
                         "spec.template.spec",
                         PodJson.spec("").neverRestarts().tree().get("spec")));
 
+        plantWorkloadsAndDeletions();
         assertSameReadings(ResourceKind.POD, 30);
         assertSameReadings(ResourceKind.EVENT, 100);
         Stream.of(
@@ -149,8 +150,96 @@ class EncodingsIT {
                         ResourceKind.REPLICA_SET,
                         ResourceKind.STATEFUL_SET,
                         ResourceKind.DAEMON_SET,
+                        ResourceKind.DEPLOYMENT,
+                        ResourceKind.CRON_JOB,
+                        ResourceKind.BUDGET,
                         ResourceKind.JOB)
                 .forEach(kind -> assertSameReadings(kind, 1));
+    }
+
+    private static void plantWorkloadsAndDeletions() {
+        PodJson web = PodJson.spec("rolled").in("shop");
+        Map<String, Object> refusal = Map.of(
+                "type",
+                "Progressing",
+                "status",
+                "False",
+                "reason",
+                "ReplicaSetCreateError",
+                "message",
+                "quota",
+                "lastTransitionTime",
+                T0,
+                "lastUpdateTime",
+                T0.plusSeconds(5));
+        CLUSTER.plant(Manifest.workload("Deployment", web).with("status.conditions", List.of(refusal)));
+        CLUSTER.plant(Manifest.workload("StatefulSet", web)
+                .with("spec.podManagementPolicy", "Parallel")
+                .with("spec.updateStrategy.rollingUpdate.partition", 1)
+                .with(
+                        "status",
+                        Map.of("replicas", 2, "updatedReplicas", 1, "currentRevision", "a", "updateRevision", "b")));
+        CLUSTER.plant(new Manifest("batch/v1", "CronJob", "tick")
+                .in("shop")
+                .with("spec.schedule", "0 1 * * *")
+                .with("spec.timeZone", "Etc/UTC")
+                .with("spec.suspend", true)
+                .with("spec.jobTemplate.spec.ttlSecondsAfterFinished", 0)
+                .with(
+                        "spec.jobTemplate.spec.template.spec",
+                        PodJson.spec("").neverRestarts().tree().get("spec"))
+                .with("status", Map.of("lastScheduleTime", T0, "lastSuccessfulTime", T0.plusSeconds(5))));
+        Map.of("minAvailable", 2, "maxUnavailable", "25%")
+                .forEach((rule, value) -> CLUSTER.plant(new Manifest(
+                                "policy/v1", "PodDisruptionBudget", rule.toLowerCase(Locale.ROOT))
+                        .in("shop")
+                        .with("spec." + rule, value)
+                        .with("spec.unhealthyPodEvictionPolicy", "AlwaysAllow")
+                        .with("spec.selector.matchLabels.app", "web")
+                        .with(
+                                "spec.selector.matchExpressions",
+                                List.of(Map.of("key", "tier", "operator", "NotIn", "values", List.of("a", "b"))))
+                        .with(
+                                "status",
+                                Map.of(
+                                        "currentHealthy",
+                                        1,
+                                        "desiredHealthy",
+                                        2,
+                                        "expectedPods",
+                                        3,
+                                        "conditions",
+                                        List.of(Map.of(
+                                                "type",
+                                                "DisruptionAllowed",
+                                                "status",
+                                                "False",
+                                                "reason",
+                                                "SyncFailed",
+                                                "message",
+                                                "no scale",
+                                                "lastTransitionTime",
+                                                T0.plusSeconds(900_000_000)))))));
+        CLUSTER.create(new Manifest("v1", "Node", "drained")
+                .with(
+                        "spec.taints",
+                        List.of(Map.of("key", "karpenter.sh/disrupted", "effect", "NoSchedule", "timeAdded", T0))));
+        CLUSTER.create(new Manifest("v1", "Node", "cordoned").with("spec.unschedulable", true));
+        CLUSTER.plant(PodJson.pod("resized")
+                .exited(42, 5)
+                .phase("Running")
+                .with("spec.resources.limits.memory", "64Mi")
+                .with("status.containerStatuses.0.restartCount", 1)
+                .with("status.containerStatuses.0.resources.limits.memory", "32Mi"));
+        Manifest namespace = new Manifest("v1", "Namespace", "leaving");
+        CLUSTER.create(namespace);
+        CLUSTER.delete(namespace, 0);
+        CLUSTER.report(namespace.with(
+                "status.conditions",
+                List.of(Map.of("type", "NamespaceContentRemaining", "status", "True", "message", "some"))));
+        Manifest claim = Manifest.claim("shop", "leaving", "pv-2").label("team", "a");
+        CLUSTER.create(claim);
+        CLUSTER.delete(claim, 0);
     }
 
     private static void assertSameReadings(ResourceKind kind, int atLeast) {

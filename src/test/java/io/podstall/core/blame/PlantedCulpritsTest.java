@@ -27,6 +27,7 @@ import io.podstall.model.objects.Subject;
 import io.podstall.model.objects.Truth;
 import io.podstall.model.objects.Workload;
 import io.podstall.model.util.Text;
+import io.podstall.model.util.Times;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -285,7 +286,7 @@ class PlantedCulpritsTest {
                 engine.apply(new Change.Put(new Claim(
                         new Subject("PersistentVolumeClaim", namespace, name, name),
                         "pv-" + name,
-                        false,
+                        null,
                         launch.driver())));
             }
             if (fault == Fault.NETWORK || fault == Fault.ATTACH) {
@@ -330,7 +331,8 @@ class PlantedCulpritsTest {
                     false,
                     new NodeImages(Set.of(), false),
                     List.of(),
-                    versions);
+                    versions,
+                    Times.NEVER);
         }
 
         private <T> T any(List<T> choices) {

@@ -35,7 +35,7 @@ class PastedFormsTest {
     @CsvSource(delimiter = '|', textBlock = """
     Unschedulable/Unknown         | api-1 0/1 Pending 0 3h
     undecided                     | api-1 0/1 Pending 0 4s
-    fine                          | api-1 0/1 SchedulingGated 0 3h
+    undecided                     | api-1 0/1 SchedulingGated 0 3h
     StartFailure/Unknown          | shop  pod/api-1  0/2  **ContainerCreating**  0  <unknown>
     CrashLoop/InitContainerFailed | api-1 0/1 Init:0/1 4 14m
     Stalled/SidecarStillRunning   | load-1 1/2 NotReady 0 2h
@@ -182,5 +182,46 @@ class PastedFormsTest {
     void aVeryLongRunChangesNothing(String filler) {
         assertThat(verdict("api-1 0/1 Evicted 0 3h " + filler.repeat(15_000) + " node-1"))
                 .isEqualTo("Evicted/Unknown");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+DeletionBlocked/DisruptionBudget | error when evicting pods/"db-0" -n "shop" (will retry after 5s): Cannot evict pod as it would violate the pod's disruption budget.
+DeletionBlocked/DisruptionBudget | 2m Normal DisruptionBlocked node/node-1 Pdb prevents pod evictions (PodDisruptionBudget=[shop/db])
+DeletionBlocked/DisruptionBudget | Normal DisruptionBlocked 26s karpenter Cannot disrupt Node: pdb "shop/db" prevents pod evictions
+DeletionBlocked/ApiUnavailable   | Discovery failed for some groups, 1 failing: unable to retrieve the complete list of server APIs: a.example/v1: stale GroupVersion discovery
+DeletionBlocked/NamespaceContent | Some resources are remaining: buckets.example.com has 2 resource instances
+StuckTerminating/Unknown         | Some resources are remaining: pods. has 2 resource instances
+JobFailed/DeadlineExceeded       | 3m Warning DeadlineExceeded job/load Job was active longer than specified deadline
+JobFailed/Unknown                | Warning BackoffLimitExceeded 3m job-controller Job has reached the specified backoff limit
+CreateFailure/QuotaExceeded      | 1m Warning ReplicaSetCreateError deployment/web Failed to create new replica set "web-5": exceeded quota: q
+CrashLoop/PostStartHookFailed    | Exec lifecycle hook ([/bin/warm]) for Container "app" in Pod "web_shop(1)" failed - error: command '/bin/warm' exited with 1
+StartFailure/RuntimeUnresponsive | Jan 05 10:00:00 Error: error reading from server: read unix @->/run/crio/crio.sock: read: connection reset by peer
+StartFailure/HostPathInvalid     | MountVolume.SetUp failed for volume "conf" : mkdir /opt/app: read-only file system
+StartFailure/VolumeMountFailed   | MountVolume.SetUp failed for volume "conf" : mkdir /var/lib/kubelet/pods/a: read-only file system
+undecided                        | F0105 10:00:00.000000       1 main.go:40] cannot bind port 80
+undecided                        | 2026-01-05T10:00:00Z FATAL the licence has run out
+undecided                        | time="2026-01-05T10:00:00Z" level=fatal msg="no such table"
+fine                             | 2026-01-05T10:00:00Z INFO nothing fatal has happened
+fine                             | Warning InvalidDiskCapacity 51s kubelet invalid capacity 0 on image filesystem
+fine                             | Normal Started 5m kubelet Started container web\\nWarning Unhealthy 4m55s kubelet Readiness probe failed: connection refused
+undecided                        | Normal Started 9s kubelet Started container web\\nWarning Unhealthy 4s kubelet Readiness probe failed: connection refused
+Stalled/NotReady                 | Normal Started 5m kubelet Started container web\\nWarning Unhealthy 4s (x30 over 5m) kubelet Readiness probe failed: connection refused
+undecided                        | web 1/1 Running 1 (20m ago) 9d\\n20m Normal Killing pod/web Container main failed liveness probe, will be restarted
+""")
+    void aMessageIsReadForWhatItShows(String verdict, String text) {
+        assertThat(verdict(text)).isEqualTo(verdict);
+    }
+
+    @Test
+    void aGateIsNamedAndAnErrorIsShownBesideACrash() {
+        assertThat(explain("spec:\n  schedulingGates:\n  - name: example.com/queue\nstatus:\n  phase: Pending")
+                        .notes())
+                .anyMatch(note -> note.contains("the scheduling gate example.com/queue"));
+        assertThat(Evidence.lines(explain("web 0/1 CrashLoopBackOff 5 4m\n\n2026-01-05T10:00:00Z ERROR no such table")
+                        .clues()
+                        .get(0)
+                        .evidence()))
+                .anyMatch(line -> line.endsWith("no such table"));
     }
 }

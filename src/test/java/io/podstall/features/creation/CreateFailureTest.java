@@ -52,7 +52,10 @@ class CreateFailureTest {
     SecurityPolicyDenied  | pods "a" is forbidden: violates PodSecurity "restricted:latest": runAsNonRoot != true
     SecurityPolicyDenied  | pods "a" is forbidden: unable to validate against any security context constraint: []
     PriorityClassMissing  | pods "a" is forbidden: no PriorityClass with name high was found
-    Unknown               | pods "a" is forbidden: maximum memory usage per Container is 1Gi, but limit is 2Gi
+    LimitRangeViolated    | pods "a" is forbidden: maximum memory usage per Container is 1Gi, but limit is 2Gi
+    LimitRangeViolated    | pods "a" is forbidden: cpu max limit to request ratio per Pod is 2, but provided ratio is 4.000000
+    RuntimeClassMissing   | pods "a" is forbidden: pod rejected: RuntimeClass "kata" not found
+    Unknown               | Pod "a" is invalid: spec.containers[0].ports[0].containerPort: Required value
     """)
     void theServersAnswerGivesTheCauseAndIsShownWhole(String cause, String message) {
         scene.list(ResourceKind.REPLICA_SET, set(1, 0)).put(failure(set(1, 0), "Error creating: " + message, 0, 40));
@@ -207,5 +210,30 @@ class CreateFailureTest {
         scene.engine.setStale(Map.of());
 
         assertThat(scene.causesAt(2000)).containsExactly("QuotaExceeded");
+    }
+
+    @Test
+    void aDeploymentWhoseReplicaSetIsRefusedIsFoundByItsStatusForAsLongAsThatSaysSo() {
+        Manifest deployment = owner("apps/v1", "Deployment", "web")
+                .with(
+                        "status.conditions",
+                        List.of(Map.of(
+                                "type",
+                                "Progressing",
+                                "status",
+                                "False",
+                                "reason",
+                                "ReplicaSetCreateError",
+                                "message",
+                                "exceeded quota: q",
+                                "lastTransitionTime",
+                                at(0))));
+        scene.list(ResourceKind.DEPLOYMENT, deployment);
+
+        assertThat(scene.causesAt(119)).isEmpty();
+        assertThat(scene.causesAt(120)).containsExactly("QuotaExceeded");
+        assertThat(scene.blameAt(9000)).containsExactly("Workload shop/web ×1");
+        assertThat(scene.put(deployment.with("status.conditions", null)).causesAt(9001))
+                .isEmpty();
     }
 }

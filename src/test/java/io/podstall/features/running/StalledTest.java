@@ -7,6 +7,7 @@ import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -54,7 +55,8 @@ class StalledTest {
 
         assertThat(scene.put(pod.ownedBy("ReplicaSet", "db"), leader).causesAt(5000))
                 .isEmpty();
-        assertThat(scene.put(leader.ready(false, 5000)).causesAt(5899)).isEmpty();
+        assertThat(scene.put(leader.ready(false, 5000)).causesAt(5119)).isEmpty();
+        assertThat(scene.causesAt(5899)).containsExactly("ReadinessLost");
         assertThat(scene.causesAt(5900)).hasSize(2);
         assertThat(scene.put(leader.ready(true, 5900))
                         .advanceTo(5900)
@@ -111,5 +113,16 @@ class StalledTest {
                                 Map.of("name", name, "state", Map.of("running", Map.of()))));
 
         assertThat(scene.put(job).causesAt(910)).hasSize(findings);
+    }
+
+    @Test
+    void whereMostServeAPodThatNeverDidIsNoStandby() {
+        scene.put(pod.ownedBy("ReplicaSet", "web"));
+        Stream.of("a", "b")
+                .forEach(name -> scene.put(
+                        PodJson.pod(name).ownedBy("ReplicaSet", "web").running().ready(true, 10)));
+
+        assertThat(scene.causesAt(909)).isEmpty();
+        assertThat(scene.causesAt(910)).containsExactly("NotReady");
     }
 }

@@ -36,6 +36,12 @@ class UnschedulableTest {
     VolumeLimitReached     | 9 node(s) exceed max volume count
     VolumeNodeConflict     | 9 node(s) didn't match PersistentVolume's node affinity
     ClaimUnbound           | persistentvolumeclaim "data" is being deleted
+    ClaimUnbound           | persistentvolumeclaim "data" bound to non-existent persistentvolume "pv-1"
+    ClaimInUse             | 9 node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use by another pod
+    DeviceUnavailable      | request gpu: device class gpu.example.com does not exist
+    DeviceUnavailable      | 1 node(s) had untolerated taint(s), 8 resourceclaim not available on the node
+    FeatureMissing         | 9 node(s) didn't match Pod's required features
+    Unknown                | 1 node(s) had untolerated taint(s), 8 quantum link is down
     Unknown                | 1 node(s) had untolerated taint(s), 8 node(s) had no available disk
     NodeSelectorMismatch   | pod group is not ready, 9 node(s) didn't match Pod's node affinity/selector
     """)
@@ -152,5 +158,57 @@ class UnschedulableTest {
         assertThat(scene.causesAt(300)).containsExactly("ClaimUnbound");
         assertThat(Evidence.lines(scene.findingsAt(300).get(0).evidence()))
                 .anyMatch(line -> line.contains("claim data") && line.endsWith("is used up"));
+    }
+
+    @Test
+    void aNodeThatIsNominatedWhileAVolumeIsAwaitedNeitherDelaysNorRestartsTheWait() {
+        PodJson binding = PodJson.pod("db").unscheduled("").volume("persistentVolumeClaim", "claimName", "data");
+        scene.put(binding.with("status.nominatedNodeName", "node-1")).advanceTo(200);
+        scene.put(binding.with("status.nominatedNodeName", null))
+                .advanceTo(201)
+                .put(binding.with("status.nominatedNodeName", "node-1"));
+
+        assertThat(scene.causesAt(299)).isEmpty();
+        assertThat(scene.causesAt(300)).containsExactly("ClaimUnbound");
+    }
+
+    @Test
+    void aPromiseOfANodeToOnePodCountsForItsSiblings() {
+        PodJson promised = PodJson.pod("a").unscheduled(FULL).ownedBy("ReplicaSet", "web");
+        scene.put(
+                promised,
+                promised.event("Nominated", "Pod should schedule on: nodeclaim/x", 3, 3),
+                pod.ownedBy("ReplicaSet", "web"),
+                PodJson.pod("other").unscheduled(FULL));
+
+        assertThat(scene.findingsAt(899))
+                .extracting(finding -> finding.subject().name())
+                .containsExactly("other");
+        assertThat(scene.findingsAt(900)).hasSize(3);
+    }
+
+    @Test
+    void anIncompleteGroupIsNotBlamedOnTheScheduler() {
+        scene.put(pod.unscheduled("").with("spec.schedulingGroup.podGroupName", "train"));
+
+        assertThat(scene.findingsAt(300).get(0).advice()).contains("minCount").doesNotContain("schedulerName");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"False,true", "True,false"})
+    void ifNoNodeIsReadyTheirOwnReasonIsShown(String otherIsReady, boolean shown) {
+        scene.list(
+                ResourceKind.NODE,
+                Manifest.node("a", "False", T0)
+                        .with(
+                                "status.conditions",
+                                List.of(Map.of("type", "Ready", "status", "False", "message", "no network plugin"))),
+                Manifest.node("b", otherIsReady, T0));
+        scene.put(pod.unscheduled("0/2 nodes are available: 2 node(s) had untolerated taint(s)."));
+
+        assertThat(Evidence.lines(scene.findingsAt(300).get(0).evidence())
+                        .toString()
+                        .contains("no network plugin"))
+                .isEqualTo(shown);
     }
 }

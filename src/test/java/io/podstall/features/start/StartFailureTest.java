@@ -155,7 +155,6 @@ class StartFailureTest {
                         .with(
                                 "status.initContainerStatuses",
                                 List.of(Json.object("name", "init", "state", Map.of("running", Map.of())))),
-                pod("never-taken-up").on("lost").with("status", Json.object("phase", "Pending")),
                 pod("in-grace").dueToGoAt(100_000, 100_000));
     }
 
@@ -270,5 +269,14 @@ class StartFailureTest {
                 .singleElement()
                 .satisfies(finding ->
                         assertThat(Evidence.lines(finding.evidence()).get(0)).contains("moon phase"));
+    }
+
+    @Test
+    void aPodThatALostNodeNeverTookUpIsNoFailureToStart() {
+        scene.put(
+                Manifest.node("lost", "Unknown", T0),
+                pod("web").on("lost").with("status", Json.object("phase", "Pending")));
+
+        assertThat(scene.causesAt(7200)).containsExactly("NodeUnreachable");
     }
 }

@@ -7,14 +7,17 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.podstall.app.config.Configuration;
 import io.podstall.codec.Json;
+import io.podstall.core.detect.Suspicion;
 import io.podstall.core.engine.Engine;
 import io.podstall.core.engine.Observer;
 import io.podstall.features.Modules;
 import io.podstall.model.objects.Change;
 import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.util.Times;
 import io.podstall.testing.Manifest;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -116,5 +119,20 @@ class StaleAttachmentTest {
             scene.put(Manifest.attachment("pv-2", "node-1"));
         }
         assertThat(scene.findingsAt(5000)).hasSize(findings);
+    }
+
+    @Test
+    void oneScanDatesItByItsNodesLastReportAndLeavesTimeForTheDetach() {
+        Attachment attachment = (Attachment) Manifest.attachment("pv", "node-1")
+                .with("metadata.creationTimestamp", at(-900_000))
+                .decoded();
+
+        Suspicion suspicion = new StaleAttachment(Duration.ofMinutes(10))
+                .inspect(attachment, StaleAttachment.Use.NO_POD, Times.UNKNOWN, at(100))
+                .orElseThrow();
+
+        assertThat(suspicion.finding().since()).isEqualTo(at(100));
+        assertThat(suspicion.holdsAt(at(114))).isFalse();
+        assertThat(suspicion.holdsAt(at(115))).isTrue();
     }
 }

@@ -1,13 +1,25 @@
 package io.podstall.output.publish;
 
+import static io.podstall.testing.Scene.at;
 import static io.podstall.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.podstall.model.findings.Signal;
+import io.podstall.testing.Answer;
 import io.podstall.testing.ControlPlane;
 import io.podstall.testing.Need;
 import io.podstall.testing.Needs;
 import io.podstall.testing.Podstall;
 import io.podstall.testing.Shell;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.net.PemKeyCertOptions;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -73,5 +85,44 @@ class ApiTlsIT {
 
         assertThat(result.exitCode()).isEqualTo(2);
         assertThat(result.err()).contains("cannot listen on", why);
+    }
+
+    @Test
+    void aWebhookWithAPrivateCaIsReachedOnlyWithItsCaFile() {
+        String files = issue("receiver");
+        AtomicInteger deliveries = new AtomicInteger();
+        try (EventLoopThread loop = new EventLoopThread()) {
+            Vertx vertx = loop.context().owner();
+            HttpServerOptions tls = new HttpServerOptions()
+                    .setSsl(true)
+                    .setKeyCertOptions(
+                            new PemKeyCertOptions().setCertPath(files + ".crt").setKeyPath(files + ".key"));
+            int port = loop.await(() -> vertx.createHttpServer(tls)
+                            .requestHandler(request -> {
+                                deliveries.incrementAndGet();
+                                var unused = request.response().end();
+                            })
+                            .listen(0, "127.0.0.1"))
+                    .actualPort();
+            URI url = URI.create("https://127.0.0.1:" + port);
+            Meters meters = new Meters("test");
+            Webhooks webhooks = new Webhooks(
+                    vertx,
+                    List.of(
+                            new PublishSettings.Webhook(url, null, Path.of(files + ".crt")),
+                            new PublishSettings.Webhook(url, null, null)),
+                    meters);
+            Signal.All signals = new Signal.All(
+                    Map.of("a", new Signal.OfNode("a", Signal.Health.UNFIT, List.of(), at(0))), Map.of());
+            loop.context().runOnContext(now -> webhooks.publish(signals, true));
+
+            eventually(() -> assertThat(new Answer(200, meters.scrape())
+                            .metric("podstall_webhook_deliveries_total{receiver=\"1\",result=\"failed\"}"))
+                    .isPositive());
+            eventually(() -> assertThat(deliveries).hasValue(1));
+            assertThatThrownBy(() -> new Webhooks(
+                            vertx, List.of(new PublishSettings.Webhook(url, null, Path.of(files + ".key"))), meters))
+                    .hasMessageContaining("is not a PEM certificate");
+        }
     }
 }

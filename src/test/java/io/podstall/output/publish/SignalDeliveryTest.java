@@ -69,7 +69,7 @@ class SignalDeliveryTest {
                 loop.context().owner(),
                 Stream.of(paths)
                         .map(path -> new PublishSettings.Webhook(
-                                URI.create("http://127.0.0.1:" + server.port() + path), secret))
+                                URI.create("http://127.0.0.1:" + server.port() + path), secret, null))
                         .toList(),
                 meters);
     }

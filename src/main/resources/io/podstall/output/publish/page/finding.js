@@ -3,7 +3,7 @@
 import {only} from './address.js';
 import {copyable, withCommands} from './copy.js';
 import {el, keyed, link} from './dom.js';
-import {age, outcome} from './format.js';
+import {age, nameOf, outcome} from './format.js';
 
 const HOLDS = {
   OpenFile: 'has a file open',
@@ -24,9 +24,10 @@ export function subjectLine({kind, namespace, name}, node) {
 }
 
 /** Also takes the example of an incident, which has only a subject, evidence and advice. */
-export function finding({subject, node, cause, since, evidence, advice, remedy, details = {}, commands = []}, withAdvice = true) {
+export function finding({subject, pods = [], node, cause, since, evidence, advice, remedy, details = {}, commands = []}, withAdvice = true) {
   const facts = [
     details.holderPid && ['Held by', holder(details)],
+    pods.length > 0 && ['Pods', pods.map(nameOf).join(', ')],
     ...evidence.map(line => /^(\w+): (.*)$/s.exec(line)?.slice(1) ?? ['', line]),
     remedy && ['Repair', [el('code', remedy.action), ' ', outcome(remedy), ` ${remedy.detail}`]],
     withAdvice && ['Next', withCommands(advice)],

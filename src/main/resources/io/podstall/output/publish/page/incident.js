@@ -12,12 +12,14 @@ const MAX_NAMED = 6;
 const WHAT = {
   CreateFailure: ['workload', ' cannot create pods', ' could not create pods'],
   Unschedulable: ['pod', ' cannot be scheduled', ' could not be scheduled'],
-  Rejected: ['case', ' of rejected pods'],
+  Rejected: ['pod', ' rejected'],
   StartFailure: ['pod', ' cannot start', ' could not start'],
   CrashLoop: ['pod', ' in a crash loop'],
   Stalled: ['pod', ' stalled'],
-  Evicted: ['case', ' of evicted pods'],
+  JobFailed: ['failed Job', ''],
+  Evicted: ['pod', ' evicted'],
   StuckTerminating: ['pod', ' stuck terminating'],
+  DeletionBlocked: ['object', ' cannot be removed', ' could not be removed'],
   PhaseRegression: ['pod', ' went backward'],
   OrphanedVolume: ['orphaned volume', ''],
   CacheFault: ['image cache', ' at fault'],
@@ -30,6 +32,7 @@ const IMPACTS = {
   widespread: 'Something that many workloads share is at fault',
   down: 'A workload has no Ready pod',
   degraded: 'The workloads still have a Ready pod, or nothing is kept from running',
+  minor: 'It may need nobody yet',
 };
 
 /** The row is open if the address has its key under that name. `findings` is absent until they have been loaded. */
@@ -58,7 +61,7 @@ function summary(incident) {
 }
 
 function pill({impact, endedAt, partOf, repair, endUnknown}) {
-  if (!endedAt) return having({title: IMPACTS[impact]}, el(`span.pill.${impact === 'degraded' ? 'warn' : 'bad'}`, impact));
+  if (!endedAt) return having({title: IMPACTS[impact]}, el(`span.pill.${['minor', 'degraded'].includes(impact) ? 'warn' : 'bad'}`, impact));
   if (partOf) return el('span.pill', 'became part of another');
   if (endUnknown) return el('span.pill', 'no longer listed');
   return repair ? el('span.pill.good', 'ended after a repair') : el('span.pill', 'ended');
@@ -104,7 +107,7 @@ function ending(incident) {
 
 function openBody(incident, answer, live) {
   // The evidence is the oldest finding's, which is the example only if no filter has passed over it.
-  const example = incident.matches === incident.subjects && exampleOf(incident);
+  const example = incident.matches === incident.findings && exampleOf(incident);
   if (incident.lingering) {
     return [el('p.muted', 'No finding is open now. The incident is held for a few minutes, in case the next pod fails too.'), example];
   }
@@ -113,8 +116,8 @@ function openBody(incident, answer, live) {
   }
   const {findings, total} = answer;
   return [
-    isFiltered() && total < incident.subjects && el('p.muted',
-      `The search and filters leave ${number(total)} of its ${count(incident.subjects, 'finding')}. `, link(only({incident: incident.id}), 'Show all')),
+    isFiltered() && total < incident.findings && el('p.muted',
+      `The search and filters leave ${number(total)} of its ${count(incident.findings, 'finding')}. `, link(only({incident: incident.id}), 'Show all')),
     findings.map((one, i) => finding(one, one.advice !== findings[i - 1]?.advice)),
     pager(incident.id, `the findings of ${incident.cause}`, answer),
   ];

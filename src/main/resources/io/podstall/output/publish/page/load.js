@@ -55,7 +55,7 @@ export async function load(previous, signal) {
 function justEnded(previous, id, now) {
   const last = previous?.linked.get(id) ?? previous?.incidents.incidents.find(incident => incident.id === id);
   // Under a filter, its example need not be the finding that its evidence is from.
-  return last && (last.endedAt || last.matches === last.subjects) ? {endedAt: now, endUnknown: !last.endedAt, ...last} : null;
+  return last && (last.endedAt || last.matches === last.findings) ? {endedAt: now, endUnknown: !last.endedAt, ...last} : null;
 }
 
 const lookUp = async (route, id, signal) => (id.length ? (await get(route, {id}, signal)).incidents : []);
