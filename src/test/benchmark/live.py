@@ -161,6 +161,18 @@ def run(cluster):
     start_up(cluster, 30_000, pair)
 
 
+def add_finished_jobs(api, count):
+    def add(index):
+        collection, name, now = f"/apis/batch/v1/namespaces/load-{index % load.NAMESPACES}/jobs", f"report-{index}", load.timestamp()
+        template = {"spec": {"restartPolicy": "Never", "containers": [{"name": "main", "image": "registry.example/report:1"}]}}
+        conditions = [{"type": kind, "status": "True", "lastTransitionTime": now} for kind in ("SuccessCriteriaMet", "Complete")]
+        api.create(collection, {"metadata": {"name": name}, "spec": {"template": template}})
+        api.patch(f"{collection}/{name}/status", {"status": {"succeeded": 1, "startTime": now, "completionTime": now, "conditions": conditions}})
+
+    with ThreadPoolExecutor(load.WORKERS) as pool:
+        list(pool.map(add, range(count)))
+
+
 def beside_earlier(cluster):
     """Two of each build, started in turns, so that the spread within a build shows how much of a difference is noise."""
     if not EARLIER_JAR:
@@ -172,4 +184,5 @@ def beside_earlier(cluster):
                                   PODSTALL_CLASS_ARCHIVE="none"), "ready: in step"
 
     load.load(cluster.api, 30_000)
+    add_finished_jobs(cluster.api, 10_000)
     compare(cluster, 30_000, {f"{name} build, {copy}": starter(jar) for copy in (1, 2) for name, jar in jars.items()}, WARM_UP_SECONDS)

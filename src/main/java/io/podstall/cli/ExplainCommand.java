@@ -12,6 +12,7 @@ import io.podstall.output.report.JsonReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -56,9 +57,11 @@ final class ExplainCommand extends Subcommand {
         return Main.exitCode(!explanation.clues().isEmpty(), explanation.undecided());
     }
 
+    /** A line is handed on only once it has ended, so that one that never does is refused before any work on it. */
     private static void feed(Lines lines, Explainer explainer) throws IOException {
         long all = 0;
         long inLine = 0;
+        List<String> pieces = new ArrayList<>();
         for (String piece = lines.next(); piece != null; piece = lines.next()) {
             all += piece.length() + 1;
             refuseIfTooLarge(all);
@@ -67,8 +70,13 @@ final class ExplainCommand extends Subcommand {
                 throw new MalformedException(
                         "a line is over the limit of " + MAX_LINE_MEBIBYTES + " MiB; podstall check -f reads JSON");
             }
-            explainer.accept(piece);
+            pieces.add(piece);
+            if (lines.endsLine()) {
+                pieces.forEach(explainer::accept);
+                pieces.clear();
+            }
         }
+        pieces.forEach(explainer::accept);
         // The last entry can be the one that is too much.
         explainer.accept("");
     }

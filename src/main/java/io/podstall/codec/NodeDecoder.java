@@ -48,6 +48,7 @@ public final class NodeDecoder extends ObjectDecoder {
 
     private static final Schema<Taint> TAINT = new Schema<Taint>()
             .field(1, "key", (taint, value) -> taint.key = value.symbol())
+            .field(2, "value", (taint, value) -> taint.value = value.text())
             .field(4, "timeAdded", (taint, value) -> taint.addedAt = value.time());
 
     private static final Schema<NodeDecoder> SPEC = new Schema<NodeDecoder>()
@@ -72,14 +73,20 @@ public final class NodeDecoder extends ObjectDecoder {
 
     private static final class Taint {
         String key = "";
+        String value = "";
         Instant addedAt = Times.UNKNOWN;
+
+        /** cluster-autoscaler gives the time as its taint's value. */
+        Instant since() {
+            return value.matches("\\d{10}") ? Instant.ofEpochSecond(Long.parseLong(value)) : addedAt;
+        }
     }
 
     private void readTaint(Value value) {
         Taint taint = value.read(TAINT, new Taint());
         if (CORDONS.contains(taint.key)) {
             cordoned = true;
-            cordonedAt = Times.latest(cordonedAt, taint.addedAt);
+            cordonedAt = Times.latest(cordonedAt, taint.since());
         }
     }
 
@@ -123,6 +130,7 @@ public final class NodeDecoder extends ObjectDecoder {
                 new NodeImages(Set.copyOf(imageNames), whole),
                 List.copyOf(volumesInUse),
                 Map.copyOf(versions),
-                cordoned || deleting ? Times.latest(cordonedAt, deletedAt) : Times.NEVER);
+                cordoned || deleting ? Times.latest(cordonedAt, deletedAt) : Times.NEVER,
+                deleting);
     }
 }

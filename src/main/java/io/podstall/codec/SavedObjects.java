@@ -213,6 +213,9 @@ public final class SavedObjects {
                     "it is not Kubernetes objects; save them with kubectl get -o json or -o yaml, "
                             + "or give messages and logs to podstall explain");
         }
+        if (kind.equals("Status") && object.text("status").equals("Failure")) {
+            throw new MalformedException("it holds the API server's refusal: " + object.message("message"));
+        }
         objects++;
         onObject.accept(kind, object);
         ResourceKind.named(object.text("apiVersion"), kind).ifPresent(known -> {

@@ -42,7 +42,14 @@ class SupportBundleTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"kind: Pod\n" + TWICE, TWICE, "kind: Engine\nspec: {a: [}\n---\nkind: Pod\n"})
+    @ValueSource(
+            strings = {
+                "kind: Pod\n" + TWICE,
+                TWICE,
+                "kind: Engine\nspec: {a: [}\n---\nkind: Pod\n",
+                "",
+                "kind: Status\nstatus: Failure\nmessage: pods is forbidden\n"
+            })
     void damageThatCouldHideAPodIsNotedAndIsNeverPassedAsFine(String other) throws IOException {
         assertThat(check(other).out()).contains("StuckTerminating", "skipped what could not be read", "other.yaml");
 

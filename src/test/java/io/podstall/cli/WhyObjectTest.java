@@ -174,7 +174,8 @@ class WhyObjectTest {
     @CsvSource({
         "NetworkingReady,True,0,is healthy",
         "NetworkingReady,False,1,NetworkingReady is False",
-        "KernelDeadlock,True,0,KernelDeadlock is True",
+        "KernelDeadlock,True,1,KernelDeadlock is True",
+        "UpdatePending,True,0,UpdatePending is True",
         "KernelDeadlock,False,0,is healthy"
     })
     void aNodesAddedConditionsAreReadTheRightWayRound(String type, String status, int exitCode, String phrase)
@@ -223,5 +224,33 @@ class WhyObjectTest {
                                         .with("spec.replicas", replicas))
                         .exitCode())
                 .isEqualTo(exitCode);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    Allow   | false | -9000 | -9000 | has since missed 30 runs
+    Allow   | false |       |       | has never run, and has missed
+    Replace | true  | 0     | -9000 | runs that did not succeed
+    """)
+    void aCronJobThatNoLongerGetsItsWorkDoneIsInTrouble(
+            String policy, boolean active, Long scheduled, Long succeeded, String state) throws IOException {
+        Manifest cronJob = new Manifest("batch/v1", "CronJob", "tick")
+                .in("shop")
+                .with("metadata.creationTimestamp", at(-90_000))
+                .with("spec", Map.of("schedule", "*/5 * * * *", "concurrencyPolicy", policy))
+                .with(
+                        "status",
+                        scheduled == null
+                                ? Map.of()
+                                : Map.of(
+                                        "lastScheduleTime",
+                                        at(scheduled),
+                                        "lastSuccessfulTime",
+                                        at(succeeded),
+                                        "active",
+                                        active ? List.of(Map.of("name", "tick-1")) : List.of()));
+        Shell result = run("why cronjob/tick", cronJob);
+        assertThat(result.exitCode()).as(result.toString()).isOne();
+        assertThat(result.out().replaceAll("\\s+", " ")).contains(state);
     }
 }

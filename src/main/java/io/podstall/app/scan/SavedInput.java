@@ -92,6 +92,11 @@ public final class SavedInput {
         if (kinds.contains(ResourceKind.NODE) && !missing.isEmpty()) {
             scan.note("the input lacks nodes that its pods run on, such as " + Text.some(missing, MAX_NAMED)
                     + ", so it is not taken for the whole cluster.");
+        } else if (kinds.contains(ResourceKind.NODE)
+                && firstProblem == null
+                && !order.nodesNotShown().isEmpty()) {
+            scan.note("what is not among the input's Nodes is taken to have been deleted: "
+                    + Text.some(order.nodesNotShown(), MAX_NAMED) + ". Save all nodes to be sure.");
         }
         for (ResourceKind kind : ResourceKind.values()) {
             if (!kinds.contains(kind)) {
@@ -136,7 +141,12 @@ public final class SavedInput {
             try {
                 opener.read(file.toString(), reader::read);
             } catch (SavedObjects.NotObjectsException e) {
-                skipped.add(directory.relativize(file).toString());
+                // A command that failed leaves an empty file.
+                if (file.toFile().length() == 0) {
+                    unreadable.add(file + ": " + e.getMessage());
+                } else {
+                    skipped.add(directory.relativize(file).toString());
+                }
             } catch (BadInputException e) {
                 if (namesOnlyOtherKinds(file.toString())) {
                     scan.note("skipped a damaged file that no finding needs: " + e.getMessage());
@@ -175,8 +185,8 @@ public final class SavedInput {
                             .results()
                             .map(found -> found.group(1).replaceFirst("List$", ""))
                             .filter(kind -> !kind.isEmpty())
-                            .forEach(kind ->
-                                    needed.add(ResourceKind.named("", kind).isPresent()));
+                            .forEach(kind -> needed.add(kind.equals("Status")
+                                    || ResourceKind.named("", kind).isPresent()));
                 }
             });
         } catch (BadInputException notText) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.core.detect.KubeletEvents;
 import io.podstall.core.detect.PodEvents;
+import io.podstall.features.volumes.Attachment;
 import io.podstall.model.objects.Change;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Node;
@@ -31,6 +32,7 @@ final class SavedOrder implements Consumer<Change> {
     private final Set<String> deleted = new HashSet<>();
     private final Set<String> maybeGone = new TreeSet<>();
     private final Set<String> nodes = new HashSet<>();
+    private final Set<String> attachedTo = new HashSet<>();
     /** The pods of which a kubelet has written since they should have been gone. */
     private final Set<String> stillReported = new HashSet<>();
 
@@ -59,6 +61,14 @@ final class SavedOrder implements Consumer<Change> {
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
+    /** Those that a pod or an attachment names. */
+    Set<String> nodesNotShown() {
+        return Stream.concat(
+                        podsByName.values().stream().flatMap(pod -> Stream.ofNullable(pod.node())), attachedTo.stream())
+                .filter(node -> !nodes.contains(node))
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
     boolean lostEvents() {
         return lostEvents;
     }
@@ -72,6 +82,8 @@ final class SavedOrder implements Consumer<Change> {
         } else {
             if (change instanceof Change.Put put && put.object() instanceof Node node) {
                 nodes.add(node.name());
+            } else if (change instanceof Change.Put put && put.object() instanceof Attachment attachment) {
+                attachedTo.add(attachment.node());
             } else if (change instanceof Change.Remove remove && remove.object() instanceof Pod pod) {
                 maybeGone.remove(pod.subject().qualifiedName());
                 podsByName.computeIfPresent(

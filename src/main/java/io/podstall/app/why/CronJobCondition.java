@@ -11,15 +11,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** What a CronJob's status shows beside its schedule. */
 record CronJobCondition(Tree cronJob, Instant now) {
     /** Where the schedule is not understood, one that has been silent for longer may be overdue. */
     private static final Duration RECENT_RUN = Duration.ofHours(25);
-
-    /** The controller starts a run within this long of its minute. */
-    private static final Duration PUNCTUAL = Duration.ofMinutes(1);
 
     private static final int MAX_COUNTED = 100;
 
@@ -29,29 +25,32 @@ record CronJobCondition(Tree cronJob, Instant now) {
         if (cronJob.isTrue("spec", "suspend")) {
             return condition(Health.UNDECIDED, "is suspended", "");
         }
-        if (!Times.isKnown(scheduled)) {
-            return condition(Health.UNDECIDED, "has not run yet", "");
-        }
         Optional<CronSchedule> schedule =
                 CronSchedule.of(cronJob.text("spec", "schedule"), cronJob.text("spec", "timeZone"), scheduled);
-        long missed = schedule.map(times -> runsDueSince(times, scheduled)).orElse(0L);
+        long missed = runsDueSince(schedule, scheduled);
+        if (!Times.isKnown(scheduled)) {
+            return missed > 0
+                    ? missing("has never run, and has", missed)
+                    : condition(Health.UNDECIDED, "has not run yet", "");
+        }
+
         List<Tree> active = cronJob.list("status", "active");
         if (!active.isEmpty()) {
-            return missed > 0 && cronJob.text("spec", "concurrencyPolicy").equals("Forbid")
-                    ? skipping(active.get(0).text("name"), scheduled, missed)
-                    : condition(Health.UNDECIDED, "is running a Job", "");
+            return switch (cronJob.text("spec", "concurrencyPolicy")) {
+                case "Forbid" -> missed > 0 ? skipping(active.get(0).text("name"), scheduled, missed) : running();
+                case "Replace" -> replacing(runsDueSince(schedule, cronJob.time("status", "lastSuccessfulTime")) - 1);
+                default -> running();
+            };
         }
+
         if (cronJob.time("status", "lastSuccessfulTime").isBefore(scheduled)) {
             return condition(Health.IN_TROUBLE, "did not succeed in its last run", readLog);
         }
         String succeeded = "succeeded in its last run, " + ago(scheduled);
         if (missed > 0) {
-            // It may have been suspended, or kept waiting by that run, until a moment ago.
-            return condition(
-                    Health.UNDECIDED,
-                    succeeded + ", but has since missed " + runs(missed),
-                    "Read its Events, and check startingDeadlineSeconds and kube-controller-manager.");
+            return missing(succeeded + ", but has since", missed);
         }
+
         return condition(
                 schedule.isPresent() || scheduled.plus(RECENT_RUN).isAfter(now) ? Health.WELL : Health.UNDECIDED,
                 succeeded,
@@ -67,14 +66,38 @@ record CronJobCondition(Tree cronJob, Instant now) {
                 "Its concurrencyPolicy is Forbid. Find what that Job waits for, or delete it. Set activeDeadlineSeconds, so that a run which hangs is ended.");
     }
 
-    private long runsDueSince(CronSchedule schedule, Instant last) {
-        return Stream.iterate(schedule.nextAfter(last), due -> due.isBefore(now.minus(PUNCTUAL)), schedule::nextAfter)
-                .limit(MAX_COUNTED)
-                .count();
+    /** With a starting deadline, it may have been suspended until a moment ago. Without one, it would have caught up at once. */
+    private Condition missing(String lead, long missed) {
+        return condition(
+                missed > 1 && !cronJob.has("spec", "startingDeadlineSeconds") ? Health.IN_TROUBLE : Health.UNDECIDED,
+                lead + " missed " + runs(missed),
+                "Read its Events, and check startingDeadlineSeconds and kube-controller-manager.");
+    }
+
+    private Condition replacing(long inVain) {
+        return inVain > 1
+                ? condition(
+                        Health.IN_TROUBLE,
+                        "is running a Job, after " + runs(inVain) + " that did not succeed",
+                        "Its concurrencyPolicy is Replace, so a run that has not ended is deleted when the next is due. Find what its Jobs wait for.")
+                : running();
+    }
+
+    private Condition running() {
+        return condition(Health.UNDECIDED, "is running a Job", "");
+    }
+
+    /** Since its creation, if that is later. */
+    private long runsDueSince(Optional<CronSchedule> schedule, Instant time) {
+        Instant since = Times.latest(time, cronJob.time("metadata", "creationTimestamp"));
+        return Times.isKnown(since)
+                ? schedule.map(times -> times.runsDueSince(since, now, MAX_COUNTED))
+                        .orElse(0L)
+                : 0;
     }
 
     private static String runs(long count) {
-        return (count == MAX_COUNTED ? "at least " : "") + Text.count(count, "run");
+        return (count >= MAX_COUNTED - 1 ? "at least " : "") + Text.count(count, "run");
     }
 
     private Condition condition(Health health, String state, String advice) {

@@ -15,7 +15,8 @@ final class NodeCondition {
     /** These are true when all is well, as are those that EKS adds. Most that other components add are true when it is not. */
     private static final Pattern GOOD_IF_TRUE = Pattern.compile("(?!.*(Not|Un)(Ready|Healthy))\\w*(Ready|Healthy)");
 
-    private static final Pattern BAD_IF_TRUE = Pattern.compile("\\w+Pressure|NetworkUnavailable");
+    private static final Pattern BAD_IF_TRUE = Pattern.compile(
+            "\\w+(Pressure|Unhealthy|Problem)|NetworkUnavailable|KernelDeadlock|Read[oO]nly\\w*Filesystem|Corrupt\\w+|Frequent\\w+");
 
     private NodeCondition() {}
 

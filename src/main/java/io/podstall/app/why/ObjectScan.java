@@ -173,7 +173,8 @@ public final class ObjectScan {
         Set<String> namespaces = new TreeSet<>(objects.keySet());
         scan.pods(asked::concerns).forEach(pod -> namespaces.add(pod.namespace()));
         all.findings().stream()
-                .filter(finding -> concerns(asked, finding))
+                .filter(finding ->
+                        concerns(asked, finding) && !finding.namespace().isEmpty())
                 .forEach(finding -> namespaces.add(finding.namespace()));
         if (namespaces.size() > 1) {
             throw new BadInputException("several namespaces have a " + asked + "; choose with -n from: "

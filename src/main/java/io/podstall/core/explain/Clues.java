@@ -142,6 +142,13 @@ public final class Clues {
         return Optional.ofNullable(lastError).map(error -> Evidence.seen("the text also has this error: " + error));
     }
 
+    /** For a fault that a later line shows to have ended. */
+    public void withdraw(Kind kind, String name) {
+        entries.values()
+                .removeIf(entry -> entry.key().kind().equals(kind)
+                        && entry.subject().name().equals(name));
+    }
+
     public boolean has(Kind kind, String uid) {
         return entries.keySet().stream()
                 .anyMatch(key -> key.kind().equals(kind) && key.subject().equals(uid));

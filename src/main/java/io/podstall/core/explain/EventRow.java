@@ -48,6 +48,10 @@ public record EventRow(
     private static final Pattern CONTAINER = Pattern.compile("spec\\.\\w*[cC]ontainers\\{([^}]*)}:?\\s*");
 
     private static final int PROBE_FAILURES = 3;
+    private static final Duration PROBE_ROUND = Duration.ofSeconds(30);
+
+    /** After about so many Events of a pod, its kubelet sends only one in five minutes. */
+    private static final int REPORTED_IN_FULL = 20;
 
     /** From this age on, kubectl prints whole minutes, then hours, then days: steps of at most an eighth. */
     private static final Duration COARSE_AGE = Duration.ofMinutes(10);
@@ -60,6 +64,21 @@ public record EventRow(
     /** Probes fail once or twice as any pod starts or stops. A message with no row around it has no count. */
     boolean isRareProbeFailure() {
         return reason.equals(KubeletEvents.UNHEALTHY) && dated && count < PROBE_FAILURES;
+    }
+
+    boolean isFrequentProbeFailure() {
+        return reason.equals(KubeletEvents.UNHEALTHY) && count >= REPORTED_IN_FULL && lastAge.compareTo(COARSE_AGE) < 0;
+    }
+
+    /** It would have been reported again by now, had the probe gone on failing. */
+    boolean isPastProbeFailure() {
+        Duration period = firstAge.minus(lastAge).dividedBy(Math.max(1, count - 1));
+        return reason.equals(KubeletEvents.UNHEALTHY)
+                && dated
+                && count < REPORTED_IN_FULL
+                && lastAge.compareTo(PROBE_ROUND) >= 0
+                && (isRareProbeFailure()
+                        || lastAge.compareTo(period.multipliedBy(3).plus(PROBE_ROUND)) > 0);
     }
 
     boolean showsFailedStage() {

@@ -36,7 +36,7 @@ public final class Explainer implements Consumer<String> {
     private static final Pattern FURNITURE = Pattern.compile(
             "\\s*(?:[-\\s]*|(?:NAMESPACE|NAME|LAST SEEN|Type) +[A-Z].*|(?:.{0,60}[$#%>⇒❯➜] *)?(?:kubectl|oc|k) .*)");
     private static final Pattern NEW_MESSAGE = Pattern.compile(
-            "\\s*(?:Failed to|Error:|Unable to|Back-off|Multi-Attach|\\w+Volume\\.\\w+ failed|Orphaned pod|error killing pod|Error creating|create Pod )");
+            "\\s*(?:Failed to|Error:|Unable to|Back-off|Multi-Attach|\\w+Volume\\.\\w+ failed|Orphaned pod|error killing pod|Error creating|create Pod |evicting pod|error when evicting|(?:pod|node)/\\S+ (?:evicted|drained))");
     private static final Pattern NAMESPACE_OBSTACLE = Pattern.compile("Namespace\\w+Failure +True ");
     private static final Pattern OBJECT = Pattern.compile("\\s*\"?apiVersion\"?: .*");
 
@@ -180,7 +180,8 @@ public final class Explainer implements Consumer<String> {
 
     private boolean continues(WrappedEntry earlier, String line) {
         return switch (form) {
-            case ROW, LOG -> true;
+            case ROW -> true;
+            case LOG -> !Trouble.isFatal(line);
             case FIELD -> earlier.text().startsWith("Message:");
             case BARE -> !inFields && !NEW_MESSAGE.matcher(line).lookingAt() && earlier.couldWrapInto(line);
         };

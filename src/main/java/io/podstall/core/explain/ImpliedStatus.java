@@ -129,7 +129,7 @@ final class ImpliedStatus {
     private static void fromEvents(PastedObject pod) {
         Optional<EventRow> latest = pod.rows.stream()
                 .filter(event -> isCrash(event)
-                        || keepsFailing(event)
+                        || (keepsFailing(event) && !isExplained(pod, event))
                         || failsInManyWords(pod, event)
                         || event.showsFailedStage())
                 .reduce(EventRow::later);
@@ -162,6 +162,10 @@ final class ImpliedStatus {
         return event.reason().equals(KubeletEvents.UNHEALTHY) && !event.isRareProbeFailure();
     }
 
+    private static boolean isExplained(PastedObject pod, EventRow probeFailure) {
+        return pod.wasEarlyProbeFailure(probeFailure) || pod.wasProbedWhileStopping(probeFailure);
+    }
+
     /** A probe that words each failure anew gives a row for each. */
     private static boolean failsInManyWords(PastedObject pod, EventRow event) {
         return event.isRareProbeFailure()
@@ -170,7 +174,7 @@ final class ImpliedStatus {
                                 .mapToInt(EventRow::count)
                                 .sum()
                         > 2
-                && !pod.wasEarlyProbeFailure(event);
+                && !isExplained(pod, event);
     }
 
     /** The container that the latest failure names, or empty. */

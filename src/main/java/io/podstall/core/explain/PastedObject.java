@@ -36,7 +36,6 @@ public final class PastedObject {
     static final int MAX_ROWS = 200;
     private static final int MAX_CONTAINERS = 100;
     private static final Duration WARM_UP = Duration.ofMinutes(2);
-    private static final Duration PROBE_ROUND = Duration.ofSeconds(30);
 
     Subject subject;
     final List<EventRow> rows = new ArrayList<>();
@@ -172,8 +171,17 @@ public final class PastedObject {
         boolean soonAfterStart = hasRow(start -> start.reason().equals(KubeletEvents.STARTED)
                 && start.dated()
                 && start.count() == 1
-                && start.lastAge().compareTo(event.lastAge().plus(WARM_UP)) <= 0);
-        return event.isRareProbeFailure() && event.lastAge().compareTo(PROBE_ROUND) >= 0 && soonAfterStart;
+                && start.lastAge().compareTo(event.firstAge().plus(WARM_UP)) <= 0);
+        return event.isPastProbeFailure() && soonAfterStart;
+    }
+
+    /** A kubelet goes on probing a container that it has told to stop. */
+    boolean wasProbedWhileStopping(EventRow event) {
+        return event.reason().equals(KubeletEvents.UNHEALTHY)
+                && hasRow(stop -> stop.message().startsWith("Stopping container")
+                        && stop.count() == 1
+                        && stop.dated()
+                        && stop.lastAge().compareTo(event.firstAge()) >= 0);
     }
 
     public boolean reportsReplicaFailure() {

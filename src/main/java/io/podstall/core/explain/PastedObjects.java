@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class PastedObjects {
     private static final int MAX_OBJECTS = 20_000;
     private static final int MAX_EVENTS = 50_000;
-    private static final int MAX_EVENT_MEBIBYTES = 16;
+    private static final int MAX_EVENT_MEBIBYTES = 8;
 
     private final List<PastedObject> all = new ArrayList<>();
 

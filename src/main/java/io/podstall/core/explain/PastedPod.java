@@ -277,7 +277,8 @@ public final class PastedPod {
                         new NodeImages(Set.of(), false),
                         List.of(),
                         Map.of(),
-                        Times.NEVER)
+                        Times.NEVER,
+                        false)
                 : null;
     }
 }

@@ -25,12 +25,14 @@ final class Trouble {
             "(?i)\\b(?:fail(?:s|ed|ing|ure)?|errors?|unable|cannot|can't|could ?n[o']t|forbidden|denied|refused|invalid|exceed(?:s|ed)|time[d ]*out"
                     + "|stuck|unschedulable|evict\\w*|crash\\w*|restarting|exit code|exited \\([1-9]\\d*|unhealthy|not ?ready|not found|not available|unavailable|insufficient|killed|panic|fatal|pending|terminating|unknown|remaining|never)\\b|[a-z](?:Error|Failed|BackOff|Exceeded)\\b|\\bFailed[A-Z]|\\b0/[1-9]");
     private static final Pattern ABOUT_PODS = Pattern.compile("(?i)\\bpod|container|sandbox|volume|eviction");
-    private static final Pattern ROUTINE =
-            Pattern.compile("(?:^|\\s)I\\d{4} |level=(?:info|debug)|\"level\":\"(?:info|debug)");
+    private static final Pattern ROUTINE = Pattern.compile(
+            "(?:^|\\s)I\\d{4} |level=(?:info|debug)|\"level\":(?:\"info|\"debug|[123]0\\b)|^.{0,60}\\b(?:INFO?|DEBUG)\\b");
 
-    /** The last words of a program, whatever they are about. */
+    /** The last words of a program, whatever they are about. PostgreSQL says FATAL of a client that comes too early. */
     private static final Pattern FATAL = Pattern.compile(
-            "(?:^|\\s)F\\d{4} \\d\\d:|\\b(?:FATAL|PANIC|CRITICAL)\\b|(?i:level\"?[=:] ?\"?(?:fatal|panic)\\b|(?:^|[\\s\\[])(?:panic|fatal(?: error)?)[:\\]])|^Traceback \\(most recent|^Exception in thread");
+            "(?:^|\\s)F\\d{4} \\d\\d:|\\b(?:FATAL(?!: +the database system)|FTL|PANIC|CRITICAL)\\b|\"level\":60\\b|\\t(?:fatal|panic)\\t"
+                    + "|(?i:level\"?[=:] ?\"?(?:fatal|panic)\\b|(?:^|[\\s\\[])(?:panic|fatal(?: error)?)[:\\]](?! +the database system))"
+                    + "|Traceback \\(most recent|Exception in thread|Unhandled exception|panicked at|Segmentation fault|Application run failed|APPLICATION FAILED TO START");
 
     private static final Pattern ERROR =
             Pattern.compile("(?:^|\\s)E\\d{4} \\d\\d:|\\bERROR\\b|level\"?[=:] ?\"?error\\b");
@@ -65,7 +67,7 @@ final class Trouble {
                     && WORDS.matcher(message).find()
                     && ABOUT_PODS.matcher(message).find();
         }
-        return WORDS.matcher(message).find();
+        return !isRoutine(message) && WORDS.matcher(message).find();
     }
 
     /** What to say of an object, with what to collect, if anything in the text is amiss with it. */
@@ -82,7 +84,8 @@ final class Trouble {
                                     .orElse("")
                             + ". Collect: kubectl logs POD --previous")
                     .or(() -> object.rows.stream()
-                            .filter(row -> KubeletEvents.isKill(row.reason(), row.message()))
+                            .filter(row ->
+                                    KubeletEvents.isKill(row.reason(), row.message()) || row.isFrequentProbeFailure())
                             .reduce(EventRow::later)
                             .map(kill -> object.name() + " works now, but has the Event " + kill.reason() + ": "
                                     + kill.message() + ". Collect: kubectl logs POD --previous"));
@@ -143,7 +146,8 @@ final class Trouble {
 
     private static boolean isRoutine(EventRow warning, PastedObject object) {
         return (ROUTINE_WARNINGS.contains(warning.reason()) && warning.count() <= FEW)
-                || object.wasEarlyProbeFailure(warning);
+                || object.wasEarlyProbeFailure(warning)
+                || object.wasProbedWhileStopping(warning);
     }
 
     /** Events never show that a pod is well again, so any that is amiss counts unless its status does. */

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A StatefulSet waits for a broken pod to become Ready before it replaces it, even once the template has been corrected or rolled
@@ -48,20 +49,23 @@ final class AbandonedRevision {
                     : null;
             return set == null || set.update() == null || !suspicion.holdsAt(context.time.now())
                     ? suspicion
-                    : suspicion.with(refine(suspicion.finding(), pod, set.update()));
+                    : suspicion.with(refine(
+                            suspicion.finding(), pod, set.update(), context.cluster.pods.streamOf(pod.workload())));
         });
     }
 
-    private static Finding refine(Finding finding, Pod pod, Controller.Update update) {
+    private static Finding refine(Finding finding, Pod pod, Controller.Update update, Stream<Pod> siblings) {
         String revision = pod.workload().revision();
         boolean isLeftBehind = update.waitsForPods()
                 && !revision.equals(update.to())
                 && !revision.equals(pod.workload().name())
                 && ordinalOf(pod) >= update.partition();
-        // A pod of the revision that is being replaced may be failing for a reason that has nothing to do with its
-        // template.
+        // A pod of the revision that is being replaced may fail for another reason, and the new revision may be worse.
         boolean hadWorked = revision.equals(update.from())
-                && finding.fact(HadBeenReady.class).isPresent();
+                && (finding.fact(HadBeenReady.class).isPresent()
+                        || siblings.anyMatch(
+                                other -> other.workload().revision().equals(update.to()) && !other.isReady()));
+
         if (!isLeftBehind
                 || hadWorked
                 || Sharing.of(finding).step() == LifecycleStep.NONE

@@ -27,6 +27,9 @@ record DeletionPasteReader(Clues clues) implements PasteReader {
     private static final Pattern EVICTED_POD =
             Pattern.compile("evicting pods?[ /]\"?(?<name>[a-z0-9.-]+)\"?(?: -n \"(?<namespace>[a-z0-9-]+)\")?");
 
+    private static final Pattern DRAIN_PROGRESS =
+            Pattern.compile("evicting pod \\S+|pod/(?<pod>\\S+) evicted|node/\\S+ drained");
+
     /** The same words come from any client that cannot discover the API, and then say nothing of a deletion. */
     private static final FilteredPattern OF_A_NAMESPACE = new FilteredPattern(
             "Discovery failed for some groups|Some resources are remaining|has finalizers remaining|Failed to delete all resource types");
@@ -42,12 +45,24 @@ record DeletionPasteReader(Clues clues) implements PasteReader {
             return Optional.of(new Meaning.Fault(
                     DeletionModule.KIND, BlockCause.DISRUPTION_BUDGET, podIn(text), List.of(Evidence.seen(text))));
         }
+        if (DRAIN_PROGRESS.matcher(text).matches()) {
+            return Optional.of(new Meaning.Routine(message));
+        }
         if (!OF_A_NAMESPACE.isFoundIn(text) || OF_PODS.isFoundIn(text)) {
             return Optional.empty();
         }
         Subject namespace = new Subject(ResourceKind.NAMESPACE.kind(), "", "", "");
         return Optional.of(new Meaning.Fault(
                 DeletionModule.KIND, BlockedNamespace.causeIn(text), namespace, List.of(Evidence.seen(text))));
+    }
+
+    /** A drain tries again until the budget allows it. */
+    @Override
+    public void countRoutine(PastedMessage message) {
+        Matcher progress = DRAIN_PROGRESS.matcher(message.text());
+        if (progress.matches() && progress.group("pod") != null) {
+            clues.withdraw(DeletionModule.KIND, progress.group("pod"));
+        }
     }
 
     private static Subject podIn(String text) {

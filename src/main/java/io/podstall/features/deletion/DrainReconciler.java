@@ -84,8 +84,9 @@ final class DrainReconciler extends Reconciler<String> {
         List<BlockedEviction> blocked = left.stream()
                 .flatMap(pod -> BlockedEviction.of(pod, budgetsIn(pod.namespace())).stream())
                 .toList();
-        // A pod that could have been evicted shows that nobody is trying. A lost node's pods have a finding already.
-        if (blocked.size() < left.size() || node.ready() == Truth.UNKNOWN) {
+        // A lost node's pods have a finding already.
+        if (node.ready() == Truth.UNKNOWN || !isBeingDrained(node, left, blocked)) {
+
             return Result.NONE;
         }
         Instant drainedUntil = Times.latest(node.cordonedAt(), requireNonNull(progressAt.get(name)));
@@ -98,6 +99,16 @@ final class DrainReconciler extends Reconciler<String> {
             suspicions.add(new Suspicion(eviction.finding(since, unready), due));
         }
         return new Result(suspicions);
+    }
+
+    /** A pod that could have been evicted shows that nobody is trying. But Karpenter, which deletes the Node first, keeps critical pods for last. */
+    private static boolean isBeingDrained(Node node, List<Pod> left, List<BlockedEviction> blocked) {
+        List<Pod> refused = blocked.stream().map(BlockedEviction::pod).toList();
+        Instant cordonedAt = Times.orElse(node.cordonedAt(), Times.NEVER);
+        return node.deleting()
+                || left.stream()
+                        .allMatch(
+                                pod -> refused.contains(pod) || pod.createdAt().isAfter(cordonedAt));
     }
 
     private Stream<Budget> budgetsIn(String namespace) {

@@ -5,17 +5,26 @@ import io.podstall.model.objects.Resource;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.objects.Subject;
 import io.podstall.model.util.Times;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** @param discardsFailures a Job that has failed is deleted without anybody asking, by a time to live or a history limit of 0 */
+/**
+ * @param keepsFailuresFor how long a Job that has failed stays unless somebody deletes it; null if until the next fails
+ * @param noticesSuccess its Jobs stay for long enough that the controller records their success
+ * @param running it has a Job that has not ended
+ */
 record CronJob(
         Subject subject,
         Instant createdAt,
         String schedule,
         String zone,
         boolean suspended,
-        boolean discardsFailures,
+        @Nullable Duration keepsFailuresFor,
+        boolean noticesSuccess,
+        boolean running,
         Instant scheduledAt,
         Instant succeededAt)
         implements Resource {
@@ -29,13 +38,41 @@ record CronJob(
         return Times.latest(scheduledAt, succeededAt);
     }
 
-    /** Whether its schedule has another run between its last success and this one. By default it keeps only one failed Job. */
-    boolean ranInVainBefore(Job run) {
-        Optional<CronSchedule> times = CronSchedule.of(schedule, zone, scheduledAt);
-        if (times.isEmpty()) {
+    /** Whether nobody need have asked for the deletion of a Job that failed then. */
+    boolean hasDiscarded(Instant failedAt, Instant now) {
+        return keepsFailuresFor != null
+                && !now.isBefore(failedAt.plus(keepsFailuresFor).minus(CronSchedule.PUNCTUAL));
+    }
+
+    /** Whether its schedule has another run between its last success and the run that began then. By default it keeps only one failed Job. */
+    boolean ranInVainBefore(Instant began, Instant lastSuccess) {
+        // A run that begins late was held up, as by a suspension, and so were those before it.
+        if (began.isAfter(scheduledAt.plus(CronSchedule.PUNCTUAL))) {
             return false;
         }
-        Instant first = times.get().nextAfter(Times.latest(createdAt, succeededAt));
-        return first.isBefore(run.createdAt()) && !times.get().nextAfter(first).isAfter(run.createdAt());
+        Instant since = Times.latest(createdAt, succeededAt, lastSuccess);
+        return CronSchedule.of(schedule, zone, scheduledAt)
+                .filter(times -> times.runsBetween(since, began, 2) == 2)
+                .isPresent();
+    }
+
+    /** Its last run, if only its own status is left to show that this failed. */
+    Optional<Job> discardedFailure() {
+        if (keepsFailuresFor == null
+                || !noticesSuccess
+                || running
+                || !succeededAt.isBefore(scheduledAt)
+                || !ranInVainBefore(scheduledAt, succeededAt)) {
+            return Optional.empty();
+        }
+        String name = subject.name() + "-" + scheduledAt.getEpochSecond() / 60;
+        return Optional.of(new Job(
+                new Subject(ResourceKind.JOB.kind(), subject.namespace(), name, ""),
+                scheduledAt,
+                subject,
+                false,
+                false,
+                new Job.Failure("", "it has since been deleted", scheduledAt),
+                Map.of()));
     }
 }

@@ -39,6 +39,10 @@ import org.jspecify.annotations.Nullable;
  * @param podExists that pod has not been deleted
  */
 record FailedRun(Job job, Job.Failure failure, @Nullable Pod pod, boolean podExists) {
+    private static final String DISRUPTED =
+            "Its last pod was stopped from outside, as when a node shuts down. Run the Job again. A podFailurePolicy that ignores "
+                    + "DisruptionTarget keeps such pods from counting as failures.";
+
     /** Whether the pod shows why a Job might give up. */
     static boolean showsFailure(Pod pod) {
         return pod.phase() == Phase.FAILED
@@ -111,7 +115,7 @@ record FailedRun(Job job, Job.Failure failure, @Nullable Pod pod, boolean podExi
                 ? new NextCommand("{kubectl} logs {argument} --all-containers", pod.name())
                 : new NextCommand(
                         "{kubectl} describe job {argument}", job.subject().name());
-        return Finding.of(
+        Finding finding = Finding.of(
                         JobsModule.KIND,
                         cause(failed),
                         subject,
@@ -121,6 +125,14 @@ record FailedRun(Job job, Job.Failure failure, @Nullable Pod pod, boolean podExi
                         Collections.unmodifiableMap(details),
                         new Suspects(Blame.Kind.WORKLOAD, false, workload, null))
                 .with(next, new Labelled(labels()));
+        return wasDisrupted() && !ranOutOfTime() ? finding.withAdvice(DISRUPTED) : finding;
+    }
+
+    /** However its program then ended, that was not its own doing. */
+    private boolean wasDisrupted() {
+        return pod != null
+                && (!pod.status().conditions().disruptedBecause().isEmpty()
+                        || pod.status().reason().equals("Terminated"));
     }
 
     private Map<String, String> labels() {
@@ -130,6 +142,9 @@ record FailedRun(Job job, Job.Failure failure, @Nullable Pod pod, boolean podExi
     private JobCause cause(Optional<Container> failed) {
         if (ranOutOfTime()) {
             return JobCause.DEADLINE_EXCEEDED;
+        }
+        if (wasDisrupted()) {
+            return JobCause.UNKNOWN;
         }
         if (failed.isEmpty()) {
             // A pod failure policy quotes the code that it matched.

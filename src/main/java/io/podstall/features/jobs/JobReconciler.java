@@ -65,8 +65,14 @@ final class JobReconciler extends Reconciler<JobReconciler.Key> {
             }
         });
         jobs.onCompleteness(() -> memory.reportedNames().forEach(name -> enqueue(new Key(false, name))));
-        cronJobs.onChange((before, after) ->
-                enqueueIfFailing(requireNonNullElse(after, before).subject().qualifiedName()));
+        cronJobs.onChange((before, after) -> {
+            String name = requireNonNullElse(after, before).subject().qualifiedName();
+            if (Stream.of(before, after)
+                    .anyMatch(one -> one != null && one.discardedFailure().isPresent())) {
+                enqueueBy(new Key(true, name), time.now().plus(SETTLE));
+            }
+            enqueueIfFailing(name);
+        });
         cluster.pods.onChange(this::podChanged);
         context.onEvent(event -> JobMemory.failedJobIn(event).ifPresent(job -> {
             if (!isRun(job)) {
@@ -163,26 +169,37 @@ final class JobReconciler extends Reconciler<JobReconciler.Key> {
 
     private Optional<Suspicion> ofCronJob(String name) {
         CronJob cronJob = cronJobs.get(name);
-        List<Job> failures = memory.failedRunsOf(name).stream()
-                .filter(run -> followsLastSuccess(run, cronJob))
-                .toList();
+        List<Job> failures = failuresOf(name, cronJob);
         if (failures.isEmpty()) {
             return Optional.empty();
         }
         Job latest = failures.get(0);
-        // Whoever deletes a failed Job has seen it.
-        if (jobs.get(latest.subject().qualifiedName()) == null && (cronJob == null || !cronJob.discardsFailures())) {
-            return Optional.empty();
-        }
         Suspicion suspicion =
                 judge(runOf(latest), cronJob == null ? latest.owner() : cronJob.subject(), lastsUntil(latest, cronJob));
-        if (failures.size() == 1 && (cronJob == null || !cronJob.ranInVainBefore(latest))) {
+        Instant lastSuccess =
+                Times.latest(memory.lastSuccessOf(name), cronJob == null ? Times.UNKNOWN : cronJob.succeededAt());
+        if (failures.size() == 1 && (cronJob == null || !cronJob.ranInVainBefore(latest.createdAt(), lastSuccess))) {
             return Optional.of(asMinor(suspicion, "no run before it is known to have failed"));
         }
-        boolean neverSucceeded = cronJob != null && !Times.isKnown(cronJob.succeededAt());
         Evidence again = Evidence.inferred(
-                neverSucceeded ? "no run of it has succeeded" : "the run before did not succeed either");
+                Times.isKnown(lastSuccess)
+                        ? "no run has succeeded since " + Times.format(lastSuccess)
+                        : "no run of it is known to have succeeded");
         return Optional.of(suspicion.with(suspicion.finding().adding(List.of(again), Map.of())));
+    }
+
+    /** The runs that have failed since the last success, newest first. None if somebody has deleted the last, and so has seen it. */
+    private List<Job> failuresOf(String name, @Nullable CronJob cronJob) {
+        List<Job> seen = memory.failedRunsOf(name);
+        List<Job> known = seen.isEmpty() && cronJob != null
+                ? cronJob.discardedFailure().stream().toList()
+                : seen;
+        List<Job> failures =
+                known.stream().filter(run -> followsLastSuccess(run, cronJob)).toList();
+        boolean dismissed = !failures.isEmpty()
+                && jobs.get(failures.get(0).subject().qualifiedName()) == null
+                && (cronJob == null || !cronJob.hasDiscarded(JobMemory.failedAt(failures.get(0)), time.now()));
+        return dismissed ? List.of() : failures;
     }
 
     private boolean followsLastSuccess(Job run, @Nullable CronJob cronJob) {
@@ -232,7 +249,10 @@ final class JobReconciler extends Reconciler<JobReconciler.Key> {
         Pod last = Stream.concat(present, Stream.ofNullable(memory.deletedPodOf(job)))
                 .filter(pod -> !pod.createdAt().isBefore(job.createdAt())
                         && !pod.createdAt().isAfter(failure.at()))
-                .max(Comparator.comparing(Pod::createdAt).thenComparing(Pod::name))
+                // A Job that gives up deletes the pods that still run, and how those end says nothing.
+                .max(Comparator.comparing((Pod pod) -> pod.deletion() == null)
+                        .thenComparing(Pod::createdAt)
+                        .thenComparing(Pod::name))
                 .orElse(null);
         Pod existing = last == null ? null : cluster.pods.find(last.uid());
         return new FailedRun(job, failure, last, existing != null && existing.deletion() == null);

@@ -18,7 +18,8 @@ import java.util.regex.Pattern;
 record JobsPasteReader(Clues clues) implements PasteReader {
     private static final Pattern OUT_OF_TIME = Pattern.compile("Job was active longer than specified deadline");
     private static final Pattern GAVE_UP = Pattern.compile(
-            "Job has (reached the specified backoff limit|failed indexes|exceeded the specified maximal number of failed indexes)");
+            "Job has (reached the specified backoff limit|failed indexes|exceeded the specified maximal number of failed indexes)|Saw completed job: \\S+ \\w+: Failed");
+    private static final Pattern FAILED_BY_RULE = Pattern.compile("failed with exit code \\d+ matching FailJob rule");
 
     @Override
     public Optional<Meaning> read(PastedMessage message) {
@@ -38,11 +39,13 @@ record JobsPasteReader(Clues clues) implements PasteReader {
         failure.ifPresent(event -> clues.add(
                 JobsModule.KIND,
                 causeIn(event.message()).orElseThrow(),
-                new Subject(
-                        ResourceKind.JOB.kind(),
-                        object.subject().namespace(),
-                        object.subject().name(),
-                        ""),
+                object.is(ResourceKind.CRON_JOB)
+                        ? object.subject()
+                        : new Subject(
+                                ResourceKind.JOB.kind(),
+                                object.subject().namespace(),
+                                object.subject().name(),
+                                ""),
                 List.of(Evidence.seen(event))));
         // Rows that name nothing may be those of its pod too.
         return failure.isPresent() && !object.is(ResourceKind.POD);
@@ -51,6 +54,9 @@ record JobsPasteReader(Clues clues) implements PasteReader {
     private static Optional<JobCause> causeIn(String message) {
         if (OUT_OF_TIME.matcher(message).find()) {
             return Optional.of(JobCause.DEADLINE_EXCEEDED);
+        }
+        if (FAILED_BY_RULE.matcher(message).find()) {
+            return Optional.of(JobCause.EXITED_WITH_ERROR);
         }
         return Optional.of(JobCause.UNKNOWN)
                 .filter(cause -> GAVE_UP.matcher(message).find());

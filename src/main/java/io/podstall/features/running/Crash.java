@@ -110,7 +110,7 @@ record Crash(Container container, @Nullable Terminated run, PodEvents events) {
     }
 
     /** A status never shows that a probe did the killing. A probe that merely fails may be a crash's effect. */
-    private Optional<Event> kill() {
+    Optional<Event> kill() {
         return events.latest(event -> KubeletEvents.isKill(event.reason(), event.message()) && explainsRun(event, true))
                 .or(() -> livenessFailure().filter(event -> explainsRun(event, false)));
     }

@@ -51,7 +51,9 @@ record LostNode(Duration tolerance, Duration stuckAfter) {
 
     /** A stale status opens no finding, and keeps one open only for a while. */
     static Suspicion hold(PodView view, Suspicion suspicion) {
-        if (view.nodeState() == NodeState.READY || view.nodeState() == NodeState.UNKNOWN) {
+        if (view.nodeState() == NodeState.READY
+                || view.nodeState() == NodeState.UNKNOWN
+                || (view.node() != null && mayBeWhy(view.pod(), view.node()))) {
             return suspicion;
         }
         Instant lostAt = view.node() == null ? Times.UNKNOWN : view.node().readyChangedAt();
@@ -61,11 +63,17 @@ record LostNode(Duration tolerance, Duration stuckAfter) {
         return new Suspicion(finding, Times.NEVER, Times.earliest(suspicion.until(), lostAt.plus(PATIENCE)));
     }
 
+    /** A node is not Ready while its network plugin crashes, and its kubelet still reports that truly. */
+    private static boolean mayBeWhy(Pod pod, Node node) {
+        return node.ready() == Truth.FALSE && pod.belongsToNode() && !pod.isReady() && CrashLoop.mayLoop(pod);
+    }
+
     /** Those that the node keeps from working. A kubelet that still reports says itself which are Ready, and why others do not start. */
     static List<Pod> heldBy(Node node, List<Pod> pods) {
         return pods.stream()
                 .filter(pod -> !pod.phase().isTerminal() && pod.workload().imageCache() == null)
-                .filter(pod -> node.ready() == Truth.UNKNOWN || (!pod.isReady() && pod.hasEverStarted()))
+                .filter(pod -> node.ready() == Truth.UNKNOWN
+                        || (!pod.isReady() && pod.hasEverStarted() && !mayBeWhy(pod, node)))
                 // A node that was drained is meant to go down.
                 .filter(pod -> !node.isCordoned() || !pod.belongsToNode())
                 .toList();
@@ -96,7 +104,9 @@ record LostNode(Duration tolerance, Duration stuckAfter) {
         named("it leaves no Ready pod of ", requireNonNull(workloads.get(false)))
                 .ifPresent(evidence::add);
         named("other nodes still serve ", requireNonNull(workloads.get(true))).ifPresent(evidence::add);
-        evidence.add(Evidence.inferred("the status of its pods is stale, and their containers may still run"));
+        if (node.ready() == Truth.UNKNOWN) {
+            evidence.add(Evidence.inferred("the status of its pods is stale, and their containers may still run"));
+        }
         return List.copyOf(evidence);
     }
 

@@ -9,9 +9,13 @@ import io.podstall.model.findings.Evidence;
 import io.podstall.model.objects.Node;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.Workload;
+import io.podstall.model.util.Times;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -26,6 +30,11 @@ final class LostNodeReconciler extends Reconciler<String> {
     private final Function<String, LostNode> detectors;
     private final Set<String> lost = new HashSet<>();
 
+    /** Nodes that are lost together would each go through all the pods of every DaemonSet. */
+    private final Map<Workload, Boolean> served = new HashMap<>();
+
+    private Instant servedUntil = Times.UNKNOWN;
+
     LostNodeReconciler(ModuleContext context, Function<String, LostNode> detectors) {
         super(context);
         this.detectors = detectors;
@@ -33,6 +42,7 @@ final class LostNodeReconciler extends Reconciler<String> {
             String name = requireNonNullElse(after, before).name();
             if (after != null && LostNode.isLost(after)) {
                 lost.add(name);
+                served.clear();
                 enqueue(name);
             } else if (lost.remove(name)) {
                 forget(name);
@@ -61,8 +71,14 @@ final class LostNodeReconciler extends Reconciler<String> {
     }
 
     private boolean isServed(Workload workload) {
-        return cluster.pods
-                .streamOf(workload)
-                .anyMatch(pod -> pod.isReady() && pod.deletion() == null && !lost.contains(pod.node()));
+        if (!time.now().isBefore(servedUntil)) {
+            served.clear();
+            servedUntil = time.now().plus(SETTLE);
+        }
+        return served.computeIfAbsent(
+                workload,
+                absent -> cluster.pods
+                        .streamOf(workload)
+                        .anyMatch(pod -> pod.isReady() && pod.deletion() == null && !lost.contains(pod.node())));
     }
 }

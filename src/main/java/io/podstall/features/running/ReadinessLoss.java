@@ -24,16 +24,17 @@ record ReadinessLoss(int lost, int ready, Set<String> handedOver, Instant ofMost
     private static final Duration TOGETHER = Duration.ofMinutes(1);
 
     private static final Duration HANDOVER = Duration.ofMinutes(2);
+    private static final Duration LONGER_THAN_A_START = Duration.ofMinutes(5);
 
-    /** Nothing that elects a leader runs more replicas than this. */
-    private static final int MAX_STANDBYS = 20;
+    /** A quorum has seven members at most, and nothing else that elects a leader needs as many. */
+    static final int MAX_STANDBYS = 6;
 
     /**
      * One pod that is Ready, or had been.
      *
      * @param lostAt when it last stopped being Ready, if that is known
      */
-    record Replica(Pod pod, Instant lostAt) {
+    record Replica(Pod pod, Instant lostAt, boolean wasSeenToHandOver) {
         private Instant readySince() {
             return pod.status().readinessChangedAt();
         }
@@ -44,21 +45,24 @@ record ReadinessLoss(int lost, int ready, Set<String> handedOver, Instant ofMost
                     && readySince().isAfter(Times.latest(lostAt, other.lostAt).plus(TOGETHER.dividedBy(2)));
         }
 
-        /** Among several Ready pods, only one that stood by and became Ready just then is an heir. */
+        /** An heir became Ready just then. The only Ready pod may also be a later heir, if anything shows that this workload has leaders. */
         private boolean tookOverFrom(Replica other, boolean isOnlyReadyPod) {
-            boolean justThen =
-                    pod.createdAt().isBefore(other.lostAt) && readySince().isBefore(other.lostAt.plus(HANDOVER));
-            return readySince().isAfter(other.lostAt.minus(TOGETHER))
-                    && (isOnlyReadyPod || justThen)
-                    && !recoveredBeside(other);
+            boolean justThen = readySince().isBefore(other.lostAt.plus(HANDOVER))
+                    && (isOnlyReadyPod || pod.createdAt().isBefore(other.lostAt));
+            boolean later = isOnlyReadyPod && (other.wasSeenToHandOver || stoodBy());
+            return readySince().isAfter(other.lostAt.minus(TOGETHER)) && (justThen || later) && !recoveredBeside(other);
+        }
+
+        private boolean stoodBy() {
+            return readySince().isAfter(pod.beganAt().plus(LONGER_THAN_A_START));
         }
     }
 
     /** The pods are those of every revision. */
-    static ReadinessLoss of(List<Pod> pods, Function<Pod, Instant> lostAt) {
+    static ReadinessLoss of(List<Pod> pods, Function<Pod, Replica> replicaOf) {
         List<Replica> all = pods.stream()
                 .filter(pod -> pod.deletion() == null)
-                .map(pod -> new Replica(pod, lostAt.apply(pod)))
+                .map(replicaOf)
                 .toList();
         List<Replica> ready =
                 all.stream().filter(replica -> replica.pod().isReady()).toList();
@@ -79,24 +83,28 @@ record ReadinessLoss(int lost, int ready, Set<String> handedOver, Instant ofMost
                 .map(Replica::lostAt)
                 .sorted()
                 .toList();
+        boolean ledInTurn = mayElect && unready.stream().allMatch(replica -> lostTogether(replica, unready) == 1);
         int half = (losses.size() + ready.size() + 1) / 2;
         return new ReadinessLoss(
                 losses.size(),
                 ready.size(),
                 handedOver,
                 losses.size() >= half ? losses.get(half - 1) : Times.NEVER,
-                mayElect && ready.isEmpty() ? lastChangeOf(pods) : Times.UNKNOWN);
+                ledInTurn && ready.isEmpty() ? lastChangeOf(pods) : Times.UNKNOWN);
     }
 
     /** Pods that stopped being Ready together had been Ready together, and one heir stands in for only one of them. */
     private static boolean hasHeir(Replica former, List<Replica> unready, List<Replica> ready) {
-        long together = unready.stream()
-                .filter(other -> areClose(other.lostAt(), former.lostAt()))
-                .count();
         return ready.stream()
                         .filter(heir -> heir.tookOverFrom(former, ready.size() == 1))
                         .count()
-                >= together;
+                >= lostTogether(former, unready);
+    }
+
+    private static long lostTogether(Replica one, List<Replica> unready) {
+        return unready.stream()
+                .filter(other -> areClose(other.lostAt(), one.lostAt()))
+                .count();
     }
 
     private static boolean areClose(Instant one, Instant other) {

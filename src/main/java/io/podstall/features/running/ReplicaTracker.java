@@ -12,8 +12,10 @@ import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Follows which pods have been Ready, which their status shows only roughly. */
@@ -35,11 +37,13 @@ final class ReplicaTracker implements Unready.Replicas {
     /** By UID, when each pod was last seen to stop being Ready. Unknown for one that stood by from its start. */
     private final Map<String, Instant> watched = new HashMap<>();
 
+    private final Set<String> formerLeaders = new HashSet<>();
+
     private final Cache<String, Instant> kubeletStarts =
             Caffeine.newBuilder().maximumSize(MAX_NODES).executor(Runnable::run).build();
 
     ReplicaTracker(ModuleContext context) {
-        losses = Siblings.ofWorkload(context, pods -> ReadinessLoss.of(pods, this::lastLostAt), Unready::runsUnready);
+        losses = Siblings.ofWorkload(context, pods -> ReadinessLoss.of(pods, this::replicaOf), Unready::runsUnready);
         standbys = Siblings.ofRevision(context, ReplicaTracker::standbyUntil, Unready::runsUnready);
         context.cluster.pods.onChange(this::podChanged);
         context.onEvent(event -> {
@@ -59,6 +63,7 @@ final class ReplicaTracker implements Unready.Replicas {
         }
         if (after == null || after.deletion() != null || after.phase().isTerminal()) {
             watched.remove(before.uid());
+            formerLeaders.remove(before.uid());
         } else if (before.isReady() != after.isReady()) {
             readinessChanged(before, after.status().readinessChangedAt());
         }
@@ -68,13 +73,15 @@ final class ReplicaTracker implements Unready.Replicas {
         boolean lasted = Times.hasElapsed(BLIP, before.status().readinessChangedAt(), at);
         if (before.isReady() && (lasted || !watched.containsKey(before.uid()))) {
             watched.put(before.uid(), at);
+            formerLeaders.remove(before.uid());
         } else if (!before.isReady() && lasted && Unready.runsUnready(before)) {
             watched.putIfAbsent(before.uid(), lostAt(before));
         }
     }
 
-    private Instant lastLostAt(Pod pod) {
-        return pod.isReady() ? watched.getOrDefault(pod.uid(), Times.UNKNOWN) : lostAt(pod);
+    private ReadinessLoss.Replica replicaOf(Pod pod) {
+        Instant lostAt = pod.isReady() ? watched.getOrDefault(pod.uid(), Times.UNKNOWN) : lostAt(pod);
+        return new ReadinessLoss.Replica(pod, lostAt, formerLeaders.contains(pod.uid()));
     }
 
     @Override
@@ -84,18 +91,16 @@ final class ReplicaTracker implements Unready.Replicas {
         }
         Instant seen = watched.get(pod.uid());
         Instant lostAt = requireNonNullElse(seen, pod.status().readinessChangedAt());
-        // Whatever has been restarted twice since is a crash loop's business.
-        boolean wasReady = lostAt.isAfter(startOfLastRun(pod).plus(seen == null ? FIRST_REPORT : Duration.ZERO));
+        boolean wasReady = lostAt.isAfter(firstStart(pod).plus(seen == null ? FIRST_REPORT : Duration.ZERO));
+
         return wasReady && (seen != null || !followsKubeletStart(pod, lostAt)) ? lostAt : Times.UNKNOWN;
     }
 
-    /** When the run began in which it can last have been Ready: the present one, or the one before. */
-    private static Instant startOfLastRun(Pod pod) {
+    /** At the earliest. The status shows only the last two runs. */
+    private static Instant firstStart(Pod pod) {
         return Unready.unreadyIn(pod).stream()
-                .map(container -> container.previous() == null
-                                || !Times.isKnown(container.previous().startedAt())
-                        ? container.detail().runningSince()
-                        : container.previous().startedAt())
+                .filter(container -> container.detail().restarts() < 2)
+                .map(Unready::startOfRunBefore)
                 .reduce(pod.beganAt(), Times::latest);
     }
 
@@ -110,7 +115,11 @@ final class ReplicaTracker implements Unready.Replicas {
 
     @Override
     public ReadinessLoss lossAround(Pod pod) {
-        return losses.of(pod);
+        ReadinessLoss loss = losses.of(pod);
+        if (loss.handedOver().contains(pod.uid())) {
+            formerLeaders.add(pod.uid());
+        }
+        return loss;
     }
 
     @Override
@@ -118,7 +127,7 @@ final class ReplicaTracker implements Unready.Replicas {
         return standbys.of(pod);
     }
 
-    /** Pods stand by beside one that serves. Where several serve, and most do, the others are meant to as well. */
+    /** A few pods stand by beside one that serves. Where several serve, the others are meant to as well. */
     private static Instant standbyUntil(List<Pod> revision) {
         List<Instant> readySince = revision.stream()
                 .filter(Pod::isReady)
@@ -130,8 +139,9 @@ final class ReplicaTracker implements Unready.Replicas {
                     .map(pod -> pod.status().readinessChangedAt())
                     .reduce(Times.UNKNOWN, Times::latest);
         }
-        int unready =
-                (int) Math.max(1, revision.stream().filter(Unready::runsUnready).count());
-        return readySince.size() > unready ? readySince.get(unready) : Times.NEVER;
+        if (revision.stream().filter(Unready::runsUnready).count() > ReadinessLoss.MAX_STANDBYS) {
+            return Times.UNKNOWN;
+        }
+        return readySince.size() > 1 ? readySince.get(1) : Times.NEVER;
     }
 }

@@ -2,6 +2,7 @@ package io.podstall.features.running;
 
 import static java.util.Objects.requireNonNull;
 
+import io.podstall.core.detect.KubeletEvents;
 import io.podstall.core.detect.PodView;
 import io.podstall.core.detect.Restarts;
 import io.podstall.core.detect.Suspicion;
@@ -12,6 +13,7 @@ import io.podstall.model.findings.Sharing;
 import io.podstall.model.objects.Container;
 import io.podstall.model.objects.ContainerDetail;
 import io.podstall.model.objects.ContainerState.Terminated;
+import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.util.Times;
 import java.time.Duration;
@@ -24,6 +26,9 @@ import java.util.Optional;
 final class SlowLoop {
     /** Runs are alike if neither is more than so many times the other. */
     private static final int SPREAD = 4;
+
+    /** So many restarts are a loop even if the pod had long been well before it began. */
+    private static final int MANY_RUNS = 20;
 
     private SlowLoop() {}
 
@@ -67,7 +72,12 @@ final class SlowLoop {
         Restarts.Streak watched = view.history().restartsOf(container).slow();
         // The watch takes a run that a probe ended with code 0 for a clean one.
         boolean watchKnows = watched.whole() && requireNonNull(crash.run()).exitCode() != 0;
-        return !watchKnows && earlierRunsWereAlike(crash, view.pod(), all - 1) ? all : watched.runs() + down;
+        if (watchKnows) {
+            return watched.runs() + down;
+        }
+        return earlierRunsWereAlike(crash, view.pod(), all - 1)
+                ? all
+                : Math.max(watched.runs() + down, killsAtThisPace(crash));
     }
 
     /** The status shows one run. The others were like it if they filled the pod's life, unlike a few quick crashes or reboots. */
@@ -77,7 +87,21 @@ final class SlowLoop {
                 Duration.between(began, requireNonNull(crash.run()).startedAt()).dividedBy(earlierRuns);
         return average.compareTo(Restarts.STABLE_RUN.dividedBy(2)) >= 0
                 && average.multipliedBy(SPREAD).compareTo(crash.length()) >= 0
-                && average.compareTo(crash.length().multipliedBy(SPREAD)) <= 0
+                && (earlierRuns >= MANY_RUNS || average.compareTo(crash.length().multipliedBy(SPREAD)) <= 0)
                 && average.compareTo(ContainerDetail.LONGEST_LOOP) < 0;
+    }
+
+    /** A probe's kills are counted in one Event, which also says when they began. */
+    private static int killsAtThisPace(Crash crash) {
+        return crash.kill()
+                .filter(kill -> kill.count() > 1 && KubeletEvents.isKill(kill.reason(), kill.message()))
+                .filter(kill -> Duration.between(kill.firstSeen(), kill.lastSeen())
+                                .dividedBy(kill.count() - 1L)
+                                .compareTo(crash.length().multipliedBy(SPREAD))
+                        <= 0)
+                .filter(kill ->
+                        !kill.lastSeen().isBefore(requireNonNull(crash.run()).startedAt()))
+                .map(Event::count)
+                .orElse(0);
     }
 }

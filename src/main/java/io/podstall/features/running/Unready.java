@@ -6,11 +6,13 @@ import io.podstall.core.detect.HadBeenReady;
 import io.podstall.core.detect.PodEvents;
 import io.podstall.core.detect.PodView;
 import io.podstall.core.detect.Probe;
+import io.podstall.core.detect.Restarts;
 import io.podstall.core.detect.Suspicion;
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.Harmless;
 import io.podstall.model.objects.Container;
+import io.podstall.model.objects.ContainerState.Terminated;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Phase;
 import io.podstall.model.objects.Pod;
@@ -91,8 +93,9 @@ record Unready(Duration tolerance, Duration lostAfter, Replicas replicas) {
             return excused(view, "another pod became Ready in its place, as when a leader hands over");
         }
         Instant counted = Times.latest(lostAt, lastStart(pod), view.nodeReadySince(), loss.settledAt());
-        Instant ofMost =
-                loss.isOfMost() ? Times.latest(counted, loss.ofMostSince()).plus(lostAfter) : Times.NEVER;
+        Instant ofMost = loss.isOfMost() && !isStartingAfresh(pod, lostAt)
+                ? Times.latest(counted, loss.ofMostSince()).plus(lostAfter)
+                : Times.NEVER;
         Finding finding = finding(
                 view,
                 StallCause.READINESS_LOST,
@@ -101,6 +104,26 @@ record Unready(Duration tolerance, Duration lostAfter, Replicas replicas) {
         return new Suspicion(
                 finding.with(Stalled.STEADY, new HadBeenReady()),
                 Times.latest(Times.earliest(ofMost, counted.plus(tolerance)), warmAt(pod)));
+    }
+
+    /** After its node's reboot it gets the time that a new pod gets. So does one that keeps restarting, which is a crash loop's business. */
+    private static boolean isStartingAfresh(Pod pod, Instant lostAt) {
+        return unreadyIn(pod).stream().anyMatch(container -> {
+            Terminated before = container.previous();
+            return before != null
+                    && (before.startedAt().isAfter(lostAt)
+                            || (Restarts.endedWithItsNode(before, pod)
+                                    && lostAt.isBefore(
+                                            container.detail().runningSince().plus(PROBE_ROUND))));
+        });
+    }
+
+    /** Of its first run, if it has had no other. */
+    static Instant startOfRunBefore(Container container) {
+        Terminated before = container.previous();
+        return Times.orElse(
+                before == null ? Times.UNKNOWN : before.startedAt(),
+                container.detail().runningSince());
     }
 
     private Suspicion notYetReady(PodView view) {

@@ -22,7 +22,8 @@ public record Node(
         NodeImages images,
         List<String> volumesInUse,
         Map<String, String> versions,
-        Instant cordonedAt)
+        Instant cordonedAt,
+        boolean deleting)
         implements Resource {
 
     private static final Duration REGISTRATION = Duration.ofSeconds(30);

@@ -332,7 +332,8 @@ class PlantedCulpritsTest {
                     new NodeImages(Set.of(), false),
                     List.of(),
                     versions,
-                    Times.NEVER);
+                    Times.NEVER,
+                    false);
         }
 
         private <T> T any(List<T> choices) {

@@ -203,6 +203,18 @@ undecided                        | F0105 10:00:00.000000       1 main.go:40] can
 undecided                        | 2026-01-05T10:00:00Z FATAL the licence has run out
 undecided                        | time="2026-01-05T10:00:00Z" level=fatal msg="no such table"
 fine                             | 2026-01-05T10:00:00Z INFO nothing fatal has happened
+undecided                        | 2026-01-05 10:00:00,1 INFO starting\\nTraceback (most recent call last):\\nKeyError: 'URL'
+undecided                        | 2026-01-05T10:00:00Z INFO starting\\nthread 'main' panicked at src/main.rs:1:1:
+undecided                        | 2026-01-05T10:00:00Z FTL the licence has run out
+undecided                        | {"level":60,"msg":"the licence has run out"}
+fine                             | {"level":"info","msg":"synced","failed":0}
+fine                             | 2026-01-05 10:00:00.1 UTC [31] FATAL:  the database system is starting up
+fine                             | error when evicting pods/"db-0" -n "shop": Cannot evict pod as it would violate the pod's disruption budget.\\nevicting pod shop/db-0\\npod/db-0 evicted\\nnode/node-1 drained
+JobFailed/Unknown                | 5m Normal SawCompletedJob cronjob/load Saw completed job: load-1, condition: Failed
+JobFailed/ExitedWithError        | 5m Warning PodFailurePolicy job/load Container main for pod shop/load-a failed with exit code 42 matching FailJob rule at index 0
+fine                             | Normal Started 9m kubelet Started container web\\nWarning Unhealthy 8m (x6 over 9m) kubelet Startup probe failed: connection refused
+fine                             | Normal Killing 9m kubelet Stopping container web\\nWarning Unhealthy 9m kubelet Readiness probe failed: connection refused
+undecided                        | web 1/1 Running 0 9d\\n5s (x240 over 9d) Warning Unhealthy pod/web Readiness probe failed: timeout
 fine                             | Warning InvalidDiskCapacity 51s kubelet invalid capacity 0 on image filesystem
 fine                             | Normal Started 5m kubelet Started container web\\nWarning Unhealthy 4m55s kubelet Readiness probe failed: connection refused
 undecided                        | Normal Started 9s kubelet Started container web\\nWarning Unhealthy 4s kubelet Readiness probe failed: connection refused

@@ -69,4 +69,18 @@ class AbandonedRevisionTest {
         assertThat(findingAt(700).cause()).isEqualTo("ReadinessLost");
         assertThat(findingAt(700).details()).doesNotContainKey("subcause");
     }
+
+    @Test
+    void aPodIsNotToBeDeletedIntoARevisionThatIsBrokenToo() {
+        scene.put(
+                set("db-a", "db-b"),
+                PodJson.pod("db-2")
+                        .ownedBy("StatefulSet", "db")
+                        .label("controller-revision-hash", "db-b")
+                        .waiting("ErrImagePull", "manifest unknown"),
+                pod("db-a").waiting("ErrImagePull", "manifest unknown"));
+        assertThat(scene.findingsAt(60))
+                .hasSize(2)
+                .noneMatch(finding -> finding.details().containsKey("subcause"));
+    }
 }

@@ -124,4 +124,41 @@ class DrainTest {
 
         assertThat(scene.causesAt(700)).hasSize(findings);
     }
+
+    @Test
+    void aNodeThatIsBeingDeletedIsBeingDrainedWhateverIsLeft() {
+        scene.put(
+                cordoned().with("metadata.deletionTimestamp", at(100)),
+                budget("db", 1, 1, 1),
+                replica("db-0"),
+                replica("dns").label("app", "dns"));
+        assertThat(scene.causesAt(700)).containsExactly("DisruptionBudget");
+    }
+
+    @Test
+    void aPodThatCameAfterTheCordonHidesNothing() {
+        scene.put(
+                cordoned(),
+                budget("db", 1, 1, 1),
+                replica("db-0"),
+                replica("debugger").label("app", "none").with("metadata.creationTimestamp", at(200)));
+        assertThat(scene.causesAt(700)).containsExactly("DisruptionBudget");
+    }
+
+    @Test
+    void theAutoscalersTaintIsDatedByItsValue() {
+        scene.put(
+                cordoned()
+                        .with(
+                                "spec.taints",
+                                List.of(Map.of(
+                                        "key",
+                                        "ToBeDeletedByClusterAutoscaler",
+                                        "value",
+                                        "" + at(1000).getEpochSecond()))),
+                budget("db", 1, 1, 1),
+                replica("db-0"));
+        assertThat(scene.causesAt(1599)).isEmpty();
+        assertThat(scene.causesAt(1600)).hasSize(1);
+    }
 }

@@ -219,4 +219,50 @@ class JobFailedTest {
         assertThat(scene.causesAt(110)).containsExactly("ExitedWithError");
         assertThat(scene.assessAt(110).notExamined()).anyMatch(note -> note.startsWith("Jobs were not examined"));
     }
+
+    @ParameterizedTest
+    @CsvSource({"600,3,1", "600,1,0", "0,3,0"})
+    void aCronJobThatDiscardsItsJobsShowsRepeatedFailuresByItsStatus(
+            int timeToLive, int daysSinceSuccess, int findings) {
+        scene.advanceTo(9000)
+                .put(daily(0, 50 - daysSinceSuccess * DAY)
+                        .with("spec.jobTemplate.spec.ttlSecondsAfterFinished", timeToLive));
+        assertThat(scene.causesAt(9010)).hasSize(findings);
+    }
+
+    @Test
+    void deletingAFailedRunEndsItThoughItHadATimeToLive() {
+        Manifest run = run(failed("report-1", 0));
+        scene.put(daily(0, 50 - DAY).with("spec.jobTemplate.spec.ttlSecondsAfterFinished", DAY), run)
+                .advanceTo(110);
+        assertThat(scene.remove(run).causesAt(200)).isEmpty();
+    }
+
+    @Test
+    void theFirstFailureAfterASuspensionIsInfo() {
+        scene.put(daily(0, 50 - 3 * DAY), run(failed("report-1", 5000)));
+        assertThat(incidentsAt(5200)).singleElement().asString().endsWith("INFO");
+    }
+
+    @Test
+    void aPodThatItsNodeStoppedIsNotBlamedOnItsProgram() {
+        scene.put(failed("load", 0), podOf("load").exited(143, 90).with("status.reason", "Terminated"));
+        assertThat(scene.findingsAt(110))
+                .singleElement()
+                .satisfies(finding ->
+                        assertThat(finding.cause() + finding.advice()).contains("Unknown", "podFailurePolicy"));
+    }
+
+    @Test
+    void aPodThatTheJobDeletedAsItGaveUpIsNotWhy() {
+        scene.put(
+                failed("load", 0),
+                podOf("load").exited(137, 90).with("status.containerStatuses.0.state.terminated.reason", "OOMKilled"),
+                PodJson.pod("load-y")
+                        .ownedBy("Job", "load")
+                        .neverRestarts()
+                        .exited(143, 101)
+                        .dueToGoAt(130, 30));
+        assertThat(scene.causesAt(110)).containsExactly("OutOfMemory");
+    }
 }

@@ -72,6 +72,7 @@ class CrashLoopTest {
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
 an exit every 12 minutes        | 120 | Error     | 1   | 720   | 86400   | ExitedWithError
+one that began after a month    | 96  | Error     | 1   | 900   | 2592000 | ExitedWithError
 an OOM kill every 4 hours       | 6   | OOMKilled | 137 | 14400 | 86400   | OutOfMemory
 too few to tell                 | 3   | OOMKilled | 137 | 14400 | 43200   |
 a runner that exits by design   | 120 | Completed | 0   | 720   | 86400   |

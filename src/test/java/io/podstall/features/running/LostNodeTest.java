@@ -11,9 +11,11 @@ import io.podstall.model.findings.Incident;
 import io.podstall.testing.Manifest;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LostNodeTest {
     private final Scene scene = new Scene();
@@ -92,5 +94,19 @@ class LostNodeTest {
                 agent.ready(false, 0));
 
         assertThat(scene.causesAt(1500)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {-9000, 1000})
+    void aNetworkPluginThatKeepsItsNodeFromBeingReadyIsInACrashLoop(long nodeCreated) {
+        scene.put(
+                Manifest.node("node-1", "False", at(1000)).with("metadata.creationTimestamp", at(nodeCreated)),
+                agent.ready(false, 1000)
+                        .state("waiting", "reason", "CrashLoopBackOff")
+                        .with("status.containerStatuses.0.restartCount", 16)
+                        .with(
+                                "status.containerStatuses.0.lastState.terminated",
+                                Map.of("exitCode", 1, "startedAt", at(1400), "finishedAt", at(1401))));
+        assertThat(scene.causesAt(1500)).containsExactly("ExitedWithError");
     }
 }

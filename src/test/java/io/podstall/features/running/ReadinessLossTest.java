@@ -129,4 +129,58 @@ class ReadinessLossTest {
         assertThat(scene.causesAt(1364)).isEmpty();
         assertThat(lostAt(1365)).hasSize(1);
     }
+
+    private static PodJson bornAt(long second, PodJson pod) {
+        return pod.with("metadata.creationTimestamp", at(second));
+    }
+
+    @Test
+    void aPodThatWasMadeMuchLaterIsNoHeir() {
+        scene.put(replica(0, false, 1000), bornAt(5000, replica(1, true, 5010)));
+        assertThat(lostAt(5200)).containsExactly("db-0");
+    }
+
+    @Test
+    void aFormerLeaderStaysExcusedWhenItsHeirIsReplaced() {
+        PodJson heir = replica(1, true, 1010);
+        scene.put(replica(0, false, 1000), heir).advanceTo(5000);
+        scene.remove(heir).put(bornAt(5000, replica(2, true, 5010)));
+        assertThat(scene.causesAt(9000)).isEmpty();
+    }
+
+    @Test
+    void aNewPodHidesNoOutage() {
+        scene.advanceTo(9000)
+                .put(replica(0, false, 1000), replica(1, false, 1000), bornAt(8990, replica(2, false, 8990)));
+        assertThat(lostAt(9000)).hasSize(2);
+    }
+
+    @ParameterizedTest(name = "{0} Ready, {1} never")
+    @CsvSource({"1,6,0", "1,7,7", "2,2,2"})
+    void onlyAFewStandByAndOnlyBesideOne(int ready, int unready, int findings) {
+        IntStream.range(0, ready + unready)
+                .forEach(i -> scene.put(i < ready ? replica(i, true, 10) : replica(i, false, 0)));
+        assertThat(scene.causesAt(5000)).hasSize(findings);
+    }
+
+    @ParameterizedTest(name = "last run from {0}, {1}")
+    @CsvSource({"1100,Error", "0,Unknown"})
+    void afterARebootOrTwoRestartsItGetsTheTimeOfANewPod(long lastRunBegan, String reason) {
+        scene.put(replica(0, false, 1000)
+                .with("status.containerStatuses.0.state.running.startedAt", at(1200))
+                .with("status.containerStatuses.0.restartCount", 2)
+                .with(
+                        "status.containerStatuses.0.lastState.terminated",
+                        Map.of(
+                                "exitCode",
+                                255,
+                                "reason",
+                                reason,
+                                "startedAt",
+                                at(lastRunBegan),
+                                "finishedAt",
+                                at(1190))));
+        assertThat(scene.causesAt(2099)).isEmpty();
+        assertThat(lostAt(2100)).hasSize(1);
+    }
 }
