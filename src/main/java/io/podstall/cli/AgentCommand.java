@@ -14,6 +14,7 @@ import io.podstall.codec.NodeReportForm;
 import io.podstall.features.termination.TerminationModule;
 import io.podstall.features.volumes.VolumesModule;
 import io.podstall.model.findings.FindingsView;
+import io.podstall.model.findings.Leads;
 import io.podstall.model.findings.NodeReport;
 import io.podstall.model.objects.Change;
 import io.podstall.model.objects.Names;
@@ -132,7 +133,7 @@ final class AgentCommand extends Subcommand {
         OneShotScan scan = new OneShotScan(configuration, null);
         scan.accept(new Change.Put(report));
         FindingsView findingsView = scan.assess(report.scannedAt());
-        output.print(findingsView, "on the disk of " + node);
+        output.print(findingsView, Leads.NONE, "on the disk of " + node);
         return Main.exitCode(!findingsView.incidents().isEmpty(), scan.mayHaveMissed());
     }
 

@@ -3,14 +3,20 @@ package io.podstall.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.app.config.Configuration;
+import io.podstall.app.leads.LeadFinder;
+import io.podstall.app.leads.SavedLeads;
 import io.podstall.app.scan.LiveInput;
 import io.podstall.app.scan.OneShotScan;
 import io.podstall.app.scan.PodSelection;
 import io.podstall.cluster.kube.Connection;
 import io.podstall.cluster.kube.KubeException;
+import io.podstall.codec.Tree;
 import io.podstall.model.findings.FindingsView;
+import io.podstall.model.findings.Leads;
 import io.podstall.model.util.Text;
 import java.time.Instant;
+import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -64,8 +70,10 @@ final class CheckCommand extends Subcommand {
         PodSelection selection = new PodSelection(selector, node);
         if (!input.isLive()) {
             OneShotScan scan = new OneShotScan(configuration, named, selection::seen);
-            Instant now = input.readFiles(scan, err(), selection::saved);
-            return report(scan, selection, now, named == null ? "the input" : "namespace " + named);
+            SavedLeads saved = new SavedLeads(scan.logs, "");
+            BiConsumer<String, Tree> onObject = selection::saved;
+            Instant now = input.readFiles(scan, err(), onObject.andThen(saved::saved));
+            return report(scan, saved, selection, now, named == null ? "the input" : "namespace " + named);
         }
         Connection connection = shared().connection();
         String namespace = allNamespaces || (node != null && named == null)
@@ -78,12 +86,20 @@ final class CheckCommand extends Subcommand {
             scan.note("only namespace " + namespace + " was examined; -A examines all.");
         }
         Instant now = input.moment(scan, connection.clock().instant());
-        return report(scan, selection, now, namespace == null ? "all namespaces" : "namespace " + namespace);
+        return report(scan, null, selection, now, namespace == null ? "all namespaces" : "namespace " + namespace);
     }
 
-    private int report(OneShotScan scan, PodSelection selection, Instant now, String scope) {
-        FindingsView findingsView = selection.narrow(scan.assess(now), scan, scope);
-        output.print(findingsView, "among " + Text.count(findingsView.pods(), "pod") + selection + " in " + scope);
+    /** A live scan reads no logs, but a dump brings its own. */
+    private int report(
+            OneShotScan scan, @Nullable SavedLeads saved, PodSelection selection, Instant now, String scope) {
+        FindingsView found = selection.narrow(scan.assess(now), scan, scope);
+        Leads leads = saved == null
+                ? Leads.NONE
+                : new LeadFinder(saved, new LeadFinder.LogUse(true, LogLines.USUAL), scan::pods).find(found, List.of());
+        FindingsView findingsView = found.with(leads);
+        output.print(
+                findingsView, leads, "among " + Text.count(findingsView.pods(), "pod") + selection + " in " + scope);
+
         return Main.exitCode(!findingsView.incidents().isEmpty(), scan.mayHaveMissed());
     }
 }

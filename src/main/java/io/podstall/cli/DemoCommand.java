@@ -4,6 +4,7 @@ import io.podstall.app.config.Configuration;
 import io.podstall.app.scan.Recordings;
 import io.podstall.app.service.Watchdog;
 import io.podstall.model.findings.FindingsView;
+import io.podstall.model.findings.Leads;
 import io.podstall.model.util.Text;
 import io.podstall.output.report.TableReport;
 import java.io.PrintWriter;
@@ -40,7 +41,7 @@ final class DemoCommand extends Subcommand {
         PrintWriter out = command.commandLine().getOut();
         FindingsView found = watchdog.firstFindingsView();
         String scope = "among " + Text.count(found.pods(), "pod") + " in recordings of real faults";
-        out.print(TableReport.render(found, scope, Output.terminal()));
+        out.print(TableReport.render(found, Leads.NONE, scope, Output.terminal()));
         out.println();
         out.println("The service is running on these recordings. Look at:");
         out.println("  http://" + watchdog.apiAddress() + "/  (the status page)");

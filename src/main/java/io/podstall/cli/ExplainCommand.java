@@ -72,11 +72,11 @@ final class ExplainCommand extends Subcommand {
             }
             pieces.add(piece);
             if (lines.endsLine()) {
-                pieces.forEach(explainer::accept);
+                pieces.forEach(explainer);
                 pieces.clear();
             }
         }
-        pieces.forEach(explainer::accept);
+        pieces.forEach(explainer);
         // The last entry can be the one that is too much.
         explainer.accept("");
     }

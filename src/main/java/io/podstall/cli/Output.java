@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import io.podstall.cluster.kube.Terminals;
 import io.podstall.codec.Json;
 import io.podstall.model.findings.FindingsView;
+import io.podstall.model.findings.Leads;
 import io.podstall.output.report.JsonReport;
+import io.podstall.output.report.LeadsReport;
 import io.podstall.output.report.TableReport;
 import io.podstall.output.report.Terminal;
 import java.io.PrintWriter;
@@ -52,12 +54,12 @@ final class Output {
                 && !"dumb".equals(System.getenv("TERM"));
     }
 
-    void print(FindingsView findingsView, String scope) {
+    void print(FindingsView findingsView, Leads leads, String scope) {
         print(
                 findingsView,
                 findingsView.notExamined(),
-                JsonReport::of,
-                (found, terminal) -> TableReport.render(found, scope, terminal));
+                found -> LeadsReport.json(JsonReport.of(found), leads),
+                (found, terminal) -> TableReport.render(found, leads, scope, terminal));
     }
 
     /** A table holds its own notes. Beside JSON they also go to stderr, where a person will see them. */

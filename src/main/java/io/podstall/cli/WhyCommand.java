@@ -3,6 +3,10 @@ package io.podstall.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.app.config.Configuration;
+import io.podstall.app.leads.LeadFinder;
+import io.podstall.app.leads.LeadSource;
+import io.podstall.app.leads.LiveLeads;
+import io.podstall.app.leads.SavedLeads;
 import io.podstall.app.scan.LiveInput;
 import io.podstall.app.scan.OneShotScan;
 import io.podstall.app.scan.PodEventCollector;
@@ -15,7 +19,9 @@ import io.podstall.cluster.kube.Api;
 import io.podstall.cluster.kube.Connection;
 import io.podstall.cluster.kube.KubeException;
 import io.podstall.cluster.kube.Target;
+import io.podstall.codec.Tree;
 import io.podstall.model.findings.FindingsView;
+import io.podstall.model.findings.Leads;
 import io.podstall.model.findings.PodDetails;
 import io.podstall.model.objects.ObjectRef;
 import io.podstall.model.objects.Pod;
@@ -23,15 +29,18 @@ import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.util.BadInputException;
 import io.podstall.model.util.Text;
 import io.podstall.output.report.JsonReport;
+import io.podstall.output.report.LeadsReport;
 import io.podstall.output.report.PodDetailsReport;
 import io.podstall.output.report.PodSummary;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -51,6 +60,15 @@ final class WhyCommand extends Subcommand {
             description = "A pod, or a deploy/, sts/, ds/, job/, cronjob/, node/, ns/ or pvc/.")
     private String argument = "";
 
+    @Option(
+            names = "--logs",
+            paramLabel = "LINES",
+            order = 5,
+            parameterConsumer = LogLines.class,
+            description =
+                    "How many telling lines of a failed run's log to show; 0 reads no log. Default: ${DEFAULT-VALUE}.")
+    private int logLines = LogLines.USUAL;
+
     @Mixin
     private final InputOptions input = new InputOptions();
 
@@ -66,20 +84,36 @@ final class WhyCommand extends Subcommand {
     private int ofOther(ObjectRef object) throws KubeException, InterruptedException {
         Configuration configuration = shared().configuration();
         ObjectScan look;
+        LeadSource source;
         Instant now;
         if (input.isLive()) {
             Connection connection = shared().connection();
             look = new ObjectScan(
                     object.in(requireNonNullElse(input.namespace(), connection.defaultNamespace())), configuration);
             look.read(connection);
+            source = new LiveLeads(new Api(connection));
             now = input.moment(look.scan, connection.clock().instant());
         } else {
             look = new ObjectScan(object.in(requireNonNullElse(input.namespace(), "")), configuration);
-            now = input.readFiles(look.scan, err(), look::saved);
+            SavedLeads saved = new SavedLeads(look.scan.logs, object.name());
+            source = saved;
+            BiConsumer<String, Tree> onObject = look::saved;
+            now = input.readFiles(look.scan, err(), onObject.andThen(saved::saved));
         }
-        ObjectDetails details = look.details(now);
-        output.print(details, details.findingsView().notExamined(), ObjectReport::json, ObjectReport::render);
+        ObjectDetails found = look.details(now);
+        Leads leads = finder(source, look.scan).find(found.findingsView(), found.unwell());
+        ObjectDetails details = found.with(leads);
+        output.print(
+                details,
+                details.findingsView().notExamined(),
+                shown -> LeadsReport.json(ObjectReport.json(shown), leads),
+                (shown, terminal) -> ObjectReport.render(shown, leads, terminal));
+
         return Main.exitCode(details.isInTrouble(), look.scan.mayHaveMissed());
+    }
+
+    private LeadFinder finder(LeadSource source, OneShotScan scan) {
+        return new LeadFinder(source, new LeadFinder.LogUse(logLines > 0, logLines), scan::pods);
     }
 
     /** With no cause to name, it could not tell. */
@@ -93,9 +127,11 @@ final class WhyCommand extends Subcommand {
         PodEventCollector collector = new PodEventCollector(name);
         OneShotScan scan = new OneShotScan(configuration, null, collector);
         String namespace = input.namespace();
+        LeadSource source;
         Instant now;
         if (input.isLive()) {
             Connection connection = shared().connection();
+            source = new LiveLeads(new Api(connection));
             namespace = requireNonNullElse(namespace, connection.defaultNamespace());
             if (new Api(connection)
                     .getWithRetries(Target.of(ResourceKind.POD, namespace, name))
@@ -106,7 +142,9 @@ final class WhyCommand extends Subcommand {
             }
             now = input.moment(scan, connection.clock().instant());
         } else {
-            now = input.readFiles(scan, err(), (kind, object) -> {});
+            SavedLeads saved = new SavedLeads(scan.logs, name);
+            source = saved;
+            now = input.readFiles(scan, err(), saved::saved);
             if (collector.pods().stream().anyMatch(pod -> pod.deletion() != null)) {
                 scan.note("a pod that was trimmed of its volumes or finalizers looks safer to force than it is.");
             }
@@ -124,8 +162,17 @@ final class WhyCommand extends Subcommand {
             }
         }
         FindingsView findingsView = scan.assess(now);
-        PodDetails details = scan.details(choose(collector.pods(), name, namespace), findingsView, collector.events());
-        output.print(details, details.notExamined(), JsonReport::of, PodDetailsReport::render);
+        PodDetails found = scan.details(choose(collector.pods(), name, namespace), findingsView, collector.events());
+        Leads leads = new PodSummary(found).isWell()
+                ? Leads.NONE
+                : finder(source, scan).find(found);
+        PodDetails details = found.with(leads);
+        output.print(
+                details,
+                details.notExamined(),
+                shown -> LeadsReport.json(JsonReport.of(shown), leads),
+                (shown, terminal) -> PodDetailsReport.render(shown, leads, terminal));
+
         return Main.exitCode(new PodSummary(details).isInTrouble(), scan.mayHaveMissed());
     }
 

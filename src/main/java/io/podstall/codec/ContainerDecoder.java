@@ -7,6 +7,7 @@ import io.podstall.model.objects.ContainerState;
 import io.podstall.model.objects.ContainerState.Terminated;
 import io.podstall.model.objects.ContainerState.Waiting;
 import io.podstall.model.objects.MemoryLimit;
+import io.podstall.model.objects.Resources;
 import io.podstall.model.util.Redaction;
 import io.podstall.model.util.Text;
 import io.podstall.model.util.Times;
@@ -24,6 +25,7 @@ final class ContainerDecoder {
     private static final Schema<ContainerDecoder> SPEC = new Schema<ContainerDecoder>()
             .field(1, "name", (container, value) -> container.name = value.symbol())
             .field(2, "image", (container, value) -> container.image = value.symbol())
+            .field(8, "resources", (container, value) -> container.requests = ResourcesDecoder.requestsIn(value))
             .field(24, "restartPolicy", (container, value) -> container.restartPolicy = value.text())
             .repeated(25, "restartPolicyRules", ContainerDecoder::readRule);
 
@@ -42,6 +44,7 @@ final class ContainerDecoder {
 
     final boolean init;
     String name = "";
+    Resources requests = Resources.NONE;
     private String image = "";
     private String restartPolicy = "";
     private List<RestartRule> rules = List.of();
@@ -73,6 +76,10 @@ final class ContainerDecoder {
                 .toList();
     }
 
+    boolean isSidecar() {
+        return init && restartPolicy.equals("Always");
+    }
+
     boolean restartsAll() {
         return !rules.isEmpty() && rules.stream().anyMatch(rule -> rule.restartsAll);
     }
@@ -98,7 +105,7 @@ final class ContainerDecoder {
         Restart restart = restart(status.state, podPolicy, podRestartsAll);
 
         Terminated previous = status.lastState instanceof Terminated ended ? withTail(ended) : null;
-        boolean sidecar = init && restartPolicy.equals("Always");
+        boolean sidecar = isSidecar();
         // A name with a login in it is invalid, so only a container that waits can have one.
         String shownImage = status.state instanceof Waiting ? Redaction.mask(image) : image;
         return new Container(
@@ -165,8 +172,7 @@ final class ContainerDecoder {
                 unready,
                 status.restarts,
                 status.runningSince,
-                Duration.ofSeconds(more.warmUpSeconds),
-                more.hasLivenessProbe,
+                more.probes(),
                 more.hasPostStartHook,
                 MemoryLimit.of(ContainerSpecDecoder.memoryLimitIn(status.resources), more.memoryLimit, podMemoryLimit));
     }

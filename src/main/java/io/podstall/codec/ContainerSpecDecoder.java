@@ -1,17 +1,22 @@
 package io.podstall.codec;
 
+import com.github.benmanes.caffeine.cache.Interner;
+import io.podstall.model.objects.ProbeSpec;
+import io.podstall.model.objects.Probes;
 import io.podstall.model.util.Text;
-import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a container's spec that matter only once it is in doubt, and that are not read before. */
 final class ContainerSpecDecoder {
-    private static final long MAX_PROBE_SECONDS = Duration.ofDays(365).toSeconds();
+    private static final int MAX_PORTS = 32;
+    private static final Interner<Probes> PROBES = Interner.newWeakInterner();
 
-    private static final Schema<Probe> PROBE = new Schema<Probe>()
-            .field(2, "initialDelaySeconds", (probe, value) -> probe.delay = bounded(value, 0))
-            .field(4, "periodSeconds", (probe, value) -> probe.period = bounded(value, probe.period))
-            .field(6, "failureThreshold", (probe, value) -> probe.failures = bounded(value, probe.failures));
+    private static final Schema<Port> PORT = new Schema<Port>()
+            .field(1, "name", (port, value) -> port.name = value.text())
+            .field(3, "containerPort", (port, value) -> port.number = value.number());
+
     private static final Schema<ContainerSpecDecoder> LIMITS = new Schema<ContainerSpecDecoder>()
             .key(
                     "memory",
@@ -24,28 +29,35 @@ final class ContainerSpecDecoder {
             new Schema<ContainerSpecDecoder>().field(1, "postStart", (spec, value) -> spec.hasPostStartHook = true);
     private static final Schema<ContainerSpecDecoder> SCHEMA = new Schema<ContainerSpecDecoder>()
             .nested(8, "resources", RESOURCES)
-            .field(10, "livenessProbe", (spec, value) -> spec.hasLivenessProbe = true)
-            .field(11, "readinessProbe", (spec, value) -> spec.warmUpSeconds += value.read(PROBE, new Probe()).delay)
+            .repeated(6, "ports", ContainerSpecDecoder::readPort)
+            .field(10, "livenessProbe", (spec, value) -> spec.liveness = ProbeDecoder.read(value))
+            .field(11, "readinessProbe", (spec, value) -> spec.readiness = ProbeDecoder.read(value))
             .nested(12, "lifecycle", LIFECYCLE)
-            .field(
-                    22,
-                    "startupProbe",
-                    (spec, value) ->
-                            spec.warmUpSeconds += value.read(PROBE, new Probe()).budget());
+            .field(22, "startupProbe", (spec, value) -> spec.startup = ProbeDecoder.read(value));
 
-    long warmUpSeconds;
-    boolean hasLivenessProbe;
     boolean hasPostStartHook;
     String memoryLimit = "";
+    private final Map<String, String> ports = new HashMap<>();
+    private @Nullable ProbeSpec liveness;
+    private @Nullable ProbeSpec readiness;
+    private @Nullable ProbeSpec startup;
 
-    private static final class Probe {
-        long delay;
-        long period = 10;
-        long failures = 3;
+    private static final class Port {
+        String name = "";
+        long number;
+    }
 
-        long budget() {
-            return Math.min(MAX_PROBE_SECONDS, delay + period * failures);
+    private void readPort(Value value) {
+        Port port = value.read(PORT, new Port());
+        if (ports.size() < MAX_PORTS) {
+            ports.putIfAbsent(Long.toString(port.number), port.name);
         }
+    }
+
+    Probes probes() {
+        return liveness == null && readiness == null && startup == null
+                ? Probes.NONE
+                : PROBES.intern(new Probes(liveness, readiness, startup, Map.copyOf(ports)));
     }
 
     static ContainerSpecDecoder read(@Nullable Value spec) {
@@ -55,10 +67,5 @@ final class ContainerSpecDecoder {
     /** For the resources of a pod, or those in a container's status. Empty if there is none. */
     static String memoryLimitIn(@Nullable Value resources) {
         return resources == null ? "" : resources.read(RESOURCES, new ContainerSpecDecoder()).memoryLimit;
-    }
-
-    /** Protobuf writes a field that was never set as 0. */
-    private static long bounded(Value value, long fallback) {
-        return value.number() <= 0 ? fallback : Math.min(value.number(), MAX_PROBE_SECONDS);
     }
 }

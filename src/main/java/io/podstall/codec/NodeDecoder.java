@@ -3,6 +3,7 @@ package io.podstall.codec;
 import io.podstall.model.objects.Node;
 import io.podstall.model.objects.NodeImages;
 import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.objects.Taint;
 import io.podstall.model.objects.Truth;
 import io.podstall.model.util.Times;
 import java.time.Instant;
@@ -35,24 +36,19 @@ public final class NodeDecoder extends ObjectDecoder {
     }
 
     private static final Schema<NodeDecoder> STATUS = new Schema<NodeDecoder>()
+            .field(2, "allocatable", (node, value) -> node.allocatable.add(value))
             .repeated(4, "conditions", NodeDecoder::readCondition)
             .nested(7, "nodeInfo", INFO)
             .repeated(8, "images", NodeDecoder::readImage)
             .repeated(9, "volumesInUse", (node, value) -> node.volumesInUse.add(value.text()));
-    /** Those that close a node before it is drained: kubectl's, Karpenter's and cluster-autoscaler's. */
-    private static final Set<String> CORDONS = Set.of(
-            "node.kubernetes.io/unschedulable",
-            "karpenter.sh/disrupted",
-            "karpenter.sh/disruption",
-            "ToBeDeletedByClusterAutoscaler");
-
-    private static final Schema<Taint> TAINT = new Schema<Taint>()
+    private static final Schema<TaintFields> TAINT = new Schema<TaintFields>()
             .field(1, "key", (taint, value) -> taint.key = value.symbol())
             .field(2, "value", (taint, value) -> taint.value = value.text())
+            .field(3, "effect", (taint, value) -> taint.effect = value.symbol())
             .field(4, "timeAdded", (taint, value) -> taint.addedAt = value.time());
 
     private static final Schema<NodeDecoder> SPEC = new Schema<NodeDecoder>()
-            .field(4, "unschedulable", (node, value) -> node.cordoned |= value.flag())
+            .field(4, "unschedulable", (node, value) -> node.unschedulable = value.flag())
             .repeated(5, "taints", NodeDecoder::readTaint);
 
     private static final Schema<NodeDecoder> SCHEMA = new Schema<NodeDecoder>()
@@ -68,11 +64,14 @@ public final class NodeDecoder extends ObjectDecoder {
     private int images;
     private final List<String> volumesInUse = new ArrayList<>();
     private boolean namesCut;
-    private boolean cordoned;
+    private boolean unschedulable;
+    private final List<Taint> taints = new ArrayList<>();
+    private final ResourcesDecoder allocatable = new ResourcesDecoder();
     private Instant cordonedAt = Times.UNKNOWN;
 
-    private static final class Taint {
+    private static final class TaintFields {
         String key = "";
+        String effect = "";
         String value = "";
         Instant addedAt = Times.UNKNOWN;
 
@@ -83,10 +82,11 @@ public final class NodeDecoder extends ObjectDecoder {
     }
 
     private void readTaint(Value value) {
-        Taint taint = value.read(TAINT, new Taint());
-        if (CORDONS.contains(taint.key)) {
-            cordoned = true;
-            cordonedAt = Times.latest(cordonedAt, taint.since());
+        TaintFields fields = value.read(TAINT, new TaintFields());
+        Taint taint = new Taint(fields.key, fields.value, fields.effect);
+        taints.add(taint);
+        if (taint.isCordon()) {
+            cordonedAt = Times.latest(cordonedAt, fields.since());
         }
     }
 
@@ -118,6 +118,11 @@ public final class NodeDecoder extends ObjectDecoder {
         // image is whole.
         boolean whole = images < MAX_IMAGES && !namesCut && imageNames.stream().anyMatch(SANDBOX_IMAGE.asPredicate());
         versions.values().removeIf(String::isEmpty);
+        // The scheduler heeds the field at once, and a controller adds the taint later.
+        if (unschedulable && !taints.contains(Taint.CORDON)) {
+            taints.add(Taint.CORDON);
+        }
+        boolean cordoned = taints.stream().anyMatch(Taint::isCordon);
         return new Node(
                 subject(ResourceKind.NODE),
                 version,
@@ -131,6 +136,8 @@ public final class NodeDecoder extends ObjectDecoder {
                 List.copyOf(volumesInUse),
                 Map.copyOf(versions),
                 cordoned || deleting ? Times.latest(cordonedAt, deletedAt) : Times.NEVER,
-                deleting);
+                deleting,
+                List.copyOf(taints),
+                allocatable.build());
     }
 }

@@ -9,6 +9,7 @@ import io.podstall.model.objects.PodConditions;
 import io.podstall.model.objects.PodStatus;
 import io.podstall.model.objects.PodStatus.Writer;
 import io.podstall.model.objects.PodTraits;
+import io.podstall.model.objects.Resources;
 import io.podstall.model.objects.Subject;
 import io.podstall.model.objects.Truth;
 import io.podstall.model.objects.Workload;
@@ -58,7 +59,7 @@ public final class PodDecoder extends ObjectDecoder {
             .field(10, "nodeName", (pod, value) -> pod.node = value.symbol())
             .repeated(20, "initContainers", (pod, value) -> pod.specs.add(ContainerDecoder.readSpec(value, true)))
             .repeated(39, "resourceClaims", (pod, value) -> pod.claimsDevices = true)
-            .field(40, "resources", (pod, value) -> pod.memoryLimit = ContainerSpecDecoder.memoryLimitIn(value));
+            .field(40, "resources", PodDecoder::readResources);
 
     private static final Schema<PodDecoder> STATUS = new Schema<PodDecoder>()
             .field(1, "phase", (pod, value) -> pod.phase = Phase.of(value.text()))
@@ -101,6 +102,7 @@ public final class PodDecoder extends ObjectDecoder {
     private long graceSeconds = 30;
     private String restartPolicy = "";
     private String memoryLimit = "";
+    private Resources ownRequests = Resources.NONE;
     private String node = "";
     private boolean debugging;
     private Phase phase = Phase.UNREPORTED;
@@ -131,6 +133,11 @@ public final class PodDecoder extends ObjectDecoder {
     private void readSpec(Value value) {
         specCopy = value.copy();
         value.read(SPEC, this);
+    }
+
+    private void readResources(Value value) {
+        memoryLimit = ContainerSpecDecoder.memoryLimitIn(value.copy());
+        ownRequests = ResourcesDecoder.requestsIn(value);
     }
 
     private void readVolume(Value value) {
@@ -268,7 +275,13 @@ public final class PodDecoder extends ObjectDecoder {
         // A drain can begin at any time, and only the labels tell which budget covers a pod.
         boolean mayBeDrained = phase == Phase.RUNNING && !owner.isDaemonSet();
         Map<String, String> labels = inDoubt || mayBeDrained ? labels() : Map.of();
-        boolean plain = !optedOut && remoteVolume.isEmpty() && !claimsDevices && ignore.isEmpty() && labels.isEmpty();
+        Resources requests = phase.isTerminal() ? Resources.NONE : requests();
+        boolean plain = !optedOut
+                && remoteVolume.isEmpty()
+                && !claimsDevices
+                && ignore.isEmpty()
+                && labels.isEmpty()
+                && requests.amounts().isEmpty();
         return plain
                 ? PodTraits.NONE
                 : TRAITS.intern(new PodTraits(
@@ -279,7 +292,22 @@ public final class PodDecoder extends ObjectDecoder {
                         claimsDevices,
                         List.copyOf(imageVolumes),
                         ignore,
-                        labels));
+                        labels,
+                        requests));
+    }
+
+    /** The containers that run together add up, and an init container runs alone. */
+    private Resources requests() {
+        Resources together = Resources.NONE;
+        Resources alone = ownRequests;
+        for (ContainerDecoder spec : specs) {
+            if (spec.init && !spec.isSidecar()) {
+                alone = alone.atLeast(spec.requests);
+            } else {
+                together = together.plus(spec.requests);
+            }
+        }
+        return together.atLeast(alone);
     }
 
     private List<Container> containers() {

@@ -41,6 +41,7 @@ public final class SavedObjects {
     private final Decoders decoders;
     private final Consumer<Change> onChange;
     private final BiConsumer<String, Tree> onObject;
+    private final Consumer<String> onLogLine;
     private final Set<ResourceKind> kindsSeen = EnumSet.noneOf(ResourceKind.class);
 
     /** With sorted keys, a typed list names its kind only after its items, which have none. */
@@ -54,11 +55,16 @@ public final class SavedObjects {
     private String firstDamage = "";
 
     public SavedObjects(Decoders decoders, Consumer<Change> onChange) {
-        this(decoders, onChange, (kind, object) -> {});
+        this(decoders, onChange, (kind, object) -> {}, line -> {});
     }
 
     /** @param onObject is shown every object of any kind, with that kind */
-    public SavedObjects(Decoders decoders, Consumer<Change> onChange, BiConsumer<String, Tree> onObject) {
+    public SavedObjects(
+            Decoders decoders,
+            Consumer<Change> onChange,
+            BiConsumer<String, Tree> onObject,
+            Consumer<String> onLogLine) {
+        this.onLogLine = onLogLine;
         this.decoders = decoders;
         this.onObject = onObject;
         this.onChange = onChange;
@@ -87,7 +93,7 @@ public final class SavedObjects {
         awaitingKind.clear();
         awaitingOverflowed = false;
         int before = documents;
-        Sections text = new Sections(Texts.open(bytes));
+        Sections text = new Sections(Texts.open(bytes), onLogLine);
         boolean hasLogLines = LOG_LINE.matcher(text.ahead()).find();
         for (String first = text.nextSection(); first != null; first = text.nextSection()) {
             String head = first + "\n" + text.ahead();

@@ -2,6 +2,7 @@ package io.podstall.codec;
 
 import java.io.IOException;
 import java.io.Reader;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ final class Sections extends Reader {
     private static final int MAX_ELISION_LENGTH = 80;
 
     private final Lines lines;
+    private final Consumer<String> onLogLine;
     private final boolean fenced;
     private boolean inFence;
     private boolean inLog;
@@ -37,7 +39,9 @@ final class Sections extends Reader {
     private long objectLength;
     private boolean limitsLines;
 
-    Sections(Reader text) throws IOException {
+    /** The listener is shown the lines of the logs in a dump, with their markers. */
+    Sections(Reader text, Consumer<String> onLogLine) throws IOException {
+        this.onLogLine = onLogLine;
         lines = new Lines(text);
         String ahead = lines.ahead();
         Matcher fence = FENCE.matcher(ahead);
@@ -114,6 +118,9 @@ final class Sections extends Reader {
             line++;
             lineLength = 0;
             skippingLine = isNoise(next);
+        }
+        if (inLog) {
+            onLogLine.accept(next);
         }
         // A log that does not end in a newline has the marker on its last line.
         inLog &= !next.contains("==== END logs for container");

@@ -34,7 +34,10 @@ class DemoIT {
                             "Unsupported",
                             "StorageLimitExceeded",
                             "OutOfMemory",
-                            "SidecarStillRunning");
+                            "SidecarStillRunning",
+                            "ReadinessLost",
+                            "NamespaceContent",
+                            "ExitedWithError");
             assertThat(demo.terminate()).isZero();
         }
     }

@@ -159,7 +159,7 @@ class WhyCommandTest {
                         .replaceAll("\\s+", " "))
                 .contains(
                         "FailedScheduling: " + message,
-                        "InsufficientResource: a finding in 2m30s",
+                        "InsufficientResource/nvidia.com/gpu: a finding in 2m30s",
                         "says: " + reasons + " Next");
     }
 

@@ -9,6 +9,7 @@ import io.podstall.app.config.Configuration;
 import io.podstall.core.engine.Engine;
 import io.podstall.core.engine.Observer;
 import io.podstall.features.Modules;
+import io.podstall.model.findings.Leads;
 import io.podstall.output.report.TableReport;
 import io.podstall.output.report.Terminal;
 import io.podstall.testing.Fledged;
@@ -50,7 +51,8 @@ public final class SavedFuzzer {
             assertThat(refused.getMessage()).isNotBlank();
         }
         engine.advanceTo(at(900));
-        assertThat(TableReport.render(engine.snapshot().withVerdicts(Map.of()), "", new Terminal(80, false)))
+        assertThat(TableReport.render(
+                        engine.snapshot().withVerdicts(Map.of()), Leads.NONE, "", new Terminal(80, false)))
                 .doesNotContain("\033");
     }
 }

@@ -76,6 +76,11 @@ public final class Podstall extends Daemon {
         return new Podstall(cluster, command(cluster, "", arguments));
     }
 
+    /** With the text on its standard input. */
+    public static Shell pipe(Cluster cluster, String text, String... arguments) {
+        return Shell.run(command(cluster, "", arguments), text);
+    }
+
     public static Shell run(Cluster cluster, String configuration, String... arguments) {
         return Shell.run(command(cluster, configuration, arguments), "");
     }

@@ -16,21 +16,19 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says from one look after another whether to go on waiting. It has no I/O and no clock. */
 final class RolloutJudge {
-    /** A pod with no probe is Ready for the moment before it crashes. */
-    private static final Duration SETTLE = Duration.ofSeconds(5);
-
-    private static final Duration SETTLE_AFTER_RESTART = Duration.ofSeconds(30);
-
     /** A status or an Event can be that of the revision before, for as long as the controller takes to try the new one. */
     private static final Duration CONFIRM = Duration.ofSeconds(3);
 
     private final ObjectRef object;
+    private final @Nullable Duration stable;
+    private int restarts;
     private Instant beganAt = Times.NEVER;
 
     /** The first look at which its revision was known. */
@@ -40,12 +38,18 @@ final class RolloutJudge {
     private Instant doneSince = Times.NEVER;
     private Instant failedSince = Times.NEVER;
 
-    RolloutJudge(ObjectRef object) {
+    /** @param stable how long pods must have been Ready; null for the default */
+    RolloutJudge(ObjectRef object, @Nullable Duration stable) {
         this.object = object;
+        this.stable = stable;
     }
 
     /** The pods are all of the object's, and the findings are current. */
-    WaitResult judge(RolloutReader.Reading reading, List<Pod> pods, FindingsView findingsView) {
+    WaitResult judge(
+            RolloutReader.Reading reading,
+            List<Pod> pods,
+            Function<Pod, Instant> livenessFailedAt,
+            FindingsView findingsView) {
         uid = uid.isEmpty() ? reading.uid() : uid;
         if (!uid.equals(reading.uid())) {
             return new WaitResult(
@@ -58,7 +62,7 @@ final class RolloutJudge {
             first = reading;
         }
         beganAt = Times.earliest(beganAt, findingsView.at());
-        return judgeNewest(reading, pods, findingsView.noting(notes(reading, pods)));
+        return judgeNewest(reading, pods, livenessFailedAt, findingsView.noting(notes(reading, pods)));
     }
 
     private List<String> notes(RolloutReader.Reading reading, List<Pod> pods) {
@@ -75,7 +79,8 @@ final class RolloutJudge {
         return notes;
     }
 
-    private WaitResult judgeNewest(RolloutReader.Reading reading, List<Pod> pods, FindingsView all) {
+    private WaitResult judgeNewest(
+            RolloutReader.Reading reading, List<Pod> pods, Function<Pod, Instant> livenessFailedAt, FindingsView all) {
         Instant now = all.at();
         Rollout rollout = reading.rollout();
         List<Pod> newest = pods.stream()
@@ -91,14 +96,26 @@ final class RolloutJudge {
                         .isPresent(),
                 newest.size());
         boolean done = rollout.phase() == Rollout.Phase.DONE;
-        boolean failed = !done
+        Settling settling = new Settling(stable, reading.liveness());
+        boolean isBeingKilled =
+                newest.stream().anyMatch(pod -> settling.mayStillFail(livenessFailedAt.apply(pod), now));
+        boolean failed = (!done || isBeingKilled)
                 && (rollout.phase() == Rollout.Phase.FAILED
                         || !hopeless.incidents().isEmpty());
-        doneSince = done ? Times.earliest(doneSince, now) : Times.NEVER;
+        int restartsBefore = restarts;
+        restarts = newest.stream().mapToInt(Pod::restarts).sum();
+        doneSince = done ? Times.earliest(restarts == restartsBefore ? doneSince : now, now) : Times.NEVER;
         failedSince = failed ? Times.earliest(failedSince, now) : Times.NEVER;
 
         Subject subject = object.subject(reading.uid());
-        if (done && (object.type() == ObjectRef.Type.JOB || newest.stream().allMatch(pod -> hasSettled(pod, now)))) {
+        if (done
+                && (object.type() == ObjectRef.Type.JOB
+                        || (!isBeingKilled
+                                && newest.stream()
+                                        .allMatch(pod -> hasSettled(
+                                                pod,
+                                                settling.needed(pod, Times.isKnown(livenessFailedAt.apply(pod))),
+                                                now))))) {
             return new WaitResult(
                     subject, WaitResult.Outcome.DONE, rollout.state(), own.only(finding -> false, newest.size()));
         }
@@ -112,7 +129,12 @@ final class RolloutJudge {
         return new WaitResult(
                 subject,
                 WaitResult.Outcome.TIMED_OUT,
-                rollout.state() + (done ? "; watching whether its pods stay up" : ""),
+                rollout.state()
+                        + (!done
+                                ? ""
+                                : isBeingKilled
+                                        ? "; but a liveness probe is failing"
+                                        : "; watching whether its pods stay up"),
                 own.incidents().isEmpty() && !done
                         ? all.only(finding -> others.contains(finding.subject().uid()), pods.size())
                         : own);
@@ -147,8 +169,7 @@ final class RolloutJudge {
     }
 
     /** A node's clock may be ahead, so having seen it so for long enough counts too. */
-    private boolean hasSettled(Pod pod, Instant now) {
-        Duration needed = pod.restarts() > 0 ? SETTLE_AFTER_RESTART : SETTLE;
+    private boolean hasSettled(Pod pod, Duration needed, Instant now) {
         Instant since = pod.containers().stream()
                 .map(container -> container.detail().runningSince())
                 .reduce(pod.status().readinessChangedAt(), Times::latest);

@@ -1,17 +1,21 @@
 package io.podstall.app.rollout;
 
+import io.podstall.app.scan.LabelSelector;
 import io.podstall.cluster.kube.Api;
 import io.podstall.cluster.kube.KubeException;
 import io.podstall.cluster.kube.Query;
 import io.podstall.cluster.kube.Target;
+import io.podstall.codec.ProbeDecoder;
 import io.podstall.codec.Tree;
 import io.podstall.model.objects.ObjectRef;
 import io.podstall.model.objects.Pod;
+import io.podstall.model.objects.ProbeSpec;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.objects.Workload;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads an object, and finds out which of its pods are of its newest revision. Every call blocks. */
 final class RolloutReader {
@@ -21,7 +25,7 @@ final class RolloutReader {
     private String revision = "";
 
     /** @param revision as in {@link Workload#revision}; empty while that is not known, or if there is only one */
-    record Reading(String uid, long generation, Rollout rollout, String revision) {}
+    record Reading(String uid, long generation, Rollout rollout, String revision, List<ProbeSpec> liveness) {}
 
     RolloutReader(Api api, ObjectRef object) {
         this.api = api;
@@ -43,13 +47,21 @@ final class RolloutReader {
                 tree.text("metadata", "uid"),
                 tree.number("metadata", "generation"),
                 Rollout.of(object.type(), tree).orElseThrow(),
-                revision));
+                revision,
+                livenessProbesOf(tree)));
+    }
+
+    private static List<ProbeSpec> livenessProbesOf(Tree tree) {
+        Tree spec = tree.has("spec", "template") ? tree.get("spec", "template", "spec") : tree.get("spec");
+        return Stream.concat(spec.list("containers").stream(), spec.list("initContainers").stream())
+                .filter(container -> container.has("livenessProbe"))
+                .map(container -> ProbeDecoder.read(container.get("livenessProbe")))
+                .toList();
     }
 
     private String newestRevision(Tree tree) throws KubeException {
-        String labels = tree.texts("spec", "selector", "matchLabels").entrySet().stream()
-                .map(Object::toString)
-                .collect(Collectors.joining(","));
+        String labels = LabelSelector.textOf(tree);
+
         return switch (object.type()) {
             case DEPLOYMENT ->
                 api.list(Target.of(ResourceKind.REPLICA_SET, object.namespace(), ""), labels).stream()

@@ -1,95 +1,111 @@
 package io.podstall.app.rollout;
 
+import static java.util.Objects.requireNonNull;
+
 import io.podstall.app.config.Configuration;
-import io.podstall.app.service.LiveSource;
-import io.podstall.app.service.Source;
 import io.podstall.cluster.kube.Api;
 import io.podstall.cluster.kube.Connection;
 import io.podstall.cluster.kube.KubeException;
 import io.podstall.cluster.kube.Lister;
 import io.podstall.cluster.kube.Query;
 import io.podstall.cluster.kube.Target;
-import io.podstall.core.engine.Engine;
-import io.podstall.core.engine.ModuleSet;
-import io.podstall.core.engine.Observer;
-import io.podstall.model.findings.FindingsView;
-import io.podstall.model.findings.WaitDeadline;
-import io.podstall.model.objects.Change;
 import io.podstall.model.objects.ObjectRef;
+import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.util.BadInputException;
-import io.podstall.output.publish.Meters;
-import io.podstall.output.publish.NotSyncedReason;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.TimeUnit;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** Follows one namespace with the engine, on the caller's thread, until an object has rolled out or cannot. */
-public final class RolloutWaiter {
+/** Waits until every object has rolled out, or one cannot. */
+public final class RolloutWaiter implements AutoCloseable {
     private static final Duration STEP = Duration.ofSeconds(1);
-    private static final int MAX_QUEUED = 4096;
 
-    /** Every fault is a finding at once, so that progress can name it. Its {@link WaitDeadline} says when to give up. */
-    static final String THRESHOLDS = """
-   detect: {permanentStartFailureAfter: 0s, transientStartFailureAfter: 0s, unexplainedStartAfter: 1m, createFailureAfter: 20s,
-            unschedulableAfter: 5s, crashLoopRestarts: 2, readinessLostAfter: 30s, stalledAfter: 1m, stuckTerminatingAfter: 30s}
-   """;
+    /** Each look reads every object, and a large release must not flood the server. */
+    private static final Duration STEP_PER_OBJECT = Duration.ofMillis(100);
 
     private final Connection connection;
-    private final ObjectRef object;
-    private final ModuleSet modules;
-    private final Engine engine;
-    private final RolloutReader reader;
-    private final RolloutJudge judge;
-    private final BlockingQueue<Change> changes = new ArrayBlockingQueue<>(MAX_QUEUED);
+    private final Configuration configuration;
+    private final List<Waited> all;
+    private final Map<String, NamespaceWatch> watches = new TreeMap<>();
 
-    /** Of the configuration it takes only the catalogue. */
-    public RolloutWaiter(Connection connection, ObjectRef object, Configuration configuration) {
-        this.connection = connection;
-        this.object = object;
-        this.modules = configuration.modules();
-        Configuration quick = Configuration.parse("wait", THRESHOLDS, configuration.modules());
-        this.engine = new Engine(
-                new Engine.Settings(configuration.catalogue(), quick.repair(), quick.modules()), Observer.NONE);
-        this.reader = new RolloutReader(new Api(connection), object);
-        this.judge = new RolloutJudge(object);
+    private static final class Waited {
+        final ObjectRef object;
+        final RolloutReader reader;
+        final RolloutJudge judge;
+
+        /** A Job that is complete stays so, even once it has been deleted. */
+        @Nullable
+        WaitResult completed;
+
+        Waited(ObjectRef object, RolloutReader reader, RolloutJudge judge) {
+            this.object = object;
+            this.reader = reader;
+            this.judge = judge;
+        }
     }
 
-    /** The listener is told of every look, whether or not anything has changed. */
-    public WaitResult await(Duration timeout, Consumer<WaitResult> progress)
-            throws KubeException, InterruptedException {
+    /** @param stable how long pods must have been Ready; null for the default */
+    public RolloutWaiter(
+            Connection connection, List<ObjectRef> objects, @Nullable Duration stable, Configuration configuration) {
+        this.connection = connection;
+        this.configuration = configuration;
+        this.all = objects.stream()
+                .map(object -> new Waited(
+                        object, new RolloutReader(new Api(connection), object), new RolloutJudge(object, stable)))
+                .toList();
+    }
+
+    /** The listener is told of every look at every object, whether or not anything has changed. */
+    public Release await(Duration timeout, Consumer<WaitResult> progress) throws KubeException, InterruptedException {
         long end = System.nanoTime() + timeout.toNanos();
         while (!mayBegin(end)) {
             Thread.sleep(STEP.toMillis());
         }
-
-        try (Source source = new LiveSource(connection, modules, object.namespace())) {
-            source.start(this::enqueue, new Meters(""));
-            while (true) {
-                WaitResult result = look(source);
-                if (result.outcome() != WaitResult.Outcome.TIMED_OUT || System.nanoTime() - end >= 0) {
-                    return result;
-                }
-                progress.accept(result);
+        namespaces()
+                .forEach(namespace -> watches.put(namespace, new NamespaceWatch(connection, namespace, configuration)));
+        while (true) {
+            Release release = look();
+            if (release.outcome() != WaitResult.Outcome.TIMED_OUT || System.nanoTime() - end >= 0) {
+                return release;
             }
+            release.results().stream()
+                    .filter(result -> all.size() > 1 || result.outcome() == WaitResult.Outcome.TIMED_OUT)
+                    .forEach(progress);
         }
+    }
+
+    /** Those that were last seen, in any of the namespaces. */
+    public List<Pod> pods(Predicate<Pod> wanted) {
+        return watches.values().stream()
+                .flatMap(watch -> watch.pods(wanted).stream())
+                .toList();
+    }
+
+    private List<String> namespaces() {
+        return all.stream().map(one -> one.object.namespace()).distinct().toList();
     }
 
     /** Returns false if the server was too busy to say, and there is time to ask again. */
     private boolean mayBegin(long end) throws KubeException, InterruptedException {
         try {
-            if (new Api(connection).getWithRetries(Target.of(object)).isEmpty()) {
-                throw new BadInputException("there is no " + object);
+            for (Waited one : all) {
+                if (new Api(connection).getWithRetries(Target.of(one.object)).isEmpty()) {
+                    throw new BadInputException("there is no " + one.object);
+                }
             }
             // A watch retries for ever, so a permission that is lacking is looked for first.
-            for (ResourceKind kind : List.of(ResourceKind.POD, ResourceKind.EVENT)) {
-                new Lister(connection, new Query(kind, object.namespace(), "metadata.name=podstall-probe", ""))
-                        .listWithRetries(change -> {});
+            for (String namespace : namespaces()) {
+                for (ResourceKind kind : List.of(ResourceKind.POD, ResourceKind.EVENT)) {
+                    new Lister(connection, new Query(kind, namespace, "metadata.name=podstall-probe", ""))
+                            .listWithRetries(change -> {});
+                }
             }
             return true;
         } catch (KubeException e) {
@@ -100,54 +116,56 @@ public final class RolloutWaiter {
         }
     }
 
-    private WaitResult look(Source source) throws KubeException, InterruptedException {
-        long until = System.nanoTime() + STEP.toNanos();
-        for (long left = STEP.toNanos(); left > 0; left = until - System.nanoTime()) {
-            Optional.ofNullable(changes.poll(left, TimeUnit.NANOSECONDS)).ifPresent(engine::apply);
-        }
-        List<NotSyncedReason> notSynced = source.notSynced();
-        List<Change> rest = new ArrayList<>();
-        changes.drainTo(rest);
-        rest.forEach(engine::apply);
-        engine.setCurrent(notSynced.isEmpty());
-        engine.setStale(source.stale());
-        engine.advanceTo(connection.clock().instant());
-        FindingsView all = withoutGaps(engine.snapshot().findingsView());
-        try {
-            RolloutReader.Reading reading = reader.read().orElse(null);
-            if (reading == null) {
-                return withoutFindings(WaitResult.Outcome.FAILED, "has been deleted", all);
+    private Release look() throws KubeException, InterruptedException {
+        Duration step = Collections.max(List.of(STEP, STEP_PER_OBJECT.multipliedBy(all.size())));
+        Map<ObjectRef, WaitResult> results = new HashMap<>();
+        for (Map.Entry<String, NamespaceWatch> watch : watches.entrySet()) {
+            NamespaceWatch.Look look = watch.getValue().look(step.dividedBy(watches.size()));
+            for (Waited one : all) {
+                if (one.object.namespace().equals(watch.getKey())) {
+                    results.put(one.object, one.completed != null ? one.completed : judge(one, watch.getValue(), look));
+                }
             }
-            return notSynced.isEmpty()
-                    ? judge.judge(reading, engine.pods(object::concerns), all)
-                    : unseen(notSynced.get(0).reason(), all);
+        }
+        return new Release(
+                all.stream().map(one -> requireNonNull(results.get(one.object))).toList());
+    }
+
+    private static WaitResult judge(Waited one, NamespaceWatch watch, NamespaceWatch.Look look) throws KubeException {
+        try {
+            RolloutReader.Reading reading = one.reader.read().orElse(null);
+            if (reading == null) {
+                return withoutFindings(one, WaitResult.Outcome.FAILED, "has been deleted", look);
+            }
+            if (!look.notSynced().isEmpty()) {
+                return unseen(one, look.notSynced().get(0).reason(), look);
+            }
+            WaitResult result = one.judge.judge(
+                    reading, watch.pods(one.object::concerns), watch::lastLivenessFailure, look.findings());
+            one.completed = one.object.type() == ObjectRef.Type.JOB && result.outcome() == WaitResult.Outcome.DONE
+                    ? result
+                    : null;
+            return result;
         } catch (KubeException e) {
             if (!e.leavesDoubt() && e.code() != 429) {
                 throw e;
             }
-            return unseen(e.getMessage(), all);
+            return unseen(one, e.getMessage(), look);
         }
     }
 
-    private WaitResult unseen(String why, FindingsView all) {
-        return withoutFindings(WaitResult.Outcome.TIMED_OUT, "cannot be judged: " + why, all);
+    private static WaitResult unseen(Waited one, String why, NamespaceWatch.Look look) {
+        return withoutFindings(one, WaitResult.Outcome.TIMED_OUT, "cannot be judged: " + why, look);
     }
 
-    private WaitResult withoutFindings(WaitResult.Outcome outcome, String state, FindingsView all) {
-        return new WaitResult(object.subject(""), outcome, state, all.only(finding -> false, 0));
+    private static WaitResult withoutFindings(
+            Waited one, WaitResult.Outcome outcome, String state, NamespaceWatch.Look look) {
+        return new WaitResult(
+                one.object.subject(""), outcome, state, look.findings().only(finding -> false, 0));
     }
 
-    /** Nodes and disks, which a Role cannot read, have no bearing on it. */
-    private static FindingsView withoutGaps(FindingsView all) {
-        return new FindingsView(
-                all.at(), all.incidents(), all.pods(), all.nodes(), all.disks(), List.of(), List.of(), List.of(), 0);
-    }
-
-    private void enqueue(Change change) {
-        try {
-            changes.put(change);
-        } catch (InterruptedException stopping) {
-            Thread.currentThread().interrupt();
-        }
+    @Override
+    public void close() {
+        watches.values().forEach(NamespaceWatch::close);
     }
 }

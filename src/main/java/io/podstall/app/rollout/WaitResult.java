@@ -14,7 +14,9 @@ public record WaitResult(Subject subject, Outcome outcome, String state, Finding
     public enum Outcome {
         DONE,
         FAILED,
-        TIMED_OUT;
+        TIMED_OUT,
+        /** Only ever reported, for one object of a release of which another has failed. */
+        UNDER_WAY;
 
         private final String label = Text.camelCase(this);
 

@@ -1,5 +1,8 @@
 package io.podstall.app.scan;
 
+import static java.util.stream.Collectors.joining;
+
+import io.podstall.codec.Tree;
 import io.podstall.model.util.BadInputException;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +29,13 @@ public record LabelSelector(String text, Predicate<Map<String, String>> matches)
             all = all.and(of(term));
         }
         return new LabelSelector(text, all);
+    }
+
+    /** The plain labels of a workload's selector. */
+    public static String textOf(Tree workload) {
+        return workload.texts("spec", "selector", "matchLabels").entrySet().stream()
+                .map(Object::toString)
+                .collect(joining(","));
     }
 
     private static Predicate<Map<String, String>> of(Matcher term) {

@@ -25,6 +25,10 @@ public record LiveInput(Connection connection, @Nullable String namespace) {
                 list(kind, scan);
             }
         }
+        if (scan.sawUnboundClaim()) {
+            list(ResourceKind.VOLUME, scan);
+            list(ResourceKind.STORAGE_CLASS, scan);
+        }
         // Last, so that nothing can be on a node that is newer than the list.
         list(ResourceKind.NODE, scan);
     }
@@ -35,6 +39,7 @@ public record LiveInput(Connection connection, @Nullable String namespace) {
                 .readWithRetries(ResourceKind.POD, requireNonNull(namespace), name)
                 .orElseThrow(() -> new BadInputException("there is no pod " + name + " in namespace " + namespace));
         readInto(scan);
+        readNeighbours(scan);
         String peers = "peers were sought in namespace " + namespace;
         try {
             for (Resource neighbour :
@@ -49,6 +54,27 @@ public record LiveInput(Connection connection, @Nullable String namespace) {
             }
         } catch (KubeException e) {
             scan.note(peers + " only: " + e.getMessage());
+        }
+    }
+
+    /** What is free on a node depends on the pods of every namespace, so they are read if a pod waits for room. */
+    public void readNeighbours(OneShotScan scan) throws InterruptedException {
+        if (namespace == null || !scan.sawShortage()) {
+            return;
+        }
+        Query others = new Query(
+                ResourceKind.POD,
+                null,
+                "metadata.namespace!=" + namespace + ",spec.nodeName!=,status.phase!=Succeeded,status.phase!=Failed",
+                "");
+        try {
+            new Lister(connection, others).listWithRetries(change -> {
+                if (change instanceof Change.Put) {
+                    scan.accept(change);
+                }
+            });
+        } catch (KubeException e) {
+            scan.note("what other namespaces take of the nodes is not counted: " + e.getMessage());
         }
     }
 

@@ -5,6 +5,8 @@ import io.podstall.core.engine.Engine;
 import io.podstall.core.engine.ModuleSet;
 import io.podstall.core.engine.Observer;
 import io.podstall.core.engine.Scope;
+import io.podstall.features.scheduling.SchedulingModule;
+import io.podstall.features.volumes.Claim;
 import io.podstall.model.findings.FindingsView;
 import io.podstall.model.findings.PodDetails;
 import io.podstall.model.objects.Absence;
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One scan of some objects: applies them to an engine, and keeps count of what could not be seen. */
 public final class OneShotScan implements Consumer<Change> {
+    public final SavedLogs logs = new SavedLogs();
     private final Engine engine;
     private final ModuleSet modules;
     private final Scope scope;
@@ -37,6 +40,8 @@ public final class OneShotScan implements Consumer<Change> {
     private final List<String> notes = new ArrayList<>();
     private final Set<String> cordoned = new HashSet<>();
     private Instant latest = Times.UNKNOWN;
+    private boolean sawUnboundClaim;
+    private boolean sawShortage;
     private int unreadable;
     private String firstProblem = "";
     private boolean hasBlindSpot;
@@ -62,6 +67,8 @@ public final class OneShotScan implements Consumer<Change> {
             if (put.object() instanceof Node node && node.isCordoned()) {
                 cordoned.add(node.name());
             }
+            sawUnboundClaim |= put.object() instanceof Claim claim && claim.request() != null;
+            sawShortage |= put.object() instanceof Pod pod && SchedulingModule.lacksRoom(pod);
             scope.narrow(put.object()).ifPresent(object -> engine.apply(new Change.Put(object)));
             return;
         }
@@ -122,6 +129,15 @@ public final class OneShotScan implements Consumer<Change> {
 
     boolean isCordoned(@Nullable String node) {
         return cordoned.contains(node);
+    }
+
+    boolean sawUnboundClaim() {
+        return sawUnboundClaim;
+    }
+
+    /** A pod waits for room, of which those of other namespaces have taken some. */
+    boolean sawShortage() {
+        return sawShortage;
     }
 
     ModuleSet modules() {

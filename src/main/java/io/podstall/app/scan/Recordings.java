@@ -37,7 +37,9 @@ public final class Recordings implements Source {
             "regression",
             "orphans",
             "cache-failed",
-            "lifecycle");
+            "lifecycle",
+            "workloads",
+            "node-unreachable");
 
     /** Long enough for every threshold that a named cause has by default. */
     private static final Duration AGE = Duration.ofMinutes(3).plusSeconds(10);

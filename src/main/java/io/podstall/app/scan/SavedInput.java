@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class SavedInput {
     private static final Pattern OBJECT_FILE = Pattern.compile("(?i)[^.].*\\.(json|jsonl|ndjson|yaml|yml)(\\.gz)?");
     private static final Pattern KIND = Pattern.compile("\\bkind\"?: *[\"']?(\\w+)");
+    private static final String LOG_FILE = "logs.txt";
     private static final int MAX_NAMED = 3;
 
     public interface ByteReader {
@@ -57,7 +58,11 @@ public final class SavedInput {
         this.scan = scan;
         this.opener = opener;
         this.order = new SavedOrder(scan, scan.modules()::isEvidence);
-        this.reader = new SavedObjects(scan.modules().decoders(), order, onObject);
+        this.reader = new SavedObjects(scan.modules().decoders(), order, onObject, this::logLine);
+    }
+
+    private void logLine(String line) {
+        scan.logs.accept(line, order::mayHaveCrashed);
     }
 
     public void read(List<String> paths) {
@@ -119,12 +124,13 @@ public final class SavedInput {
 
     /** A directory may hold other JSON and YAML, which is skipped. So is a file that cannot be read, but that may hide a finding. */
     private void readDirectory(Path directory) {
-        List<Path> files;
+        List<Path> found;
         try (Stream<Path> all = Files.walk(directory, FileVisitOption.FOLLOW_LINKS)) {
-            files = all.filter(file -> Files.isRegularFile(file)
-                            && OBJECT_FILE
-                                    .matcher(String.valueOf(file.getFileName()))
-                                    .matches())
+            found = all.filter(file -> Files.isRegularFile(file)
+                            && (OBJECT_FILE
+                                            .matcher(String.valueOf(file.getFileName()))
+                                            .matches()
+                                    || file.endsWith(LOG_FILE)))
                     .sorted()
                     .toList();
         } catch (IOException e) {
@@ -132,6 +138,8 @@ public final class SavedInput {
         } catch (UncheckedIOException e) {
             throw FileErrors.unreadable(directory, requireNonNull(e.getCause()));
         }
+        List<Path> files =
+                found.stream().filter(file -> !file.endsWith(LOG_FILE)).toList();
         if (files.isEmpty()) {
             throw new BadInputException(directory + " holds no .json or .yaml file");
         }
@@ -155,12 +163,33 @@ public final class SavedInput {
                 }
             }
         }
+        found.stream().filter(this::isLogOfACrashedPod).forEach(this::readLog);
         if (!unreadable.isEmpty()) {
             noteUnreadable(unreadable);
         }
 
         if (!skipped.isEmpty()) {
             scan.note("skipped what holds no Kubernetes objects: " + Text.some(skipped, MAX_NAMED) + ".");
+        }
+    }
+
+    /** A dump keeps each in NAMESPACE/POD/logs.txt. */
+    private boolean isLogOfACrashedPod(Path file) {
+        int depth = file.getNameCount();
+        return file.endsWith(LOG_FILE)
+                && (depth < 3 || order.mayHaveCrashed(file.getName(depth - 3) + "/" + file.getName(depth - 2)));
+    }
+
+    private void readLog(Path file) {
+        try {
+            opener.read(file.toString(), bytes -> {
+                Lines lines = new Lines(Texts.open(bytes));
+                for (String line = lines.next(); line != null; line = lines.next()) {
+                    logLine(line);
+                }
+            });
+        } catch (BadInputException e) {
+            scan.note("skipped the log " + e.getMessage());
         }
     }
 
@@ -197,5 +226,15 @@ public final class SavedInput {
 
     public static String nameOf(String file) {
         return file.equals("-") ? "standard input" : file;
+    }
+
+    /** The file itself, or those that kubectl apply -f would read of a directory. */
+    public static List<String> manifestsAt(String path) {
+        File[] inside = new File(path)
+                .listFiles(file ->
+                        file.isFile() && file.getName().matches("(?i)[^.].*\\.(json|yaml|yml)") && file.length() > 0);
+        return inside == null
+                ? List.of(path)
+                : Stream.of(inside).map(File::getPath).sorted().toList();
     }
 }

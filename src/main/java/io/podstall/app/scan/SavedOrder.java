@@ -8,6 +8,7 @@ import io.podstall.features.volumes.Attachment;
 import io.podstall.model.objects.Change;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Node;
+import io.podstall.model.objects.Phase;
 import io.podstall.model.objects.Pod;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -67,6 +68,15 @@ final class SavedOrder implements Consumer<Change> {
                         podsByName.values().stream().flatMap(pod -> Stream.ofNullable(pod.node())), attachedTo.stream())
                 .filter(node -> !nodes.contains(node))
                 .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** A pod that has not been read yet may have. */
+    boolean mayHaveCrashed(String qualifiedName) {
+        Pod pod = podsByName.get(qualifiedName);
+        return pod == null
+                || (pod.phase() != Phase.SUCCEEDED
+                        && pod.containers().stream()
+                                .anyMatch(container -> !container.isRunning() && container.lastRun() != null));
     }
 
     boolean lostEvents() {

@@ -2,6 +2,7 @@ package io.podstall.app.why;
 
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.FindingsView;
+import io.podstall.model.findings.Leads;
 import io.podstall.model.findings.PodDetails;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Pod;
@@ -36,6 +37,16 @@ public record ObjectDetails(
         public Condition(Health health, String state) {
             this(health, state, List.of(), "");
         }
+    }
+
+    public ObjectDetails with(Leads leads) {
+        return new ObjectDetails(
+                subject,
+                condition,
+                pods,
+                findingsView.with(leads),
+                unwell.stream().map(pod -> pod.with(leads)).toList(),
+                events);
     }
 
     public boolean isInTrouble() {

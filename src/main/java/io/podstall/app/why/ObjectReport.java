@@ -7,12 +7,15 @@ import io.podstall.codec.JsonMap;
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.Explanation;
 import io.podstall.model.findings.Incident;
+import io.podstall.model.findings.Leads;
 import io.podstall.model.findings.PodDetails;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Names;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.util.Text;
 import io.podstall.output.report.JsonReport;
+import io.podstall.output.report.LeadsReport;
+import io.podstall.output.report.PodDetailsReport;
 import io.podstall.output.report.PodSummary;
 import io.podstall.output.report.TableReport;
 import io.podstall.output.report.Terminal;
@@ -31,7 +34,7 @@ public final class ObjectReport {
 
     private ObjectReport() {}
 
-    public static String render(ObjectDetails details, Terminal terminal) {
+    public static String render(ObjectDetails details, Leads leads, Terminal terminal) {
         TerminalWriter out = new TerminalWriter(terminal);
         out.headline(details.subject().title() + " " + state(details), details.isInTrouble(), details.isWell());
         out.line("");
@@ -51,6 +54,13 @@ public final class ObjectReport {
             out.paragraph("Next", details.condition().advice());
         }
         TableReport.explain(details.findingsView(), out);
+        if (details.findingsView().incidents().isEmpty()) {
+            details.unwell().stream()
+                    .filter(pod -> !pod.pending().isEmpty())
+                    .findFirst()
+                    .ifPresent(pod -> PodDetailsReport.writePending(pod, out));
+        }
+        LeadsReport.write(leads, out);
         return out.finish(details.findingsView().notExamined());
     }
 
@@ -69,7 +79,13 @@ public final class ObjectReport {
     }
 
     private static Object unwell(PodDetails details) {
-        return Json.object("subject", details.pod().subject(), "state", new PodSummary(details).state());
+        return Json.object(
+                "subject",
+                details.pod().subject(),
+                "state",
+                new PodSummary(details).state(),
+                "suspected",
+                Json.array(details.pending(), JsonReport::suspected));
     }
 
     public static String render(GonePod pod, Terminal terminal) {
@@ -79,7 +95,7 @@ public final class ObjectReport {
         out.line("");
         Timeline.write(Timeline.of(pod.events()), pod.at(), out);
         for (Explanation.Clue clue : pod.explanation().clues()) {
-            out.heading(clue.cause() + " (" + clue.kind() + ")");
+            out.heading(TerminalWriter.title(clue.kind(), clue.cause(), clue.details()));
             out.evidence(clue.evidence());
             out.advice(clue.advice(), clue.kind(), clue.cause());
         }
@@ -112,7 +128,12 @@ public final class ObjectReport {
                     + details.condition().state();
         }
         return "has " + Text.count(incidents.size(), "incident") + ": "
-                + Text.some(incidents.stream().map(Incident::cause).distinct().toList(), MAX_CAUSES);
+                + Text.some(
+                        incidents.stream()
+                                .map(incident -> incident.findings().get(0).fullCause())
+                                .distinct()
+                                .toList(),
+                        MAX_CAUSES);
     }
 
     private static List<Evidence> evidence(ObjectDetails details) {

@@ -81,7 +81,9 @@ public final class ObjectScan {
             case NAMESPACE -> asked.name();
             default -> asked.namespace();
         };
-        new LiveInput(connection, namespace).readInto(scan);
+        LiveInput input = new LiveInput(connection, namespace);
+        input.readInto(scan);
+        input.readNeighbours(scan);
     }
 
     private void seen(Resource object) {

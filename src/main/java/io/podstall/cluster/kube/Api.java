@@ -6,6 +6,7 @@ import io.podstall.codec.Tree;
 import io.podstall.model.objects.Change;
 import io.podstall.model.objects.Resource;
 import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.objects.Subject;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,6 +73,20 @@ public record Api(Connection connection) {
         return connection
                 .exchange(collection.action("list", ""), "GET", url, JSON, null)
                 .list("items");
+    }
+
+    /** The end of a container's log, which is cut short if its last lines are longer than the limit. */
+    public byte[] log(Subject pod, String container, boolean previous, int lines, int maxBytes) throws KubeException {
+        Target target = Target.of(ResourceKind.POD, pod);
+        HttpUrl url = connection
+                .url(target)
+                .addPathSegment("log")
+                .addQueryParameter("container", container)
+                .addQueryParameter("previous", Boolean.toString(previous))
+                .addQueryParameter("tailLines", Integer.toString(lines))
+                .addQueryParameter("limitBytes", Integer.toString(maxBytes))
+                .build();
+        return connection.download(target.action("get", "log"), url, maxBytes);
     }
 
     /** An object of the target's kind and name, with the given fields. Its version is empty if it is new. */

@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** Requests to one cluster. Every failure becomes a {@link KubeException} that names what was being done. */
 public final class Connection {
     private static final Duration CALL_TIMEOUT = Duration.ofSeconds(10);
+    private static final Duration DOWNLOAD_TIMEOUT = Duration.ofSeconds(5);
     private static final int MAX_ERROR_BYTES = 64 << 10;
     private static final int MAX_ANSWER_BYTES = 4 << 20;
 
@@ -99,6 +100,16 @@ public final class Connection {
         try (Response response = send(action, request, CALL_TIMEOUT, limit)) {
             return Json.parse(new String(response.body().byteStream().readNBytes(MAX_ANSWER_BYTES), UTF_8));
         } catch (IOException | MalformedException e) {
+            throw failure(action, e);
+        }
+    }
+
+    /** For what a kubelet serves, which may never answer. */
+    byte[] download(String action, HttpUrl url, int maxBytes) throws KubeException {
+        Consumer<Call> limit = call -> call.timeout().timeout(DOWNLOAD_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+        try (Response response = send(action, new Request.Builder().url(url).build(), DOWNLOAD_TIMEOUT, limit)) {
+            return response.body().byteStream().readNBytes(maxBytes);
+        } catch (IOException e) {
             throw failure(action, e);
         }
     }

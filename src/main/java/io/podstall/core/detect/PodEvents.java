@@ -51,14 +51,15 @@ public record PodEvents(List<Event> all) {
         return new PodEvents(List.copyOf(events));
     }
 
-    /** The scheduler and the probes word each try anew, and would push all else out. Only their latest word counts. */
+    /** The scheduler and the probes word each try anew, and would push all else out. Only the latest of each sort counts. */
     private static boolean repeats(Event held, Event event) {
         return held.reason().equals(event.reason())
                 && switch (event.reason()) {
                     case "FailedScheduling" -> held.reporter().equals(event.reporter());
                     case KubeletEvents.UNHEALTHY ->
                         held.container().equals(event.container())
-                                && Probe.in(held.message()).equals(Probe.in(event.message()));
+                                && Probe.in(held.message()).equals(Probe.in(event.message()))
+                                && ProbeAnswer.in(held.message()) == ProbeAnswer.in(event.message());
                     default -> false;
                 };
     }

@@ -1,9 +1,12 @@
 package io.podstall.core.detect;
 
 import io.podstall.model.objects.Event;
+import io.podstall.model.objects.ProbeSpec;
+import io.podstall.model.objects.Probes;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The kubelet's probes. */
 public enum Probe {
@@ -21,6 +24,20 @@ public enum Probe {
                 .map(found -> found.group(1) == null
                         ? LIVENESS
                         : valueOf(found.group(1).toUpperCase(Locale.ROOT)));
+    }
+
+    public @Nullable ProbeSpec of(Probes probes) {
+        return switch (this) {
+            case LIVENESS -> probes.liveness();
+            case READINESS -> probes.readiness();
+            case STARTUP -> probes.startup();
+        };
+    }
+
+    /** As in "liveness probe". */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT) + " probe";
     }
 
     /** Whether the Event reports that this probe failed. */

@@ -32,7 +32,9 @@ public record ResourceSpec<T extends Resource>(
         /** By one-shot commands, which may be refused. A watch of one namespace must need no more than a Role. */
         ONE_SHOT,
         /** Never, since it can be judged only beside every pod. */
-        WHOLE_CLUSTER
+        WHOLE_CLUSTER,
+        /** By one-shot commands, and only once they have met a claim that has no volume. */
+        FOR_UNBOUND_CLAIMS
     }
 
     /** Says what cannot be found without these objects, or null if that is not worth saying. */

@@ -27,10 +27,11 @@ public record Scope(
                 case ALWAYS -> true;
                 case ONE_SHOT -> namespace == null || !watching;
                 case WHOLE_CLUSTER -> namespace == null;
+                case FOR_UNBOUND_CLAIMS -> false;
             };
             if (wanted) {
                 kinds.add(kind);
-            } else {
+            } else if (spec.read() != ResourceSpec.Read.FOR_UNBOUND_CLAIMS) {
                 sink.accept(new Change.Unavailable(kind, Absence.ONE_NAMESPACE));
             }
         });

@@ -39,20 +39,29 @@ public final class Clues {
         ROOT
     }
 
+    /** Where a fault stands among the others of a text. */
+    public enum Rank {
+        /** Others may follow from it. */
+        UNDERLYING,
+        PRESENT,
+        /** It may pass, be over, or follow from another. */
+        POSSIBLE
+    }
+
     private record Key(Kind kind, String cause, String subject) {}
 
-    private record Entry(Key key, Meaning.Fault fault, Subject subject, int count, Weight weight) {
-        static Entry of(Meaning.Fault fault) {
+    private record Entry(Key key, Meaning.Fault fault, Subject subject, int count, Weight weight, Rank rank) {
+        static Entry of(Meaning.Fault fault, Rank rank) {
             Subject subject = fault.subject();
             String cause = fault.cause().label();
             Key key = new Key(fault.kind(), cause, subject.uid().isEmpty() ? subject.qualifiedName() : subject.uid());
-            return new Entry(key, fault, subject, 1, fault.cause().isKnown() ? fault.weight() : Weight.SYMPTOM);
+            return new Entry(key, fault, subject, 1, fault.cause().isKnown() ? fault.weight() : Weight.SYMPTOM, rank);
         }
 
         /** The first evidence is kept. A later line may add the name of a pod that was known by its UID. */
         Entry repeatedBy(Entry later) {
             Subject named = subject.name().isEmpty() ? later.subject : subject;
-            return new Entry(key, fault, named, count + 1, Collections.max(List.of(weight, later.weight)));
+            return new Entry(key, fault, named, count + 1, Collections.max(List.of(weight, later.weight)), rank);
         }
 
         Explanation.Clue clue() {
@@ -65,7 +74,8 @@ public final class Clues {
                     subject,
                     count,
                     evidence,
-                    fault.cause().advice());
+                    shown(fault.cause().advice()),
+                    fault.details());
         }
     }
 
@@ -80,7 +90,11 @@ public final class Clues {
     }
 
     public void add(Meaning.Fault fault) {
-        Entry entry = Entry.of(fault);
+        add(fault, Rank.PRESENT);
+    }
+
+    public void add(Meaning.Fault fault, Rank rank) {
+        Entry entry = Entry.of(fault, rank);
         if (entries.size() < MAX_CLUES || entries.containsKey(entry.key())) {
             entries.merge(entry.key(), entry, Entry::repeatedBy);
         } else {
@@ -90,6 +104,10 @@ public final class Clues {
 
     /** Takes a detector's finding even below its threshold, since somebody has asked about this pod. */
     public void add(PastedPod pod, Finding finding, Evidence... more) {
+        add(pod, finding, pod.pod().isReady() ? Rank.POSSIBLE : Rank.PRESENT, more);
+    }
+
+    private void add(PastedPod pod, Finding finding, Rank rank, Evidence... more) {
         List<Evidence> evidence = Stream.of(pod.shown(), finding.evidence(), List.of(more))
                 .flatMap(List::stream)
                 .toList();
@@ -98,10 +116,8 @@ public final class Clues {
                     + evidence.stream().map(Evidence::text).collect(joining("; ")) + ".");
         } else {
             add(
-                    finding.kind(),
-                    new Cause.Named(finding.cause(), finding.advice()),
-                    pod.pod().subject(),
-                    evidence);
+                    Meaning.Fault.of(finding, pod.pod().subject(), evidence),
+                    finding.subcause().isPresent() ? Rank.PRESENT : rank);
         }
     }
 
@@ -118,11 +134,12 @@ public final class Clues {
     /** For a state that every pod passes through, and that only its age makes a fault. */
     public void addIfOld(PastedPod pod, Finding finding, Duration threshold) {
         if (pod.isJustCreated()
+                && finding.subcause().isEmpty()
                 && finding.fact(Harmless.class).filter(Harmless.ALWAYS::equals).isEmpty()) {
             cannotDecide(pod.name() + " is too young to tell: "
                     + finding.evidence().get(0).text() + ". Collect: kubectl describe pod POD, in a minute");
         } else {
-            add(pod, finding, pod.ageBeside(threshold));
+            add(pod, finding, Rank.POSSIBLE, pod.ageBeside(threshold));
         }
     }
 
@@ -147,6 +164,10 @@ public final class Clues {
         entries.values()
                 .removeIf(entry -> entry.key().kind().equals(kind)
                         && entry.subject().name().equals(name));
+    }
+
+    public boolean isEmpty() {
+        return entries.isEmpty();
     }
 
     public boolean has(Kind kind, String uid) {
@@ -181,7 +202,8 @@ public final class Clues {
         }
         List<Explanation.Clue> clues = entries.values().stream()
                 .filter(one -> entries.values().stream().noneMatch(other -> outranks(other, one)))
-                .sorted(Comparator.comparing(entry -> entry.weight() == Weight.SYMPTOM))
+                .sorted(Comparator.comparing((Entry entry) -> entry.weight() == Weight.SYMPTOM)
+                        .thenComparing(Entry::rank))
                 .map(Entry::clue)
                 .toList();
         return new Explanation(clues, List.copyOf(notes), undecided);

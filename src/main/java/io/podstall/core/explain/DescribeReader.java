@@ -17,12 +17,11 @@ import org.jspecify.annotations.Nullable;
 final class DescribeReader {
     private static final Pattern CONDITION =
             Pattern.compile("\\s*+([\\w./-]++)\\s++(True|False|Unknown|<none>)(?:\\s++(.*))?\\s*");
-    private static final Pattern PROBE =
-            Pattern.compile("delay=(\\d{1,6})s.{0,40}period=(\\d{1,6})s.{0,40}#failure=(\\d{1,6})");
     private static final Pattern UNWELL = Pattern.compile("[1-9]\\d* Waiting|\\b0 Succeeded / [1-9]\\d* Failed");
     private static final Pattern COUNT = Pattern.compile("(\\d{1,9}) (desired|current|total|available)\\b");
 
     final PastedObject object;
+    private final FieldCollector fields;
 
     private String heading = "";
     private boolean inInitContainers;
@@ -31,13 +30,16 @@ final class DescribeReader {
     private @Nullable PastedContainer container;
     private PastedContainer.@Nullable State state;
 
-    DescribeReader(PastedObject object) {
+    DescribeReader(PastedObject object, FieldCollector fields) {
         this.object = object;
+        this.fields = fields;
     }
 
     /** Takes a line of the form "Key: value". Returns whether it was understood as more than a message. */
     boolean set(String key, String value) {
+        fields.field(key, value, inInitContainers);
         switch (key) {
+            case "Reclaim Policy" -> object.isA(ResourceKind.VOLUME.kind());
             case "Status" -> object.status = object.status.isEmpty() ? value : object.status;
             case "Node" -> object.node = value.matches("<none>|/?") ? "" : value.replaceFirst("/.*", "");
             case "Events" -> object.hasNoEvents = value.equals("<none>");
@@ -74,6 +76,7 @@ final class DescribeReader {
 
     /** Takes a line that is no field, and returns whether it was a row of the conditions. */
     boolean condition(String line) {
+        fields.line(line);
         Matcher row = CONDITION.matcher(line);
         if (!row.matches()) {
             return false;
@@ -133,6 +136,7 @@ final class DescribeReader {
             }
             case "Limits", "Requests" -> inLimits = key.equals("Limits");
             case "memory" -> current.memoryLimit = inLimits ? value : current.memoryLimit;
+            case "Port", "Ports" -> current.ports = PastedProbes.ports(value);
             case "Liveness", "Readiness", "Startup" -> describeProbe(current, key, value);
             default -> {}
         }
@@ -141,12 +145,10 @@ final class DescribeReader {
     private static void describeProbe(PastedContainer current, String probe, String value) {
         // Of init containers, only sidecars may have probes.
         current.sidecar = current.init;
-        current.hasLivenessProbe |= probe.equals("Liveness");
-        Matcher timing = PROBE.matcher(value);
-        if (!probe.equals("Liveness") && timing.find()) {
-            long tries =
-                    probe.equals("Startup") ? Long.parseLong(timing.group(2)) * Long.parseLong(timing.group(3)) : 0;
-            current.warmUp = current.warmUp.plusSeconds(Long.parseLong(timing.group(1)) + tries);
+        switch (probe) {
+            case "Liveness" -> current.liveness = PastedProbes.probe(value);
+            case "Readiness" -> current.readiness = PastedProbes.probe(value);
+            default -> current.startup = PastedProbes.probe(value);
         }
     }
 

@@ -9,11 +9,17 @@ import io.podstall.model.findings.Explanation;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.objects.Subject;
+import io.podstall.model.objects.Truth;
+import io.podstall.model.util.Text;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -21,6 +27,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a text line by line, joins what was wrapped, and hands each entry to whatever can judge it. */
@@ -32,13 +39,16 @@ public final class Explainer implements Consumer<String> {
             Pattern.compile("\\s*+([A-Za-z][\\w./-]*+(?: (?:of )?[A-Z][\\w-]*+){0,3}):(?:\\s+(.*)|$)");
     private static final Pattern DESCRIBE_KEY = Pattern.compile(
             "Name|Namespace|Status|Reason|Message|Termination Grace Period|(Init )?Containers"
-                    + "|Image( ID)?|Container ID|(Last )?State|Exit Code|Started|Finished|Ready|Restart Count|Events|Conditions|Volumes|IPs?|Node|Labels|Roles|Selector|Priority|Start Time|Controlled By|Replicas|Pod Template|Pods Status(es)?|StorageClass");
+                    + "|Image( ID)?|Container ID|(Last )?State|Exit Code|Started|Finished|Ready|Restart Count|Events|Conditions|Volumes|IPs?|Node|Labels|Roles|Selector|Priority|Start Time|Controlled By|Replicas|Pod Template|Pods Status(es)?|StorageClass|IsDefaultClass");
     private static final Pattern FURNITURE = Pattern.compile(
             "\\s*(?:[-\\s]*|(?:NAMESPACE|NAME|LAST SEEN|Type) +[A-Z].*|(?:.{0,60}[$#%>⇒❯➜] *)?(?:kubectl|oc|k) .*)");
     private static final Pattern NEW_MESSAGE = Pattern.compile(
             "\\s*(?:Failed to|Error:|Unable to|Back-off|Multi-Attach|\\w+Volume\\.\\w+ failed|Orphaned pod|error killing pod|Error creating|create Pod |evicting pod|error when evicting|(?:pod|node)/\\S+ (?:evicted|drained))");
     private static final Pattern NAMESPACE_OBSTACLE = Pattern.compile("Namespace\\w+Failure +True ");
     private static final Pattern OBJECT = Pattern.compile("\\s*\"?apiVersion\"?: .*");
+
+    private static final int MAX_LOGS = 10;
+    private static final int MAX_TABLES = 1000;
 
     private enum Form {
         ROW,
@@ -65,6 +75,11 @@ public final class Explainer implements Consumer<String> {
     private Form form = Form.BARE;
     private @Nullable WrappedEntry entry;
     private boolean sawText;
+    private boolean hasBareTable;
+    private Prompt prompt = Prompt.NONE;
+    private String loggedPod = "";
+    private final Set<String> listedWhole = new HashSet<>();
+    private final Map<String, PastedLog> logs = new HashMap<>();
 
     /** @param readers makes the readers, in the order in which they see each text */
     public Explainer(Classifier classifier, Function<Clues, List<PasteReader>> readers) {
@@ -118,7 +133,8 @@ public final class Explainer implements Consumer<String> {
         Optional<PastedObject> workload = starts == null && !inFields ? WorkloadRow.parse(line) : Optional.empty();
         if (row.isPresent()) {
             flush();
-            objects.show(row.get());
+            hasBareTable |= prompt.equals(Prompt.NONE);
+            objects.show(row.get().about(inPromptsNamespace(row.get().subject())));
         } else if (workload.isPresent()) {
             flush();
             objects.describe(workload.get());
@@ -128,11 +144,29 @@ public final class Explainer implements Consumer<String> {
             fragment.add(line);
         } else if (entry != null && starts == null && continues(entry, line)) {
             entry.add(line);
+            keepIfLogged(line);
         } else {
             flush();
             form = requireNonNullElse(starts, Form.BARE);
             entry = new WrappedEntry(line);
+            keepIfLogged(line);
         }
+    }
+
+    private void keepIfLogged(String line) {
+        if ((form == Form.LOG || (form == Form.BARE && !inFields))
+                && (logs.size() < MAX_LOGS || logs.containsKey(loggedPod))) {
+            logs.computeIfAbsent(loggedPod, absent -> new PastedLog(prompt.asksForEndedRun()))
+                    .add(line);
+        }
+    }
+
+    private Subject inPromptsNamespace(Subject subject) {
+        return subject.namespace().isEmpty()
+                        && !subject.name().isEmpty()
+                        && !subject.kind().equalsIgnoreCase(ResourceKind.NODE.kind())
+                ? new Subject(subject.kind(), prompt.namespace(), subject.name(), subject.uid())
+                : subject;
     }
 
     /** Blank lines, rules, table headers and shell prompts say nothing, but they end an entry. */
@@ -140,18 +174,46 @@ public final class Explainer implements Consumer<String> {
         if (fragment == null || !line.isEmpty()) {
             flush();
         }
-        inFields &= line.isEmpty() || line.startsWith("-") || line.startsWith("Type");
+        inFields &= line.isEmpty() || line.startsWith("-") || line.startsWith("Type") || line.startsWith("Namespace ");
+        Prompt.in(line).ifPresent(next -> {
+            prompt = next;
+            loggedPod = next.loggedPod();
+            next.listsAllPodsOf()
+                    .filter(namespace -> listedWhole.size() < MAX_TABLES)
+                    .ifPresent(listedWhole::add);
+        });
     }
 
     public Explanation finish() {
         flush();
-        messages.finish();
-        objects.all().forEach(this::judge);
+        PastedCluster cluster = new PastedCluster(objects.all(), logs);
+        messages.finish(cluster);
+        Map<PastTrouble.Verdict, List<PastedObject>> byAge = objects.all().stream()
+                .collect(Collectors.groupingBy(new PastTrouble(objects, listedWhole, hasBareTable)::of));
+        byAge.getOrDefault(PastTrouble.Verdict.PRESENT, List.of()).forEach(object -> judge(object, cluster));
+        List<PastedObject> past = new ArrayList<>(byAge.getOrDefault(PastTrouble.Verdict.OVER, List.of()));
+        List<PastedObject> doubtful = byAge.getOrDefault(PastTrouble.Verdict.LIKELY_OVER, List.of());
+        if (clues.isEmpty()) {
+            doubtful.forEach(object -> judge(object, cluster));
+        } else {
+            past.addAll(doubtful);
+        }
+        long warned =
+                past.stream().filter(object -> object.hasRow(EventRow::warning)).count();
+        if (warned > 0) {
+            clues.note("left out the old warnings of " + Text.count(warned, "object")
+                    + " that the text shows no present trouble with.");
+        }
         return clues.explanation(!objects.isEmpty());
     }
 
-    private void judge(PastedObject object) {
-        if (offer(reader -> reader.readOther(object))) {
+    private void judge(PastedObject object, PastedCluster cluster) {
+        // What a node last said of its pods is stale once it has stopped reporting.
+        boolean isStale = cluster.node(object.node)
+                        .filter(node -> node.ready() == Truth.UNKNOWN)
+                        .isPresent()
+                && !object.status.startsWith("Terminating");
+        if (isStale || offer(reader -> reader.readOther(object))) {
             return;
         }
         PastedPod pod = object.is(ResourceKind.POD) ? new PastedPod(object) : null;
@@ -243,13 +305,13 @@ public final class Explainer implements Consumer<String> {
         String key = field.group(1);
         String value = requireNonNullElse(field.group(2), "").strip();
         // Volumes have a Name too, but only an object's is followed by one of these.
-        boolean followsName =
-                !lastName.isEmpty() && key.matches("Namespace|Labels|Roles|Selector|Priority|Node|Status");
+        boolean followsName = !lastName.isEmpty()
+                && key.matches("Namespace|Labels|Roles|Selector|Priority|Node|Status|IsDefaultClass");
         if (followsName || (described == null && !key.matches("Name|Events"))) {
             String kind = followsName ? kindThatContinuesWith(key) : "Pod";
             String namespace = key.equals("Namespace") ? value : "";
-            described =
-                    new DescribeReader(objects.describe(new PastedObject(new Subject(kind, namespace, lastName, ""))));
+            PastedObject object = objects.describe(new PastedObject(new Subject(kind, namespace, lastName, "")));
+            described = new DescribeReader(object, new FieldCollector(object, objects::hasRoomFor));
         }
         lastName = key.equals("Name") ? value : "";
         inFields = !key.equals("Events");
@@ -263,14 +325,16 @@ public final class Explainer implements Consumer<String> {
         return switch (key) {
             case "Labels" -> "Namespace";
             case "Roles" -> "Node";
+            case "IsDefaultClass" -> "StorageClass";
             default -> "Pod";
         };
     }
 
     private void row(EventRow row) {
         inFields = false;
-        PastedObject about =
-                described != null && row.subject().name().isEmpty() ? described.object : objects.named(row.subject());
+        PastedObject about = described != null && row.subject().name().isEmpty()
+                ? described.object
+                : objects.named(inPromptsNamespace(row.subject()));
         objects.add(about, row);
     }
 }

@@ -88,7 +88,10 @@ final class ImpliedStatus {
         Matcher progress = INIT_PROGRESS.matcher(status);
         if (status.equals("Pending") || status.equals("SchedulingGated")) {
             pod.status = "Pending";
-            pod.setCondition("PodScheduled", Truth.FALSE, status.equals("Pending") ? "" : status, "");
+            // Describe output that is whole shows the condition, if there is one.
+            if (!pod.hasNoEvents || status.equals("SchedulingGated")) {
+                pod.setCondition("PodScheduled", Truth.FALSE, status.equals("Pending") ? "" : status, "");
+            }
         } else if (status.equals("Completed") && row.ready() > 0) {
             // Older versions print the reason of the container that has ended, though another runs.
             pod.status = "NotReady";

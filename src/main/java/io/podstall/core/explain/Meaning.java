@@ -2,9 +2,12 @@ package io.podstall.core.explain;
 
 import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.Evidence;
+import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.Kind;
+import io.podstall.model.findings.Subcause;
 import io.podstall.model.objects.Subject;
 import java.util.List;
+import java.util.Map;
 
 /** What one message says. It follows from the message alone, so a line that repeats is read only once. */
 public sealed interface Meaning {
@@ -13,10 +16,42 @@ public sealed interface Meaning {
         return true;
     }
 
-    record Fault(Kind kind, Cause cause, Subject subject, List<Evidence> evidence, Clues.Weight weight)
+    record Fault(
+            Kind kind,
+            Cause cause,
+            Subject subject,
+            List<Evidence> evidence,
+            Clues.Weight weight,
+            Map<String, String> details)
             implements Meaning {
         public Fault(Kind kind, Cause cause, Subject subject, List<Evidence> evidence) {
             this(kind, cause, subject, evidence, Clues.Weight.ROOT);
+        }
+
+        public Fault(Kind kind, Cause cause, Subject subject, List<Evidence> evidence, Clues.Weight weight) {
+            this(kind, cause, subject, evidence, weight, Map.of());
+        }
+
+        public static Fault of(Finding finding, Subject subject, List<Evidence> evidence) {
+            Map<String, String> details =
+                    finding.subcause().map(name -> Map.of(Subcause.KEY, name)).orElse(Map.of());
+            return new Fault(
+                    finding.kind(),
+                    new Cause.Named(finding.cause(), finding.advice()),
+                    subject,
+                    evidence,
+                    Clues.Weight.ROOT,
+                    details);
+        }
+
+        public Fault narrowedTo(Subcause subcause) {
+            return new Fault(
+                    kind,
+                    new Cause.Named(cause.label(), subcause.advice()),
+                    subject,
+                    evidence,
+                    weight,
+                    Map.of(Subcause.KEY, subcause.name()));
         }
     }
 

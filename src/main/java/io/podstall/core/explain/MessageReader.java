@@ -64,9 +64,9 @@ final class MessageReader {
         meanings.forEach(this::record);
     }
 
-    void finish() {
-        readers.forEach(PasteReader::finish);
-        if (commonplace != null && messagesRead == 1 && objects.isEmpty()) {
+    void finish(PastedCluster cluster) {
+        readers.forEach(reader -> reader.finish(cluster));
+        if (commonplace != null && messagesRead == 1 && objects.isEmpty() && clues.isEmpty()) {
             clues.add(commonplace);
         }
     }

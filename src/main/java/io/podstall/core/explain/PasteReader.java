@@ -27,5 +27,5 @@ public interface PasteReader {
     }
 
     /** Called after the last message, and before the first pod. */
-    default void finish() {}
+    default void finish(PastedCluster cluster) {}
 }

@@ -6,11 +6,13 @@ import io.podstall.model.objects.ContainerState;
 import io.podstall.model.objects.ContainerState.Terminated;
 import io.podstall.model.objects.ContainerState.Waiting;
 import io.podstall.model.objects.MemoryLimit;
+import io.podstall.model.objects.ProbeSpec;
 import io.podstall.model.objects.Truth;
 import io.podstall.model.util.Times;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What a text tells of one container. */
 final class PastedContainer {
@@ -62,8 +64,17 @@ final class PastedContainer {
     boolean sidecar;
     Truth ready = Truth.UNREPORTED;
     int restarts;
-    Duration warmUp = Duration.ZERO;
-    boolean hasLivenessProbe;
+
+    @Nullable
+    ProbeSpec liveness;
+
+    @Nullable
+    ProbeSpec readiness;
+
+    @Nullable
+    ProbeSpec startup;
+
+    Map<String, String> ports = Map.of();
     String memoryLimit = "";
 
     boolean isReported() {
@@ -98,8 +109,7 @@ final class PastedContainer {
                         running && ready == Truth.FALSE,
                         runs,
                         running ? state.startedAt : Times.UNKNOWN,
-                        warmUp,
-                        hasLivenessProbe,
+                        PastedProbes.of(liveness, readiness, startup, ports),
                         false,
                         MemoryLimit.of("", memoryLimit, "")));
     }

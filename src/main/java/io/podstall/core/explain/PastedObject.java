@@ -1,5 +1,7 @@
 package io.podstall.core.explain;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.podstall.core.detect.KubeletEvents;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.ResourceKind;
@@ -43,6 +45,10 @@ public final class PastedObject {
     private final Map<String, Condition> conditions = new HashMap<>();
     final List<String> finalizers = new ArrayList<>();
     final List<String> gates = new ArrayList<>();
+    final PastedFields fields = new PastedFields();
+
+    /** The text gives its state, and not only its Events or its row. */
+    boolean isDescribed;
 
     /** As describe prints it: a phase, or Terminating with its age. */
     String status = "";
@@ -102,6 +108,15 @@ public final class PastedObject {
 
     public String status() {
         return status;
+    }
+
+    public PastedFields fields() {
+        return fields;
+    }
+
+    /** Empty if it has none, or the text does not say. */
+    public String node() {
+        return requireNonNullElse(node, "");
     }
 
     public String usedBy() {

@@ -1,5 +1,7 @@
 package io.podstall.core.explain;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.podstall.core.detect.KubeletEvents;
 import io.podstall.core.detect.PodEvents;
 import io.podstall.core.detect.PodHistory;
@@ -11,14 +13,17 @@ import io.podstall.model.objects.ContainerState;
 import io.podstall.model.objects.ContainerState.Waiting;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Node;
-import io.podstall.model.objects.NodeImages;
 import io.podstall.model.objects.Phase;
+import io.podstall.model.objects.Placement;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.PodConditions;
 import io.podstall.model.objects.PodStatus;
 import io.podstall.model.objects.PodTraits;
+import io.podstall.model.objects.Requirement;
+import io.podstall.model.objects.Resources;
 import io.podstall.model.objects.Scheduling;
 import io.podstall.model.objects.Subject;
+import io.podstall.model.objects.Toleration;
 import io.podstall.model.objects.Truth;
 import io.podstall.model.objects.Workload;
 import io.podstall.model.util.Times;
@@ -26,7 +31,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -39,10 +44,17 @@ public final class PastedPod {
 
     private static final Pattern SCHEDULERS = Pattern.compile("FailedScheduling|Nominated|\\w*ScaleUp|Preempt\\w*");
 
+    private static final Pattern TOLERATION =
+            Pattern.compile("(?<key>[^=:\\s]*)(?:=(?<value>[^:\\s]*))?(?::(?<effect>\\w+))?(?<any> op=Exists)?");
+
     private final PastedObject text;
     private final PodView view;
 
+    /** They are by the cluster's clock, where those of a row count back from a made-up moment. */
+    private final boolean hasOwnTimes;
+
     PastedPod(PastedObject text) {
+        this.hasOwnTimes = text.containers.stream().anyMatch(container -> Times.isKnown(container.latestTime()));
         ImpliedStatus.fill(text);
         this.text = text;
         PodEvents events = PodEvents.NONE;
@@ -71,7 +83,7 @@ public final class PastedPod {
 
     /** When the text was made, at the earliest. */
     public Instant shownAt() {
-        return Times.latest(text.shownAt(), text.row == null ? Times.UNKNOWN : PastedObject.NOW);
+        return Times.latest(text.shownAt(), text.row == null || hasOwnTimes ? Times.UNKNOWN : PastedObject.NOW);
     }
 
     public boolean hasNoEvents() {
@@ -124,8 +136,9 @@ public final class PastedPod {
                     ContainerDetail.NONE));
         }
         Subject subject = text.subject;
-        Instant created =
-                text.row == null || text.row.age().isZero() ? text.startedAt : PastedObject.NOW.minus(text.row.age());
+        Instant created = text.row == null || text.row.age().isZero() || hasOwnTimes
+                ? text.startedAt
+                : PastedObject.NOW.minus(text.row.age());
         Workload workload =
                 new Workload(subject.namespace(), text.ownerKind.isEmpty() ? "Pod" : text.ownerKind, "", "", null);
         PastedObject.Condition scheduled = text.condition("PodScheduled");
@@ -134,8 +147,7 @@ public final class PastedPod {
                 "",
                 text.priority,
                 List.copyOf(text.gates),
-                Map.of(),
-                false,
+                placement(),
                 reason,
                 scheduled.message(),
                 Times.UNKNOWN,
@@ -172,7 +184,31 @@ public final class PastedPod {
                 awaitsNode ? null : UNNAMED,
                 status,
                 containers,
-                PodTraits.NONE);
+                new PodTraits(
+                        false,
+                        text.fields.list("ClaimName"),
+                        "",
+                        null,
+                        false,
+                        List.of(),
+                        "",
+                        Map.of(),
+                        text.fields.amounts("Requests")));
+    }
+
+    private Placement placement() {
+        List<Requirement> selector = text.fields.pairs("Node-Selectors").entrySet().stream()
+                .map(label -> Requirement.equal(label.getKey(), label.getValue()))
+                .toList();
+        List<Toleration> tolerations = text.fields.list("Tolerations").stream()
+                .map(line -> TOLERATION.matcher(line.startsWith("op=") ? " " + line : line))
+                .filter(Matcher::lookingAt)
+                .map(one -> new Toleration(
+                        one.group("key"),
+                        one.group("any") == null ? requireNonNullElse(one.group("value"), "") : null,
+                        requireNonNullElse(one.group("effect"), "")))
+                .toList();
+        return new Placement(text.fields.has("Node-Selectors") ? selector : null, null, tolerations);
     }
 
     private boolean awaitsNode() {
@@ -265,20 +301,8 @@ public final class PastedPod {
                         && text.hasRow(row -> row.reason().equals("NodeNotReady")));
         String name = text.node == null || text.node.isEmpty() ? UNNAMED : text.node;
         return lost
-                ? new Node(
-                        new Subject("Node", "", name, ""),
-                        "",
-                        Times.UNKNOWN,
-                        false,
-                        Map.of(),
-                        new Node.Condition(Truth.UNKNOWN, Times.UNKNOWN, ""),
-                        Times.UNKNOWN,
-                        false,
-                        new NodeImages(Set.of(), false),
-                        List.of(),
-                        Map.of(),
-                        Times.NEVER,
-                        false)
+                ? PastedCluster.node(
+                        name, Map.of(), new Node.Condition(Truth.UNKNOWN, Times.UNKNOWN, ""), List.of(), Resources.NONE)
                 : null;
     }
 }

@@ -51,6 +51,10 @@ record PodRow(
         return new PodRow(Clues.NOBODY, 0, 1, shown, 0, Duration.ZERO, Duration.ZERO, message);
     }
 
+    PodRow about(Subject other) {
+        return new PodRow(other, ready, containers, status, restarts, sinceRestart, age, text);
+    }
+
     boolean isWell() {
         return restarts == 0
                 && (status.equals("Running") ? ready >= containers : status.equals("Completed") && ready == 0);

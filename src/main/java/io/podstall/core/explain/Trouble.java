@@ -7,6 +7,7 @@ import io.podstall.model.objects.ContainerState.Terminated;
 import io.podstall.model.objects.ContainerState.Waiting;
 import io.podstall.model.objects.Phase;
 import io.podstall.model.objects.Pod;
+import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.objects.Truth;
 import io.podstall.model.util.Text;
 import java.time.Duration;
@@ -32,7 +33,7 @@ final class Trouble {
     private static final Pattern FATAL = Pattern.compile(
             "(?:^|\\s)F\\d{4} \\d\\d:|\\b(?:FATAL(?!: +the database system)|FTL|PANIC|CRITICAL)\\b|\"level\":60\\b|\\t(?:fatal|panic)\\t"
                     + "|(?i:level\"?[=:] ?\"?(?:fatal|panic)\\b|(?:^|[\\s\\[])(?:panic|fatal(?: error)?)[:\\]](?! +the database system))"
-                    + "|Traceback \\(most recent|Exception in thread|Unhandled exception|panicked at|Segmentation fault|Application run failed|APPLICATION FAILED TO START");
+                    + "|Traceback \\(most recent|Exception in thread|Unhandled exception|panicked at|Segmentation fault|^Node\\.js v\\d|\\[emerg]|^exec .{1,200}: (?:exec format error|no such file)|Application run failed|APPLICATION FAILED TO START");
 
     private static final Pattern ERROR =
             Pattern.compile("(?:^|\\s)E\\d{4} \\d\\d:|\\bERROR\\b|level\"?[=:] ?\"?error\\b");
@@ -44,6 +45,7 @@ final class Trouble {
 
     private static final Set<String> REPEATED = Set.of("Pulled", "Started", "Killing", "SuccessfulCreate");
     private static final Duration RECENT = Duration.ofHours(1);
+    private static final Duration NODE_REPEATS = Duration.ofMinutes(10);
     private static final int FEW = 3;
 
     private Trouble() {}
@@ -92,7 +94,8 @@ final class Trouble {
         }
         if (object.row != null) {
             signs.add("shows as: " + object.row.text());
-        } else if (!object.status.matches("|Running|Active|Bound|Ready|True|Success") || !object.message.isEmpty()) {
+        } else if (!object.status.matches("|Running|Active|Bound|Ready|True|Success|Available|Released")
+                || !object.message.isEmpty()) {
             signs.add(("is " + object.status + " " + object.reason).strip() + Evidence.detail(object.message));
         } else if (object.condition("Ready").status() == Truth.FALSE
                 || object.condition("Ready").status() == Truth.UNKNOWN
@@ -150,12 +153,24 @@ final class Trouble {
                 || object.wasProbedWhileStopping(warning);
     }
 
+    /** A claim that is bound needs nothing more, and a node that is Ready repeats what still troubles it. */
+    private static boolean isOver(EventRow warning, PastedObject object) {
+        boolean readySince = object.hasRow(
+                row -> row.reason().equals("NodeReady") && row.lastAge().compareTo(warning.lastAge()) <= 0);
+        boolean nodeIsWell = object.is(ResourceKind.NODE)
+                && object.condition("Ready").status() == Truth.TRUE
+                && (readySince || warning.lastAge().compareTo(NODE_REPEATS) > 0);
+        return nodeIsWell
+                || (object.status.equals("Bound") && warning.reason().matches("ProvisioningFailed|FailedBinding"));
+    }
+
     /** Events never show that a pod is well again, so any that is amiss counts unless its status does. */
     private static Optional<EventRow> oddest(PastedObject object) {
         Map<String, Long> times = object.rows.stream()
                 .collect(Collectors.groupingBy(EventRow::message, Collectors.summingLong(EventRow::count)));
         return object.rows.stream()
-                .filter(row -> row.warning() && !object.lacksNothing() && !isRoutine(row, object))
+                .filter(row ->
+                        row.warning() && !object.lacksNothing() && !isRoutine(row, object) && !isOver(row, object))
                 .reduce(EventRow::later)
                 .or(() -> object.rows.stream()
                         .filter(row -> REPEATED.contains(row.reason())

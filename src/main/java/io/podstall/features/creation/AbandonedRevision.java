@@ -12,6 +12,7 @@ import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.LifecycleStep;
 import io.podstall.model.findings.NextCommand;
 import io.podstall.model.findings.Sharing;
+import io.podstall.model.findings.Subcause;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.Subject;
 import io.podstall.model.objects.Workload;
@@ -75,10 +76,11 @@ final class AbandonedRevision {
         List<Evidence> evidence = List.of(
                 Evidence.seen("it is of revision " + revision + ", and its StatefulSet has moved on to " + update.to()),
                 Evidence.inferred("the StatefulSet will not replace it while it is broken"));
-        return finding.adding(evidence, Map.of("subcause", "AbandonedRevision"))
-                .withAdvice(
-                        "The template has been changed since this pod was made. Delete the pod, and its StatefulSet makes a new one from "
-                                + "the present template: " + new NextCommand("{kubectl} delete pod {pod}").about(pod))
+        String advice =
+                "The template has been changed since this pod was made. Delete the pod, and its StatefulSet makes a new one from the present template: "
+                        + new NextCommand("{kubectl} delete pod {pod}").about(pod);
+        return finding.adding(evidence, Map.of())
+                .narrowedTo(new Subcause("AbandonedRevision", advice))
                 .with(new BlocksRollout());
     }
 

@@ -106,7 +106,11 @@ record CreateFailure(Duration tolerance) {
         if (!attempts.confirmed() && !gaveUp && failure.lastSeen().isBefore(due)) {
             due = Times.NEVER;
         }
-        Finding found = finding(attempts, cause, since);
+        Finding broad = finding(attempts, cause, since);
+        Finding found = Quota.subcauseIn(failure.message())
+                .filter(subcause -> cause == CreateCause.QUOTA_EXCEEDED)
+                .map(broad::narrowedTo)
+                .orElse(broad);
         Finding finding = attempts.confirmed() ? found : found.with(new Quiet(failure.lastSeen()));
         return Optional.of(new Suspicion(
                 cause.deadline(Times.latest(since, room), failure.lastSeen())

@@ -2,10 +2,10 @@ package io.podstall.features.creation;
 
 import io.podstall.core.detect.Suspicion;
 import io.podstall.core.explain.Clues;
+import io.podstall.core.explain.Meaning;
 import io.podstall.core.explain.PasteReader;
 import io.podstall.core.explain.PastedMessage;
 import io.podstall.core.explain.PastedObject;
-import io.podstall.model.findings.Cause;
 import io.podstall.model.objects.Event;
 import io.podstall.model.util.Times;
 import java.time.Duration;
@@ -46,11 +46,8 @@ record CreationPasteReader(Clues clues) implements PasteReader {
                 .inspect(attempts, List.of())
                 .filter(suspicion -> !object.lacksNothing())
                 .map(Suspicion::finding)
-                .ifPresent(finding -> clues.add(
-                        finding.kind(),
-                        new Cause.Named(finding.cause(), finding.advice()),
-                        object.subject(),
-                        finding.evidence().subList(0, 1)));
+                .ifPresent(finding -> clues.add(Meaning.Fault.of(
+                        finding, object.subject(), finding.evidence().subList(0, 1))));
         return true;
     }
 

@@ -1,13 +1,12 @@
 package io.podstall.features.deletion;
 
 import io.podstall.model.objects.Pod;
+import io.podstall.model.objects.Requirement;
 import io.podstall.model.objects.Resource;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.objects.Subject;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,14 +28,6 @@ record Budget(
         String problem)
         implements Resource {
     record Counts(long allowed, long healthy, long desired, long expected) {}
-
-    record Requirement(String key, String operator, Set<String> values) {
-        boolean isMetBy(Map<String, String> labels) {
-            boolean has = labels.containsKey(key) && (values.isEmpty() || values.contains(labels.get(key)));
-            boolean wanted = operator.equals("In") || operator.equals("Exists");
-            return has == wanted;
-        }
-    }
 
     @Override
     public ResourceKind kind() {

@@ -2,37 +2,19 @@ package io.podstall.features.deletion;
 
 import io.podstall.codec.ObjectDecoder;
 import io.podstall.codec.Schema;
+import io.podstall.codec.SelectorDecoder;
 import io.podstall.codec.Value;
+import io.podstall.model.objects.Requirement;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.util.Times;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 final class BudgetDecoder extends ObjectDecoder {
-    private static final Schema<Expression> EXPRESSION = new Schema<Expression>()
-            .field(1, "key", (expression, value) -> expression.key = value.symbol())
-            .field(2, "operator", (expression, value) -> expression.operator = value.symbol())
-            .repeated(3, "values", (expression, value) -> expression.values.add(value.symbol()));
-
-    private static final Schema<List<Budget.Requirement>> SELECTOR = new Schema<List<Budget.Requirement>>()
-            .field(
-                    1,
-                    "matchLabels",
-                    (all, labels) -> labels.forEachEntry(
-                            (key, value) -> all.add(new Budget.Requirement(key, "In", Set.of(value.symbol())))))
-            .repeated(
-                    2,
-                    "matchExpressions",
-                    (all, value) ->
-                            all.add(value.read(EXPRESSION, new Expression()).build()));
-
     private static final Schema<BudgetDecoder> SPEC = new Schema<BudgetDecoder>()
             .field(1, "minAvailable", (budget, value) -> budget.rule = "minAvailable: " + value.intOrString())
-            .field(2, "selector", (budget, value) -> budget.selector = value.read(SELECTOR, new ArrayList<>()))
+            .field(2, "selector", (budget, value) -> budget.selector = SelectorDecoder.read(value))
             .field(3, "maxUnavailable", (budget, value) -> budget.rule = "maxUnavailable: " + value.intOrString())
             .field(
                     4,
@@ -56,7 +38,7 @@ final class BudgetDecoder extends ObjectDecoder {
             .nested(2, "spec", SPEC)
             .nested(3, "status", STATUS);
 
-    private @Nullable List<Budget.Requirement> selector;
+    private @Nullable List<Requirement> selector;
     private String rule = "no rule";
     private boolean evictsUnready;
     private long allowed;
@@ -65,16 +47,6 @@ final class BudgetDecoder extends ObjectDecoder {
     private long expected;
     private Instant changedAt = Times.UNKNOWN;
     private String problem = "";
-
-    private static final class Expression {
-        String key = "";
-        String operator = "";
-        final Set<String> values = new HashSet<>();
-
-        Budget.Requirement build() {
-            return new Budget.Requirement(key, operator, Set.copyOf(values));
-        }
-    }
 
     @Override
     protected void read(Value object) {
@@ -85,7 +57,7 @@ final class BudgetDecoder extends ObjectDecoder {
     protected Budget build() {
         return new Budget(
                 subject(ResourceKind.BUDGET),
-                selector == null ? null : List.copyOf(selector),
+                selector,
                 rule,
                 evictsUnready,
                 new Budget.Counts(allowed, healthy, desired, expected),

@@ -2,14 +2,17 @@ package io.podstall.features.running;
 
 import io.podstall.core.detect.KubeletEvents;
 import io.podstall.core.detect.PodEvents;
+import io.podstall.core.detect.PodView;
 import io.podstall.core.detect.Probe;
 import io.podstall.core.detect.Restarts;
 import io.podstall.model.findings.Blame;
 import io.podstall.model.findings.EarlyWarning;
 import io.podstall.model.findings.Evidence;
+import io.podstall.model.findings.Fact;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.LifecycleStep;
 import io.podstall.model.findings.NextCommand;
+import io.podstall.model.findings.ProgramOutput;
 import io.podstall.model.findings.Quiet;
 import io.podstall.model.findings.Sharing;
 import io.podstall.model.findings.StaysOpen;
@@ -20,6 +23,7 @@ import io.podstall.model.objects.ContainerState.Terminated;
 import io.podstall.model.objects.ContainerState.Waiting;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Pod;
+import io.podstall.model.objects.ProbeSpec;
 import io.podstall.model.util.Text;
 import io.podstall.model.util.Times;
 import java.time.Duration;
@@ -45,6 +49,9 @@ record Crash(Container container, @Nullable Terminated run, PodEvents events) {
 
     /** By default, three failures ten seconds apart. */
     private static final Duration QUICKEST_PROBE_KILL = Duration.ofSeconds(20);
+
+    /** More than most grace periods. */
+    private static final Duration TIME_TO_STOP = Duration.ofMinutes(2);
 
     /** A program at its memory limit is killed in one run and fails by itself in the next. */
     private static final StaysOpen STEADY = new StaysOpen(Restarts.STABLE_RUN, Duration.ZERO);
@@ -149,9 +156,7 @@ record Crash(Container container, @Nullable Terminated run, PodEvents events) {
                         ? " is being restarted"
                         : " has been restarted " + Text.count(detail.restarts(), "time"))
                 + ending()));
-        if (run != null && !run.message().isEmpty()) {
-            evidence.add(Evidence.seen("its termination message: " + run.message()));
-        }
+        lastWords().ifPresent(evidence::add);
         if (cause == CrashCause.OUT_OF_MEMORY) {
             evidence.add(Evidence.seen(detail.memoryLimit().describe()));
         } else if (hookError().isPresent()) {
@@ -177,6 +182,13 @@ record Crash(Container container, @Nullable Terminated run, PodEvents events) {
         return List.copyOf(evidence);
     }
 
+    private Optional<Evidence> lastWords() {
+        return Optional.ofNullable(run)
+                .map(Terminated::message)
+                .filter(message -> !message.isEmpty())
+                .map(message -> Evidence.seen("its termination message: " + message));
+    }
+
     private String ending() {
         if (run == null) {
             return "; how it ends is not shown";
@@ -195,7 +207,7 @@ record Crash(Container container, @Nullable Terminated run, PodEvents events) {
         if (ended.isRestartOfAll()) {
             return Optional.empty();
         }
-        String probe = container.detail().hasLivenessProbe() && STOPPED.contains(ended.exitCode())
+        String probe = container.detail().probes().liveness() != null && STOPPED.contains(ended.exitCode())
                 ? "; its liveness probe may be why, if the Events that said so were dropped"
                 : "";
         return cause == CrashCause.EXITED_CLEANLY
@@ -206,7 +218,36 @@ record Crash(Container container, @Nullable Terminated run, PodEvents events) {
     }
 
     /** The finding, whether or not it is due. */
-    Finding finding(Pod pod) {
+    Finding finding(PodView view) {
+        Finding finding = finding(view.pod())
+                .with(lastWords().stream().map(ProgramOutput::new).toArray(Fact[]::new));
+        return switch (cause()) {
+            case LIVENESS_PROBE_FAILED ->
+                FailingProbe.narrow(
+                        finding,
+                        Probe.LIVENESS,
+                        container,
+                        view,
+                        outlived(container.detail().probes().liveness()));
+            case STARTUP_PROBE_FAILED -> FailingProbe.narrow(finding, Probe.STARTUP, container, view, false);
+            case EXITED_WITH_ERROR, INIT_CONTAINER_FAILED ->
+                run == null || run.message().isEmpty()
+                        ? finding
+                        : ProgramError.narrow(finding, ProgramLog.of(run.message()));
+            default -> finding;
+        };
+    }
+
+    /** The run was too long for the probe to have failed from its start. */
+    private boolean outlived(@Nullable ProbeSpec probe) {
+        return probe != null
+                && length().compareTo(probe.allowance()
+                                .plus(container.detail().probes().warmUp())
+                                .plus(TIME_TO_STOP))
+                        > 0;
+    }
+
+    private Finding finding(Pod pod) {
         CrashCause cause = cause();
         Map<String, String> details = new TreeMap<>();
         details.put("container", container.name());

@@ -103,8 +103,8 @@ record CrashLoop(int restarts) implements Detector {
                 .reduce(Times.UNKNOWN, Times::latest);
         // One that runs again may stay up, and a Job says itself when it gives up.
         Finding finding = crash.container().isRunning() || pod.workload().isJob()
-                ? crash.finding(pod)
-                : crash.finding(pod).with(WaitDeadline.NONE);
+                ? crash.finding(view)
+                : crash.finding(view).with(WaitDeadline.NONE);
         return Optional.of(new Suspicion(finding, looping ? finding.since() : dueWithoutRestarts(crash), until));
     }
 

@@ -89,7 +89,7 @@ record LostNode(Duration tolerance, Duration stuckAfter) {
 
     /** What all the findings of one node say. The predicate says whether a workload has a Ready pod elsewhere. */
     static List<Evidence> evidence(Node node, List<Pod> held, Predicate<Workload> isServed) {
-        String state = node.ready() == Truth.UNKNOWN ? " has stopped reporting" : " is not Ready";
+
         Map<Boolean, List<String>> workloads = held.stream()
                 .filter(pod -> pod.staticUid() == null && !pod.workload().isJob())
                 .map(pod -> pod.workload().anyRevision())
@@ -99,8 +99,7 @@ record LostNode(Duration tolerance, Duration stuckAfter) {
                         Collectors.mapping(
                                 workload -> workload.namespace() + "/" + workload.name(), Collectors.toList())));
         List<Evidence> evidence = new ArrayList<>();
-        evidence.add(Evidence.seen(
-                "node " + node.name() + state + Evidence.detail(node.readiness().detail())));
+        evidence.add(state(node));
         named("it leaves no Ready pod of ", requireNonNull(workloads.get(false)))
                 .ifPresent(evidence::add);
         named("other nodes still serve ", requireNonNull(workloads.get(true))).ifPresent(evidence::add);
@@ -108,6 +107,12 @@ record LostNode(Duration tolerance, Duration stuckAfter) {
             evidence.add(Evidence.inferred("the status of its pods is stale, and their containers may still run"));
         }
         return List.copyOf(evidence);
+    }
+
+    static Evidence state(Node node) {
+        return Evidence.seen(
+                "node " + node.name() + (node.ready() == Truth.UNKNOWN ? " has stopped reporting" : " is not Ready")
+                        + Evidence.detail(node.readiness().detail()));
     }
 
     private static Optional<Evidence> named(String lead, List<String> names) {

@@ -33,6 +33,7 @@ final class ReplicaTracker implements Unready.Replicas {
 
     private final Siblings<ReadinessLoss> losses;
     private final Siblings<Instant> standbys;
+    private final Siblings<Boolean> anyReady;
 
     /** By UID, when each pod was last seen to stop being Ready. Unknown for one that stood by from its start. */
     private final Map<String, Instant> watched = new HashMap<>();
@@ -45,6 +46,7 @@ final class ReplicaTracker implements Unready.Replicas {
     ReplicaTracker(ModuleContext context) {
         losses = Siblings.ofWorkload(context, pods -> ReadinessLoss.of(pods, this::replicaOf), Unready::runsUnready);
         standbys = Siblings.ofRevision(context, ReplicaTracker::standbyUntil, Unready::runsUnready);
+        anyReady = Siblings.ofRevision(context, pods -> pods.stream().anyMatch(Pod::isReady), Unready::runsUnready);
         context.cluster.pods.onChange(this::podChanged);
         context.onEvent(event -> {
             if (isKubeletStart(event)) {
@@ -120,6 +122,11 @@ final class ReplicaTracker implements Unready.Replicas {
             formerLeaders.add(pod.uid());
         }
         return loss;
+    }
+
+    @Override
+    public boolean hasReadySibling(Pod pod) {
+        return anyReady.of(pod);
     }
 
     @Override

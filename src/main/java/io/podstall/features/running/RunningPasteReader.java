@@ -1,20 +1,36 @@
 package io.podstall.features.running;
 
+import static java.util.Objects.requireNonNull;
+
 import io.podstall.core.detect.KubeletEvents;
 import io.podstall.core.detect.Suspicion;
 import io.podstall.core.engine.Overrides;
 import io.podstall.core.explain.Clues;
+import io.podstall.core.explain.Meaning;
 import io.podstall.core.explain.PasteReader;
+import io.podstall.core.explain.PastedCluster;
+import io.podstall.core.explain.PastedLog;
 import io.podstall.core.explain.PastedMessage;
+import io.podstall.core.explain.PastedObject;
 import io.podstall.core.explain.PastedPod;
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.Finding;
+import io.podstall.model.objects.Node;
+import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.objects.Subject;
+import io.podstall.model.objects.Truth;
+import io.podstall.model.util.Text;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-record RunningPasteReader(Clues clues) implements PasteReader {
+final class RunningPasteReader implements PasteReader {
+    private static final int LOG_LINES = 3;
+    private static final int MAX_NAMED = 8;
     private static final Pattern BACK_OFF = Pattern.compile("(?i)back-off (\\w+ )?restarting failed");
     private static final Pattern PROBE_FAILED =
             Pattern.compile("(?i)(liveness|readiness|startup) probe (failed|errored)");
@@ -23,6 +39,88 @@ record RunningPasteReader(Clues clues) implements PasteReader {
             Pattern.compile("(?s)PostStartHook|^(?!.*(?i:pre-?stop)).*lifecycle hook .{0,2000} failed - error");
 
     private static final Pattern PROBE_KILL = Pattern.compile("failed (liveness|startup) probe");
+
+    private final Clues clues;
+    private @Nullable PastedCluster cluster;
+
+    RunningPasteReader(Clues clues) {
+        this.clues = clues;
+    }
+
+    /** A log with no pod beside it is judged alone. */
+    @Override
+    public void finish(PastedCluster whole) {
+        cluster = whole;
+        if (whole.all(ResourceKind.POD).isEmpty() && clues.isEmpty()) {
+            whole.logs().forEach((pod, text) -> {
+                ProgramLog log = ProgramLog.of(text.text());
+                Meaning.Fault crash = new Meaning.Fault(
+                        RunningModule.CRASH_LOOP,
+                        CrashCause.EXITED_WITH_ERROR,
+                        new Subject(ResourceKind.POD.kind(), "", pod, ""),
+                        quote(log));
+                ProgramError.in(log)
+                        .filter(subcause -> text.showsAnEnd())
+                        .map(crash::narrowedTo)
+                        .ifPresent(clues::add);
+            });
+        }
+    }
+
+    private static List<Evidence> quote(ProgramLog log) {
+        return log.tellingLines(LOG_LINES).stream()
+                .map(line -> Evidence.seen("its log says: " + line))
+                .toList();
+    }
+
+    @Override
+    public boolean readOther(PastedObject object) {
+        Optional<Node> lost = requireNonNull(cluster)
+                .node(object.subject().name())
+                .filter(node ->
+                        object.is(ResourceKind.NODE) && (node.ready() == Truth.UNKNOWN || node.ready() == Truth.FALSE));
+        lost.ifPresent(node -> {
+            List<String> pods = requireNonNull(cluster).all(ResourceKind.POD).stream()
+                    .filter(pod -> pod.node().equals(node.name()))
+                    .map(pod -> pod.subject().qualifiedName())
+                    .toList();
+            List<Evidence> evidence = Stream.concat(
+                            Stream.of(LostNode.state(node)),
+                            Stream.of(Evidence.seen("it has the pods " + Text.some(pods, MAX_NAMED)))
+                                    .filter(line -> !pods.isEmpty()))
+                    .toList();
+            // A kubelet that still reports says more in the Events of its pods.
+            clues.add(
+                    new Meaning.Fault(RunningModule.STALLED, StallCause.NODE_UNREACHABLE, node.subject(), evidence),
+                    node.ready() == Truth.UNKNOWN ? Clues.Rank.UNDERLYING : Clues.Rank.POSSIBLE);
+        });
+        return lost.isPresent();
+    }
+
+    /** A row of a table does not show how a container ended, but its log may. */
+    private Finding withLog(Finding crash, PastedPod pod) {
+        ProgramLog log = ProgramLog.of(requireNonNull(cluster)
+                .logOf(pod.pod().name())
+                .map(PastedLog::text)
+                .orElse(""));
+        if (log.failure().isEmpty()) {
+            return crash.adding(clues.lastError().stream().toList(), Map.of());
+        }
+        boolean isExplained = crash.cause().equals(CrashCause.UNKNOWN.label())
+                && ProgramError.in(log).isPresent();
+        Finding ended = isExplained
+                ? Finding.of(
+                        crash.kind(),
+                        CrashCause.EXITED_WITH_ERROR,
+                        crash.subject(),
+                        crash.node(),
+                        crash.since(),
+                        crash.evidence(),
+                        crash.details(),
+                        crash.suspects())
+                : crash;
+        return ProgramError.narrow(ended.adding(quote(log), Map.of()), log);
+    }
 
     /** A kubelet logs every probe that fails, on the healthiest node. */
     @Override
@@ -66,8 +164,8 @@ record RunningPasteReader(Clues clues) implements PasteReader {
                 .allMatch(container -> container.isRunning()
                         ? container.detail().restarts() < 2
                         : container.detail().restarts() == 0 && container.hasStarted());
-        if (crash.isPresent() && !once) {
-            clues.add(pod, crash.get(), clues.lastError().stream().toArray(Evidence[]::new));
+        if (crash.isPresent() && (!once || crash.get().subcause().isPresent())) {
+            clues.add(pod, withLog(crash.get(), pod));
         } else if (stall.isPresent()) {
             clues.addIfOld(pod, stall.get(), threshold);
         } else {

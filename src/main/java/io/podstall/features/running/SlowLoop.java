@@ -59,7 +59,7 @@ final class SlowLoop {
         }
         Evidence pace = Evidence.inferred("its runs are long, but about " + failures + " in a row have ended");
         // It serves between its crashes, so it takes no workload down.
-        Finding finding = crash.finding(pod).adding(List.of(pace), Map.of()).with(Sharing.of(LifecycleStep.NONE));
+        Finding finding = crash.finding(view).adding(List.of(pace), Map.of()).with(Sharing.of(LifecycleStep.NONE));
         Instant until =
                 container.isRunning() ? crash.endedAt().plus(crash.length().multipliedBy(2)) : Times.NEVER;
         return Optional.of(new Suspicion(finding, finding.since(), until));

@@ -43,6 +43,10 @@ record Unready(Duration tolerance, Duration lostAfter, Replicas replicas) {
             return ReadinessLoss.NONE;
         }
 
+        default boolean hasReadySibling(Pod pod) {
+            return false;
+        }
+
         /** Until when the pod could be taken for a standby; {@link Times#NEVER} if it still can. */
         default Instant standbyUntil(Pod pod) {
             return Times.UNKNOWN;
@@ -102,7 +106,7 @@ record Unready(Duration tolerance, Duration lostAfter, Replicas replicas) {
                 lostAt,
                 Evidence.seen("it was Ready until " + Times.format(lostAt) + loss.describe()));
         return new Suspicion(
-                finding.with(Stalled.STEADY, new HadBeenReady()),
+                narrowed(finding, view, true).with(Stalled.STEADY, new HadBeenReady()),
                 Times.latest(Times.earliest(ofMost, counted.plus(tolerance)), warmAt(pod)));
     }
 
@@ -138,7 +142,9 @@ record Unready(Duration tolerance, Duration lostAfter, Replicas replicas) {
                 finding(view, failsItsChecks(pod) ? StallCause.NOT_READY : StallCause.UNKNOWN, unreadySince(pod));
         Instant counted = Times.latest(finding.since(), standbyUntil, view.nodeReadySince());
         Instant due = Times.isKnown(counted) ? Times.latest(counted.plus(tolerance), warmAt(pod)) : Times.NEVER;
-        return new Suspicion(finding.with(Stalled.STEADY, new Harmless(warmAt(pod))), due);
+        return new Suspicion(
+                narrowed(finding, view, replicas.hasReadySibling(pod)).with(Stalled.STEADY, new Harmless(warmAt(pod))),
+                due);
     }
 
     private static Suspicion excused(PodView view, String why) {
@@ -160,9 +166,10 @@ record Unready(Duration tolerance, Duration lostAfter, Replicas replicas) {
     private static Instant warmAt(Pod pod) {
         return unreadyIn(pod).stream()
                 .map(Container::detail)
-                .filter(detail ->
-                        Times.isKnown(detail.runningSince()) && !detail.warmUp().isZero())
-                .map(detail -> detail.runningSince().plus(detail.warmUp()).plus(PROBE_ROUND))
+                .filter(detail -> Times.isKnown(detail.runningSince())
+                        && !detail.probes().warmUp().isZero())
+                .map(detail ->
+                        detail.runningSince().plus(detail.probes().warmUp()).plus(PROBE_ROUND))
                 .reduce(Times.UNKNOWN, Times::latest);
     }
 
@@ -182,6 +189,19 @@ record Unready(Duration tolerance, Duration lostAfter, Replicas replicas) {
         evidence.addAll(List.of(more));
         return Stalled.finding(
                 view.pod(), cause, unready.isEmpty() ? "" : unready.get(0).name(), since, List.copyOf(evidence));
+    }
+
+    private static Finding narrowed(Finding finding, PodView view, boolean hasPassed) {
+        return probeFailure(view)
+                .map(failure -> {
+                    Container container = unreadyIn(view.pod()).stream()
+                            .filter(one -> PodEvents.concerns(failure, one))
+                            .findFirst()
+                            .orElseThrow();
+                    return FailingProbe.narrow(
+                            finding, Probe.in(failure.message()).orElseThrow(), container, view, hasPassed);
+                })
+                .orElse(finding);
     }
 
     private static String whatIsUnready(List<Container> unready, String gates) {

@@ -5,27 +5,31 @@ import static java.util.Objects.requireNonNullElse;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.podstall.core.engine.ClusterState;
+import io.podstall.core.engine.EngineClock;
 import io.podstall.core.engine.Index;
 import io.podstall.core.engine.ModuleContext;
 import io.podstall.core.engine.Siblings;
 import io.podstall.core.engine.Store;
 import io.podstall.features.volumes.Claim;
 import io.podstall.features.volumes.VolumesModule;
-import io.podstall.model.findings.Evidence;
+import io.podstall.model.findings.Subcause;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Node;
+import io.podstall.model.objects.Placement;
 import io.podstall.model.objects.Pod;
-import io.podstall.model.objects.Truth;
+import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.objects.Resources;
+import io.podstall.model.objects.Subject;
 import io.podstall.model.objects.Workload;
 import io.podstall.model.util.Text;
 import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 final class ClusterSurroundings implements Surroundings {
     private static final long MAX_CLAIM_BYTES = 8 << 20;
@@ -35,7 +39,13 @@ final class ClusterSurroundings implements Surroundings {
     /** The pods of one scale-up are created over about this long. */
     private static final Duration BURST = Duration.ofMinutes(1);
 
+    /** Working it out visits every pod. */
+    private static final Duration ROOM_LASTS = Duration.ofSeconds(30);
+
     private final ClusterState cluster;
+    private final EngineClock time;
+    private final Store<Volume> volumes;
+    private final Store<StorageClass> classes;
     private final Store<Claim> claims;
     private final Siblings<Instant> siblings;
 
@@ -45,19 +55,27 @@ final class ClusterSurroundings implements Surroundings {
             .executor(Runnable::run)
             .build();
 
-    private @Nullable List<Evidence> unreadyNodes;
-
     /** By the claim's qualified name. The controller repeats them for as long as they hold. */
     private final Cache<String, Event> claimEvents;
 
-    /** Whether some node matches each. The pods of a backlog have few selectors between them. */
-    private final Cache<Map<String, String>, Boolean> selectors = Caffeine.newBuilder()
+    /** The pods of a backlog have few placements between them. */
+    private final Cache<Placement, NodeFit> fits = Caffeine.newBuilder()
             .maximumSize(MAX_CACHED)
             .executor(Runnable::run)
             .build();
 
+    private final Cache<Placement, Room> rooms = Caffeine.newBuilder()
+            .maximumSize(MAX_CACHED)
+            .executor(Runnable::run)
+            .build();
+    private final Map<String, Resources> taken = new HashMap<>();
+    private Instant roomsUntil = Times.UNKNOWN;
+
     ClusterSurroundings(ModuleContext context) {
         cluster = context.cluster;
+        time = context.time;
+        volumes = cluster.store(SchedulingModule.VOLUMES);
+        classes = cluster.store(SchedulingModule.CLASSES);
         claims = cluster.store(VolumesModule.CLAIMS);
         siblings = Siblings.ofRevision(
                 context,
@@ -81,14 +99,16 @@ final class ClusterSurroundings implements Surroundings {
                 notePromise(event);
             }
         });
+        cluster.nodes.onCompleteness(fits::invalidateAll);
         cluster.nodes.onChange((before, after) -> {
-            if (before == null || after == null || !before.labels().equals(after.labels())) {
-                selectors.invalidateAll();
-            }
-            if (before == null || after == null || !before.readiness().equals(after.readiness())) {
-                unreadyNodes = null;
+            if (before == null
+                    || after == null
+                    || !before.looksLike(after)
+                    || !before.taints().equals(after.taints())) {
+                fits.invalidateAll();
             }
         });
+
         claims.onChange((before, after) -> {
             if (after == null || !after.volume().isEmpty()) {
                 String name = requireNonNullElse(after, before).subject().qualifiedName();
@@ -150,34 +170,44 @@ final class ClusterSurroundings implements Surroundings {
     }
 
     @Override
-    public List<Evidence> whyNoNodeIsReady() {
-        if (unreadyNodes == null) {
-            boolean noneIsReady = cluster.nodes.all().stream()
-                    .allMatch(node -> node.ready() == Truth.FALSE || node.ready() == Truth.UNKNOWN);
-            unreadyNodes = cluster.nodes.all().stream()
-                    .filter(node -> noneIsReady)
-                    .min(Comparator.comparing(Node::name))
-                    .map(node -> List.of(Evidence.seen("no node that was examined is Ready; " + node.name() + " says"
-                            + Evidence.detail(node.readiness().detail()))))
-                    .orElse(List.of());
-        }
-        return unreadyNodes;
+    public NodeFit fitOf(Placement placement) {
+        return fits.get(placement, absent -> NodeFit.of(placement, cluster.nodes.all(), cluster.nodes.isComplete()));
     }
 
     @Override
-    public Truth anyNodeHas(Map<String, String> labels) {
-        if (selectors.get(labels, wanted -> cluster.nodes.all().stream().anyMatch(node -> hasAll(node, wanted)))) {
-            return Truth.TRUE;
+    public Room roomFor(Placement placement) {
+        if (!time.now().isBefore(roomsUntil)) {
+            rooms.invalidateAll();
+            taken.clear();
+            roomsUntil = time.now().plus(ROOM_LASTS);
         }
-        return cluster.nodes.isComplete() ? Truth.FALSE : Truth.UNKNOWN;
+        return rooms.get(placement, absent -> Room.of(placement, cluster.nodes.all(), this::takenOn));
     }
 
-    private static boolean hasAll(Node node, Map<String, String> labels) {
-        for (Map.Entry<String, String> label : labels.entrySet()) {
-            if (!label.getValue().equals(node.labels().get(label.getKey()))) {
-                return false;
-            }
-        }
-        return true;
+    private Resources takenOn(Node node) {
+        return taken.computeIfAbsent(
+                node.name(),
+                name -> cluster.pods
+                        .streamOn(name)
+                        .map(pod -> pod.traits().requests())
+                        .reduce(Resources.NONE, Resources::plus));
+    }
+
+    @Override
+    public Optional<Subcause> whyUnbound(Pod pod) {
+        Storage storage = new Storage(classes.all(), classes.isComplete(), volumes.all(), volumes.isComplete());
+        return pod.traits().claims().stream()
+                .map(name -> new Subject(ResourceKind.CLAIM.kind(), pod.namespace(), name, ""))
+                .filter(claim -> mayBeUnbound(claim.qualifiedName()))
+                .flatMap(claim -> {
+                    Claim known = claims.get(claim.qualifiedName());
+                    return storage
+                            .whyUnbound(
+                                    claim,
+                                    known == null ? null : known.request(),
+                                    Optional.ofNullable(claimEvents.getIfPresent(claim.qualifiedName())))
+                            .stream();
+                })
+                .findFirst();
     }
 }

@@ -12,6 +12,7 @@ import io.podstall.model.findings.Kind;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.objects.Scheduling;
 import io.podstall.model.util.Text;
 import java.time.Duration;
 import java.util.List;
@@ -23,9 +24,37 @@ public final class SchedulingModule implements FeatureModule {
             .worded("cannot be scheduled", count -> Text.count(count, "pod") + " cannot be scheduled")
             .withCauses(List.of(ScheduleCause.values()));
 
+    static final ResourceSpec<Volume> VOLUMES = new ResourceSpec<>(
+            ResourceKind.VOLUME,
+            Volume.class,
+            PersistentVolumeDecoder::new,
+            ResourceSpec.Read.FOR_UNBOUND_CLAIMS,
+            false,
+            gap("PersistentVolumes"));
+    static final ResourceSpec<StorageClass> CLASSES = new ResourceSpec<>(
+            ResourceKind.STORAGE_CLASS,
+            StorageClass.class,
+            StorageClass.Decoder::new,
+            ResourceSpec.Read.FOR_UNBOUND_CLAIMS,
+            false,
+            gap("StorageClasses"));
+
     /** From the least telling. WaitForFirstConsumer is left out, since every unused claim repeats it. */
     private static final List<String> CLAIM_REASONS =
             List.of("ExternalProvisioning", "Provisioning", "FailedBinding", "VolumeMismatch", "ProvisioningFailed");
+
+    private static ResourceSpec.Gap gap(String kinds) {
+        return (cluster, why) ->
+                cluster.store(VolumesModule.CLAIMS).all().stream().anyMatch(claim -> claim.request() != null)
+                        ? kinds + " were not examined (" + why
+                                + "), so a claim that has no volume cannot be compared with them."
+                        : null;
+    }
+
+    public static boolean lacksRoom(Pod pod) {
+        Scheduling scheduling = pod.status().conditions().scheduling();
+        return scheduling != null && scheduling.message().contains("Insufficient ");
+    }
 
     static boolean isOfAClaim(Event event) {
         return event.about().kind().equals(ResourceKind.CLAIM.kind()) && isClaimReason(event.reason());
@@ -55,7 +84,7 @@ public final class SchedulingModule implements FeatureModule {
 
     @Override
     public List<ResourceSpec<?>> resources() {
-        return List.of(VolumesModule.CLAIMS);
+        return List.of(VolumesModule.CLAIMS, VOLUMES, CLASSES);
     }
 
     @Override

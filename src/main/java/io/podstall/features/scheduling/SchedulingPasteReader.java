@@ -1,8 +1,12 @@
 package io.podstall.features.scheduling;
 
+import static java.util.Objects.requireNonNull;
+
 import io.podstall.core.detect.Suspicion;
 import io.podstall.core.explain.Clues;
+import io.podstall.core.explain.Meaning;
 import io.podstall.core.explain.PasteReader;
+import io.podstall.core.explain.PastedCluster;
 import io.podstall.core.explain.PastedMessage;
 import io.podstall.core.explain.PastedObject;
 import io.podstall.core.explain.PastedPod;
@@ -11,12 +15,29 @@ import io.podstall.model.findings.Finding;
 import io.podstall.model.objects.Event;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-record SchedulingPasteReader(Clues clues) implements PasteReader {
+final class SchedulingPasteReader implements PasteReader {
     private static final Pattern REFUSAL = Pattern.compile(
             "(?i)\\b0/\\d+ nodes are (un)?available|no nodes (are )?available|unbound (immediate )?PersistentVolumeClaims|failed to fit in any node|FailedScheduling|(could not|failed to|unable to) schedule pod");
+
+    private static final Evidence NOT_SHOWN = Evidence.inferred(
+            "describe does not show a pending claim's size, access modes or selector; podstall why compares those with the volumes");
+
+    private final Clues clues;
+    private @Nullable PastedSurroundings around;
+
+    SchedulingPasteReader(Clues clues) {
+        this.clues = clues;
+    }
+
+    @Override
+    public void finish(PastedCluster cluster) {
+        around = new PastedSurroundings(cluster);
+    }
 
     @Override
     public Optional<String> eventReason(PastedMessage message) {
@@ -34,19 +55,22 @@ record SchedulingPasteReader(Clues clues) implements PasteReader {
                         .anyMatch(event -> event.reason().matches("ProvisioningSucceeded|" + Unschedulable.FAILED))) {
             return false;
         }
-        Optional<Event> word = events.stream()
-                .filter(event -> SchedulingModule.isClaimReason(event.reason()))
-                .reduce(SchedulingModule::moreTelling)
-                // Every new claim says once that it is being provisioned.
-                .filter(event -> event.count() > 1 || !event.reason().endsWith("Provisioning"));
-        ScheduleCause cause = ScheduleCause.CLAIM_UNBOUND;
-        word.ifPresent(event -> clues.add(
-                SchedulingModule.KIND,
-                cause,
-                claim.subject(),
-                List.of(
-                        Evidence.seen(event),
-                        Evidence.inferred("the claim has no volume, so no pod that mounts it can be scheduled"))));
+        Optional<Event> word = PastedSurroundings.wordOn(claim);
+        // The finding of a pod that waits for it says all this.
+        word.filter(event -> !requireNonNull(around).isWaitedFor(claim)).ifPresent(event -> {
+            Meaning.Fault fault = new Meaning.Fault(
+                    SchedulingModule.KIND,
+                    ScheduleCause.CLAIM_UNBOUND,
+                    claim.subject(),
+                    List.of(
+                            Evidence.seen(event),
+                            Evidence.inferred("the claim has no volume, so no pod that mounts it can be scheduled")));
+            clues.add(requireNonNull(around)
+                    .whyUnbound(claim)
+                    .map(fault::narrowedTo)
+                    .orElse(fault));
+        });
+
         boolean unused = claim.usedBy().isEmpty()
                 && events.stream().anyMatch(event -> event.reason().equals("WaitForFirstConsumer"));
         if (word.isEmpty() && unused) {
@@ -58,7 +82,7 @@ record SchedulingPasteReader(Clues clues) implements PasteReader {
     @Override
     public boolean read(PastedPod pod) {
         Duration threshold = SchedulingModule.AFTER.fallback();
-        Optional<Finding> finding = new Unschedulable(threshold, new Surroundings() {})
+        Optional<Finding> finding = new Unschedulable(threshold, requireNonNull(around))
                 .inspect(pod.view())
                 .map(Suspicion::finding);
         finding.ifPresent(found -> {
@@ -68,7 +92,10 @@ record SchedulingPasteReader(Clues clues) implements PasteReader {
                                 + " To see the gates: kubectl get pod POD -o jsonpath='{.spec.schedulingGates}'");
             } else if (!pod.view().events().all().isEmpty()
                     || !found.cause().equals(ScheduleCause.UNKNOWN.toString())) {
-                clues.add(pod, found);
+                boolean isUnmatched = found.subcause().isEmpty()
+                        && requireNonNull(around).claimEvents(pod.pod()).stream()
+                                .anyMatch(event -> event.reason().equals("FailedBinding"));
+                clues.add(pod, isUnmatched ? found.adding(List.of(NOT_SHOWN), Map.of()) : found);
             } else if (pod.hasNoEvents()) {
                 clues.cannotDecide(
                         pod.name()

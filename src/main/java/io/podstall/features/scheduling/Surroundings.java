@@ -1,13 +1,13 @@
 package io.podstall.features.scheduling;
 
-import io.podstall.model.findings.Evidence;
+import io.podstall.model.findings.Subcause;
 import io.podstall.model.objects.Event;
+import io.podstall.model.objects.Placement;
 import io.podstall.model.objects.Pod;
-import io.podstall.model.objects.Truth;
 import io.podstall.model.util.Times;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 
 /** What else in the cluster bears on a pod that has no node. By default, nothing is known. */
 interface Surroundings {
@@ -31,12 +31,16 @@ interface Surroundings {
         return false;
     }
 
-    /** Empty if any is. */
-    default List<Evidence> whyNoNodeIsReady() {
-        return List.of();
+    default NodeFit fitOf(Placement placement) {
+        return NodeFit.of(placement, List.of(), false);
     }
 
-    default Truth anyNodeHas(Map<String, String> labels) {
-        return Truth.UNKNOWN;
+    default Room roomFor(Placement placement) {
+        return Room.UNKNOWN;
+    }
+
+    /** For the first of its claims for which anything shows that. */
+    default Optional<Subcause> whyUnbound(Pod pod) {
+        return Optional.empty();
     }
 }

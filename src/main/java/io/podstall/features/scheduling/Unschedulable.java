@@ -12,11 +12,12 @@ import io.podstall.model.findings.LifecycleStep;
 import io.podstall.model.findings.NextCommand;
 import io.podstall.model.findings.Sharing;
 import io.podstall.model.findings.StaysOpen;
+import io.podstall.model.findings.Subcause;
 import io.podstall.model.findings.Suspects;
 import io.podstall.model.objects.Event;
+import io.podstall.model.objects.Placement;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.Scheduling;
-import io.podstall.model.objects.Truth;
 import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -72,7 +73,7 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
         List<Evidence> evidence = evidence(pod, scheduling, said, tried, claims);
         autoscaler.lastWord().map(Evidence::seen).ifPresent(evidence::add);
         if (cause == ScheduleCause.TAINT_NOT_TOLERATED) {
-            evidence.addAll(around.whyNoNodeIsReady());
+            evidence.addAll(around.fitOf(scheduling.placement()).unready());
         }
         if (!scheduling.gates().isEmpty()
                 || (gated && !tried && !Times.isKnown(view.history().releasedAt()))) {
@@ -87,7 +88,10 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
                     new Suspicion(finding(pod, cause, since, evidence).with(harmless), Times.NEVER));
         }
         Instant due = Times.isKnown(since) ? due(pod, scheduling, cause, since, autoscaler) : Times.NEVER;
-        Finding finding = finding(pod, cause, since, evidence).with(STEADY);
+        Finding broad = finding(pod, cause, since, evidence).with(STEADY);
+        Finding finding = subcause(pod, scheduling.placement(), said, cause)
+                .map(broad::narrowedTo)
+                .orElse(broad);
         boolean awaitsGroup =
                 cause == ScheduleCause.NOT_ATTEMPTED && !scheduling.podGroup().isEmpty();
         return Optional.of(new Suspicion(awaitsGroup ? finding.withAdvice(GROUP_ADVICE) : finding, due));
@@ -109,7 +113,8 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
             boolean tried,
             List<Event> claims,
             Autoscaler autoscaler) {
-        ScheduleCause cause = said.cause(() -> selectsANode(scheduling));
+        ScheduleCause cause =
+                said.cause(() -> around.fitOf(scheduling.placement()).selects());
         if (cause != ScheduleCause.UNKNOWN) {
             return cause;
         }
@@ -125,10 +130,15 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
                 .orElse(tried ? ScheduleCause.UNKNOWN : ScheduleCause.NOT_ATTEMPTED);
     }
 
-    private Truth selectsANode(Scheduling scheduling) {
-        Truth selects =
-                scheduling.nodeSelector().isEmpty() ? Truth.UNKNOWN : around.anyNodeHas(scheduling.nodeSelector());
-        return selects == Truth.TRUE && scheduling.hasNodeAffinity() ? Truth.UNKNOWN : selects;
+    private Optional<Subcause> subcause(Pod pod, Placement placement, SchedulerMessage said, ScheduleCause cause) {
+        return switch (cause) {
+            case CLAIM_UNBOUND -> Storage.missingClaimIn(said.reasons()).or(() -> around.whyUnbound(pod));
+            case INSUFFICIENT_RESOURCE ->
+                around.roomFor(placement).subcause(said.reasons(), pod.traits().requests());
+            case NODE_SELECTOR_MISMATCH -> around.fitOf(placement).byLabels();
+            case TAINT_NOT_TOLERATED -> around.fitOf(placement).byTaints().or(() -> TaintMismatch.in(said.reasons()));
+            default -> Optional.empty();
+        };
     }
 
     /** A pod that was released from a gate keeps the times of its creation, so only the scheduler's work dates its wait. */

@@ -1,5 +1,6 @@
 package io.podstall.features.volumes;
 
+import io.podstall.model.objects.Requirement;
 import io.podstall.model.objects.Resource;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.objects.Subject;
@@ -13,9 +14,31 @@ import org.jspecify.annotations.Nullable;
  * @param volume the PersistentVolume that it is bound to, or empty
  * @param deletion null unless it is being deleted
  * @param driver what provisions it, or empty
+ * @param request null once it is bound
  */
 public record Claim(
-        Subject subject, String volume, @Nullable Deletion deletion, String driver) implements Resource {
+        Subject subject,
+        String volume,
+        @Nullable Deletion deletion,
+        String driver,
+        @Nullable Request request) implements Resource {
+    /**
+     * What it asks for. Describe output shows only the class.
+     *
+     * @param bytes 0 if it is not known, and the other fields are then not known either
+     */
+    public record Request(
+            String storageClass,
+            double bytes,
+            List<String> accessModes,
+            List<Requirement> selector,
+            boolean block,
+            String volume) {
+        public static Request ofClass(String storageClass, String volume) {
+            return new Request(storageClass, 0, List.of(), List.of(), false, volume);
+        }
+    }
+
     public record Deletion(Instant requestedAt, List<String> finalizers, Map<String, String> labels) {}
 
     @Override

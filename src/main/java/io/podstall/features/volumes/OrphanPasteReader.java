@@ -4,6 +4,7 @@ import io.podstall.core.detect.FilteredPattern;
 import io.podstall.core.explain.Clues;
 import io.podstall.core.explain.Meaning;
 import io.podstall.core.explain.PasteReader;
+import io.podstall.core.explain.PastedCluster;
 import io.podstall.core.explain.PastedMessage;
 import io.podstall.model.findings.Cause;
 import io.podstall.model.findings.Evidence;
@@ -83,7 +84,7 @@ final class OrphanPasteReader implements PasteReader {
     }
 
     @Override
-    public void finish() {
+    public void finish(PastedCluster cluster) {
         List<String> cleared = new ArrayList<>();
         cleanings.forEach((uid, times) -> {
             if (times < CLEANINGS_OF_A_STUCK_ORPHAN) {

@@ -2,6 +2,7 @@ package io.podstall.model.findings;
 
 import io.podstall.model.objects.Subject;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What a pasted text shows.
@@ -15,5 +16,12 @@ public record Explanation(List<Clue> clues, List<String> notes, boolean undecide
      *
      * @param subject its fields are empty where the text does not give them
      */
-    public record Clue(Kind kind, String cause, Subject subject, int count, List<Evidence> evidence, String advice) {}
+    public record Clue(
+            Kind kind,
+            String cause,
+            Subject subject,
+            int count,
+            List<Evidence> evidence,
+            String advice,
+            Map<String, String> details) {}
 }

@@ -122,6 +122,27 @@ public record Finding(
                 kind, cause, subject, node, since, resolvedAt, evidence, text, details, suspects, verdict, facts);
     }
 
+    public Finding withoutProgramOutput() {
+        List<Evidence> rest = evidence.stream()
+                .filter(line -> !facts.contains(new ProgramOutput(line)))
+                .toList();
+        return new Finding(
+                kind, cause, subject, node, since, resolvedAt, rest, advice, details, suspects, verdict, facts);
+    }
+
+    public Finding narrowedTo(Subcause subcause) {
+        return adding(List.of(), Map.of(Subcause.KEY, subcause.name())).withAdvice(subcause.advice());
+    }
+
+    /** With its subcause, for people. */
+    public String fullCause() {
+        return Subcause.label(cause, details);
+    }
+
+    public Optional<String> subcause() {
+        return Optional.ofNullable(details.get(Subcause.KEY));
+    }
+
     /** With more evidence and details. */
     public Finding adding(List<Evidence> lines, Map<String, String> more) {
         Map<String, String> allDetails = new TreeMap<>(details);

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -45,12 +46,24 @@ public record FindingsView(
     }
 
     public FindingsView withVerdicts(Map<Finding.Key, Verdict> verdicts) {
-        List<Incident> judged = incidents.stream()
-                .map(incident -> incident.with(incident.findings().stream()
-                        .map(finding -> finding.withVerdict(verdicts.getOrDefault(finding.key(), finding.verdict())))
-                        .toList()))
-                .toList();
-        return new FindingsView(at, judged, pods, nodes, disks, notExamined, lingering, alerts, ignoredPods);
+        return mapping(finding -> finding.withVerdict(verdicts.getOrDefault(finding.key(), finding.verdict())));
+    }
+
+    public FindingsView mapping(UnaryOperator<Finding> change) {
+        return new FindingsView(
+                at,
+                incidents.stream().map(incident -> incident.mapping(change)).toList(),
+                pods,
+                nodes,
+                disks,
+                notExamined,
+                lingering,
+                alerts,
+                ignoredPods);
+    }
+
+    public FindingsView with(Leads leads) {
+        return mapping(leads::narrow).noting(leads.notes());
     }
 
     /** Each incident keeps the blame that all the findings gave it. */

@@ -4,6 +4,7 @@ import io.podstall.model.util.Times;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /**
@@ -44,6 +45,10 @@ public record Incident(
 
     public Incident with(List<Finding> other) {
         return new Incident(id, kind, cause, blame, rationale, other, audiences, family, since, quietSince, fading);
+    }
+
+    public Incident mapping(UnaryOperator<Finding> change) {
+        return with(findings.stream().map(change).toList());
     }
 
     public Incident with(Fading other) {

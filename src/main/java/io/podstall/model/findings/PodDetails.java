@@ -5,6 +5,7 @@ import io.podstall.model.objects.NodeState;
 import io.podstall.model.objects.Pod;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,31 @@ public record PodDetails(
         List<PendingFinding> all =
                 Stream.concat(pending.stream(), Stream.of(more)).toList();
         return new PodDetails(pod, gone, at, node, events, findings, incidents, all, peers, forcing, notExamined);
+    }
+
+    public PodDetails with(Leads leads) {
+        return new PodDetails(
+                pod,
+                gone,
+                at,
+                node,
+                events,
+                findings.stream().map(leads::narrow).toList(),
+                incidents.stream()
+                        .map(incident -> incident.mapping(leads::narrow))
+                        .toList(),
+                pending.stream()
+                        .map(one -> new PendingFinding(leads.narrow(one.finding), one.due))
+                        .toList(),
+                peers,
+                forcing,
+                Stream.concat(leads.notes().stream(), notExamined.stream()).toList());
+    }
+
+    /** Its first finding, or else the first that it may get. */
+    public Optional<Finding> foremost() {
+        return Stream.concat(findings.stream(), pending.stream().map(PendingFinding::finding))
+                .findFirst();
     }
 
     public PodDetails withForcing(Verdict verdict) {

@@ -9,19 +9,17 @@ import java.time.Instant;
  *
  * @param sidecar it is an init container that runs beside the others
  * @param unready it runs, and its status says that it is not ready
- * @param warmUp how long its probes allow it to take before it is ready
  */
 public record ContainerDetail(
         boolean sidecar,
         boolean unready,
         int restarts,
         Instant runningSince,
-        Duration warmUp,
-        boolean hasLivenessProbe,
+        Probes probes,
         boolean hasPostStartHook,
         MemoryLimit memoryLimit) {
     public static final ContainerDetail NONE =
-            new ContainerDetail(false, false, 0, Times.UNKNOWN, Duration.ZERO, false, false, MemoryLimit.NONE);
+            new ContainerDetail(false, false, 0, Times.UNKNOWN, Probes.NONE, false, MemoryLimit.NONE);
 
     /** After a run of this length, only a container that has often been restarted can be in a loop. */
     public static final Duration LONG_RUN = Duration.ofHours(1);
@@ -30,7 +28,6 @@ public record ContainerDetail(
     public static final Duration LONGEST_LOOP = Duration.ofHours(12);
 
     public static ContainerDetail restarted(boolean sidecar, int restarts) {
-        return new ContainerDetail(
-                sidecar, false, restarts, Times.UNKNOWN, Duration.ZERO, false, false, MemoryLimit.NONE);
+        return new ContainerDetail(sidecar, false, restarts, Times.UNKNOWN, Probes.NONE, false, MemoryLimit.NONE);
     }
 }

@@ -23,7 +23,9 @@ public record Node(
         List<String> volumesInUse,
         Map<String, String> versions,
         Instant cordonedAt,
-        boolean deleting)
+        boolean deleting,
+        List<Taint> taints,
+        Resources allocatable)
         implements Resource {
 
     private static final Duration REGISTRATION = Duration.ofSeconds(30);
@@ -62,6 +64,19 @@ public record Node(
                 && optedOut == other.optedOut
                 && labels.equals(other.labels)
                 && versions.equals(other.versions);
+    }
+
+    public boolean meets(List<Requirement> requirements) {
+        return requirements.stream()
+                .allMatch(one -> one.accepts(one.key().equals(Requirement.NODE_NAME) ? name() : labels.get(one.key())));
+    }
+
+    /** By the labels that kubeadm and other installers give it. */
+    public boolean isControlPlane() {
+        return labels.containsKey("node-role.kubernetes.io/control-plane")
+                || labels.containsKey("node-role.kubernetes.io/master")
+                || labels.containsKey("node-role.kubernetes.io/controlplane")
+                || "master".equals(labels.get("kubernetes.io/role"));
     }
 
     public boolean isCordoned() {

@@ -3,6 +3,8 @@ package io.podstall.model.objects;
 import io.podstall.model.util.BadInputException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** An object as people name it to kubectl, such as deploy/web. The namespace is empty if it has none, or is not known. */
 public record ObjectRef(Type type, String namespace, String name) {
@@ -62,6 +64,15 @@ public record ObjectRef(Type type, String namespace, String name) {
         throw new BadInputException(
                 "\"" + text
                         + "\" is not NAME or pod/NAME, deploy/, sts/, ds/, job/, cronjob/, node/, ns/ or pvc/; give the namespace with -n");
+    }
+
+    /** Empty unless it is a Deployment, a StatefulSet or a DaemonSet. */
+    public static Optional<ObjectRef> ofRollable(Workload workload) {
+        return Stream.of(Type.values())
+                .filter(Type::serves)
+                .map(type -> new ObjectRef(type, workload.namespace(), workload.name()))
+                .filter(object -> object.owns(workload))
+                .findFirst();
     }
 
     public ObjectRef in(String other) {

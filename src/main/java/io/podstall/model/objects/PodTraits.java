@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What few pods have, kept apart so that the others share one instance.
+ * What replicas have in common, kept apart so that they share one instance.
  *
  * @param claims the PersistentVolumeClaims that it mounts
  * @param remoteVolume the name of its first volume that is not of a type known to be local, or empty
@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param imageVolumes the images that it mounts as volumes
  * @param ignore its {@link Names#IGNORE} annotation, or empty
  * @param labels kept only until it has succeeded, and for a DaemonSet's only while it is in doubt
+ * @param requests what it takes of a node; nothing once it has ended
  */
 public record PodTraits(
         boolean optedOut,
@@ -23,10 +24,13 @@ public record PodTraits(
         boolean claimsDevices,
         List<String> imageVolumes,
         String ignore,
-        Map<String, String> labels) {
-    public static final PodTraits NONE = new PodTraits(false, List.of(), "", null, false, List.of(), "", Map.of());
+        Map<String, String> labels,
+        Resources requests) {
+    public static final PodTraits NONE =
+            new PodTraits(false, List.of(), "", null, false, List.of(), "", Map.of(), Resources.NONE);
 
     public PodTraits with(@Nullable CacheJob job) {
-        return new PodTraits(optedOut, claims, remoteVolume, job, claimsDevices, imageVolumes, ignore, labels);
+        return new PodTraits(
+                optedOut, claims, remoteVolume, job, claimsDevices, imageVolumes, ignore, labels, requests);
     }
 }

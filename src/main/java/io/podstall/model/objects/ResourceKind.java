@@ -22,7 +22,9 @@ public enum ResourceKind {
     DAEMON_SET("DaemonSet", "daemonsets", "apps/v1", true),
     DEPLOYMENT("Deployment", "deployments", "apps/v1", true),
     CRON_JOB("CronJob", "cronjobs", "batch/v1", true),
-    BUDGET("PodDisruptionBudget", "poddisruptionbudgets", "policy/v1", true);
+    BUDGET("PodDisruptionBudget", "poddisruptionbudgets", "policy/v1", true),
+    VOLUME("PersistentVolume", "persistentvolumes", "v1", false),
+    STORAGE_CLASS("StorageClass", "storageclasses", "storage.k8s.io/v1", false);
 
     private final String kind;
     private final String plural;

@@ -2,12 +2,10 @@ package io.podstall.model.objects;
 
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 
 /**
  * What is kept of a pod only while it has no node.
  *
- * @param hasNodeAffinity it requires more of a node than its selector says
  * @param reason that of its PodScheduled condition; empty if no scheduler has written one
  * @param writtenAt when something other than its creator last wrote its status
  * @param nominatedNode where pods are being preempted for it, or from 1.35 where it is being bound; or empty
@@ -17,8 +15,7 @@ public record Scheduling(
         String schedulerName,
         int priority,
         List<String> gates,
-        Map<String, String> nodeSelector,
-        boolean hasNodeAffinity,
+        Placement placement,
         String reason,
         String message,
         Instant writtenAt,

@@ -17,7 +17,9 @@ public final class ExplanationReport {
         TerminalWriter out = new TerminalWriter(terminal);
         Map<String, List<Explanation.Clue>> byCause = explanation.clues().stream()
                 .collect(Collectors.groupingBy(
-                        clue -> clue.cause() + " (" + clue.kind() + ")", LinkedHashMap::new, Collectors.toList()));
+                        clue -> TerminalWriter.title(clue.kind(), clue.cause(), clue.details()),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
         if (!byCause.isEmpty()) {
             out.line(terminal.alarm(Text.count(byCause.size(), "cause")) + " in this text");
         } else if (explanation.undecided()) {

@@ -155,7 +155,7 @@ public final class JsonReport {
                 .with("notExamined", details.notExamined());
     }
 
-    private static Object suspected(PodDetails.PendingFinding pending) {
+    public static Object suspected(PodDetails.PendingFinding pending) {
         return JsonMap.of(of(pending.finding(), null))
                 .with("due", pending.due().equals(Times.NEVER) ? null : pending.due());
     }
@@ -176,7 +176,8 @@ public final class JsonReport {
                 .with("count", clue.count())
                 .with("evidence", Evidence.lines(clue.evidence()))
                 .with("advice", clue.advice())
-                .with("runbook", Runbooks.of(clue.kind(), clue.cause()));
+                .with("runbook", Runbooks.of(clue.kind(), clue.cause()))
+                .with("details", clue.details());
     }
 
     public static Map<String, @Nullable Object> of(Attempt attempt) {

@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** A pod's details, summed up in words. The table and the JSON share it. */
 public record PodSummary(PodDetails details) {
@@ -34,7 +33,7 @@ public record PodSummary(PodDetails details) {
         Pod pod = details.pod();
         if (!details.findings().isEmpty()) {
             return details.findings().stream()
-                    .map(finding -> finding.kind().state() + ": " + finding.cause())
+                    .map(finding -> finding.kind().state() + ": " + finding.fullCause())
                     .collect(joining(", and "));
         }
         if (details.gone()) {
@@ -49,7 +48,7 @@ public record PodSummary(PodDetails details) {
             Finding early = details.pending().get(0).finding();
             return early.fact(EarlyWarning.class)
                             .map(EarlyWarning::state)
-                            .orElse(early.kind().state()) + ": " + early.cause();
+                            .orElse(early.kind().state()) + ": " + early.fullCause();
         }
         if (pod.phase().isTerminal()) {
             return pod.phase() == Phase.SUCCEEDED
@@ -157,9 +156,7 @@ public record PodSummary(PodDetails details) {
     }
 
     String nextCommand() {
-        return Stream.concat(
-                        details.findings().stream(), details.pending().stream().map(PodDetails.PendingFinding::finding))
-                .findFirst()
+        return details.foremost()
                 .map(finding -> finding.fact(NextCommand.class))
                 .orElseGet(() -> crashing().or(this::restarted).map(NextCommand::logOfLastRun))
                 .orElse(NextCommand.DESCRIBE_POD)

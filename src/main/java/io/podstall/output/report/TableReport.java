@@ -3,6 +3,7 @@ package io.podstall.output.report;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.FindingsView;
 import io.podstall.model.findings.Incident;
+import io.podstall.model.findings.Leads;
 import io.podstall.model.findings.Suspects;
 import io.podstall.model.objects.Subject;
 import io.podstall.model.util.Text;
@@ -22,7 +23,7 @@ public final class TableReport {
     private TableReport() {}
 
     /** The scope says what was looked at, as in "among 3 pods in namespace shop". */
-    public static String render(FindingsView findingsView, String scope, Terminal terminal) {
+    public static String render(FindingsView findingsView, Leads leads, String scope, Terminal terminal) {
         TerminalWriter out = new TerminalWriter(terminal);
         String seen = " " + Text.printable(scope) + ", as of " + Times.format(findingsView.at());
         if (findingsView.incidents().isEmpty()) {
@@ -34,6 +35,7 @@ public final class TableReport {
             out.line(terminal.dim(table.get(0)));
             table.subList(1, table.size()).forEach(out::line);
             explain(findingsView, out);
+            LeadsReport.write(leads, out);
         }
         return out.finish(findingsView.notExamined());
     }
@@ -67,7 +69,7 @@ public final class TableReport {
 
     private static void explain(int number, Incident incident, Instant now, TerminalWriter out) {
         List<Finding> findings = incident.findings();
-        out.heading(number + ". " + incident.cause() + ": "
+        out.heading(number + ". " + findings.get(0).fullCause() + ": "
                 + incident.kind().summary().apply(incident.subjects()));
         out.field(findings.stream().allMatch(TableReport::isOfAPod) ? "Pods" : "Where", subjects(findings, now));
         out.paragraphs("Pods", podsBehind(findings).stream());

@@ -4,9 +4,11 @@ import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.Incident;
 import io.podstall.model.findings.Kind;
+import io.podstall.model.findings.Subcause;
 import io.podstall.model.util.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Lines for a terminal, with labelled fields. All text comes out printable. */
@@ -84,6 +86,11 @@ public final class TerminalWriter {
 
     void blame(Incident incident) {
         paragraph("Blame", culprit(incident) + ": " + incident.rationale());
+    }
+
+    /** As in "LivenessProbeFailed/WrongPort (CrashLoop)". */
+    public static String title(Kind kind, String cause, Map<String, String> details) {
+        return Subcause.label(cause, details) + " (" + kind + ")";
     }
 
     static String culprit(Incident incident) {

@@ -19,6 +19,17 @@
 
 # Faults of the node, which can surface in any step's error.
 
+- cause: OutOfMemory
+  stage: [sandbox, container]
+  patterns:
+    - 'container init was OOM-killed|memory limit too low|minimum memory limit allowed|set memory limit \d+ too low'
+  permanent: true
+  blame: Workload
+  sameOnEveryNode: true
+  advice: >-
+    Its memory limit is too low for the runtime even to start it. Raise the limit, and check its unit: 128m is a
+    fraction of a byte, where 128Mi was meant.
+
 - cause: CgroupExhausted
   stage: [sandbox, container]
   patterns:

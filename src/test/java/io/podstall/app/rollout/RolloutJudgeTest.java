@@ -6,9 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podstall.model.findings.FindingsView;
 import io.podstall.model.objects.ObjectRef;
+import io.podstall.model.objects.ProbeSpec;
+import io.podstall.model.util.Times;
 import io.podstall.testing.Manifest;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -18,8 +23,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RolloutJudgeTest {
     private static final ObjectRef WEB = ObjectRef.parse("deploy/web").in("shop");
 
-    private final Scene scene = new Scene(RolloutWaiter.THRESHOLDS);
-    private final RolloutJudge judge = new RolloutJudge(WEB);
+    private final Scene scene = new Scene(NamespaceWatch.THRESHOLDS);
+    private RolloutJudge judge = new RolloutJudge(WEB, null);
+    private List<ProbeSpec> liveness = List.of();
+    private Instant livenessFailedAt = Times.UNKNOWN;
 
     private String uid = "uid";
     private long generation = 1;
@@ -34,8 +41,9 @@ class RolloutJudgeTest {
     private WaitResult look(Rollout.Phase phase, long second) {
         FindingsView findingsView = scene.assessAt(second);
         return judge.judge(
-                new RolloutReader.Reading(uid, generation, new Rollout(phase, "is so", true), newest),
+                new RolloutReader.Reading(uid, generation, new Rollout(phase, "is so", true), newest, liveness),
                 scene.engine.pods(WEB::concerns),
+                pod -> livenessFailedAt,
                 findingsView);
     }
 
@@ -162,5 +170,41 @@ class RolloutJudgeTest {
                         .findFirst()
                         .orElse(-1))
                 .isEqualTo(second);
+    }
+
+    private void probedEvery(int seconds, int delay) {
+        liveness = List.of(new ProbeSpec(
+                ProbeSpec.Protocol.TCP,
+                "80",
+                "",
+                Duration.ofSeconds(delay),
+                Duration.ofSeconds(1),
+                Duration.ofSeconds(seconds),
+                3));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0,0", "90,90"})
+    void stableSaysHowLongPodsMustHaveBeenReady(int stable, int second) {
+        judge = new RolloutJudge(WEB, Duration.ofSeconds(stable));
+        scene.put(pod("new").running().ready(true, 0));
+        assertThat(endsAt(Rollout.Phase.DONE)).isEqualTo(second);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0,13", "60,5"})
+    void aLivenessProbesFirstResultIsWaitedForIfItComesSoon(int delay, int second) {
+        probedEvery(10, delay);
+        scene.put(pod("new").running().ready(true, 0));
+        assertThat(endsAt(Rollout.Phase.DONE)).isEqualTo(second);
+    }
+
+    @Test
+    void aLivenessProbeThatHasJustFailedIsNoPassUntilItHasHadTheChanceToPass() {
+        probedEvery(10, 0);
+        livenessFailedAt = at(0);
+        scene.put(pod("new").running().ready(true, -600));
+        assertThat(look(Rollout.Phase.DONE, 0).state()).endsWith("but a liveness probe is failing");
+        assertThat(endsAt(Rollout.Phase.DONE)).isEqualTo(13);
     }
 }

@@ -23,6 +23,7 @@ import io.podstall.model.objects.PodConditions;
 import io.podstall.model.objects.PodStatus;
 import io.podstall.model.objects.PodTraits;
 import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.objects.Resources;
 import io.podstall.model.objects.Subject;
 import io.podstall.model.objects.Truth;
 import io.podstall.model.objects.Workload;
@@ -280,14 +281,16 @@ class PlantedCulpritsTest {
                             false,
                             List.of(),
                             "",
-                            Map.of()));
+                            Map.of(),
+                            Resources.NONE));
             engine.apply(new Change.Put(pod));
             if (!launch.driver().isEmpty()) {
                 engine.apply(new Change.Put(new Claim(
                         new Subject("PersistentVolumeClaim", namespace, name, name),
                         "pv-" + name,
                         null,
-                        launch.driver())));
+                        launch.driver(),
+                        null)));
             }
             if (fault == Fault.NETWORK || fault == Fault.ATTACH) {
                 engine.apply(new Change.Put(new Event(
@@ -333,7 +336,9 @@ class PlantedCulpritsTest {
                     List.of(),
                     versions,
                     Times.NEVER,
-                    false);
+                    false,
+                    List.of(),
+                    Resources.NONE);
         }
 
         private <T> T any(List<T> choices) {

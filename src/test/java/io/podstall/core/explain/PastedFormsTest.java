@@ -203,7 +203,7 @@ undecided                        | F0105 10:00:00.000000       1 main.go:40] can
 undecided                        | 2026-01-05T10:00:00Z FATAL the licence has run out
 undecided                        | time="2026-01-05T10:00:00Z" level=fatal msg="no such table"
 fine                             | 2026-01-05T10:00:00Z INFO nothing fatal has happened
-undecided                        | 2026-01-05 10:00:00,1 INFO starting\\nTraceback (most recent call last):\\nKeyError: 'URL'
+CrashLoop/ExitedWithError        | 2026-01-05 10:00:00,1 INFO starting\\nTraceback (most recent call last):\\nKeyError: 'URL'
 undecided                        | 2026-01-05T10:00:00Z INFO starting\\nthread 'main' panicked at src/main.rs:1:1:
 undecided                        | 2026-01-05T10:00:00Z FTL the licence has run out
 undecided                        | {"level":60,"msg":"the licence has run out"}

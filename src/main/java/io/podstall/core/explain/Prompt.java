@@ -1,0 +1,64 @@
+package io.podstall.core.explain;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The kubectl command that printed the lines below it. */
+record Prompt(List<String> words) {
+    static final Prompt NONE = new Prompt(List.of());
+    static final String ALL_NAMESPACES = "*";
+
+    private static final Pattern COMMAND = Pattern.compile("(?:^|[\\s$#%>⇒❯➜])(?:kubectl|oc|k) (.{1,300})");
+    private static final Set<String> TAKES_A_VALUE =
+            Set.of("-n", "--namespace", "-c", "--container", "--context", "--kubeconfig", "-o", "--tail", "--since");
+
+    static Optional<Prompt> in(String line) {
+        return COMMAND.matcher(line)
+                .results()
+                .findFirst()
+                .map(found -> new Prompt(List.of(found.group(1).strip().split("[\\s=]+"))));
+    }
+
+    /** Empty if it names none. */
+    String namespace() {
+        int flag = Math.max(words.indexOf("-n"), words.indexOf("--namespace"));
+        return flag >= 0 && flag + 1 < words.size() ? words.get(flag + 1) : "";
+    }
+
+    /** The namespace of which it lists every pod, if it does. */
+    Optional<String> listsAllPodsOf() {
+        List<String> rest = arguments().filter(word -> !isAllNamespaces(word)).toList();
+        boolean listsAll =
+                rest.size() == 2 && rest.get(0).equals("get") && rest.get(1).matches("pods?|po|all");
+        return listsAll
+                ? Optional.of(words.stream().anyMatch(Prompt::isAllNamespaces) ? ALL_NAMESPACES : namespace())
+                : Optional.empty();
+    }
+
+    /** The pod whose log it prints; empty unless it names one. */
+    String loggedPod() {
+        List<String> named = arguments().filter(word -> !word.startsWith("-")).toList();
+        String name =
+                named.size() > 1 && named.get(0).equals("logs") ? named.get(1).replaceFirst("^(pods?|po)/", "") : "";
+        return name.matches("[a-z0-9.-]+") ? name : "";
+    }
+
+    boolean asksForEndedRun() {
+        return words.contains("logs") && (words.contains("-p") || words.contains("--previous"));
+    }
+
+    private Stream<String> arguments() {
+        return IntStream.range(0, words.size())
+                .filter(i ->
+                        !TAKES_A_VALUE.contains(words.get(i)) && (i == 0 || !TAKES_A_VALUE.contains(words.get(i - 1))))
+                .mapToObj(words::get);
+    }
+
+    private static boolean isAllNamespaces(String word) {
+        return word.equals("-A") || word.equals("--all-namespaces");
+    }
+}

@@ -1,0 +1,88 @@
+package io.podstall.features.scheduling;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.podstall.model.findings.Subcause;
+import io.podstall.model.objects.Node;
+import io.podstall.model.objects.Placement;
+import io.podstall.model.objects.Resources;
+import io.podstall.model.util.Quantities;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The most of each resource on any node that a pod may use.
+ *
+ * @param free at most, since only the pods that were seen are counted
+ */
+record Room(Resources allocatable, Resources free) {
+    static final Room UNKNOWN = new Room(Resources.NONE, Resources.NONE);
+
+    private static final Pattern SHORTAGE =
+            Pattern.compile("(?:(?<count>\\d{1,6}) )?(?:Insufficient (?<resource>[\\w./-]*\\w)|Too many pods)");
+
+    /** The function gives what the pods of a node have asked for. */
+    static Room of(Placement placement, Collection<Node> nodes, Function<Node, Resources> taken) {
+        Resources allocatable = Resources.NONE;
+        Resources free = Resources.NONE;
+        for (Node node : nodes) {
+            if (placement.selects(node) && placement.repelledBy(node).isEmpty()) {
+                allocatable = allocatable.atLeast(node.allocatable());
+                free = free.atLeast(node.allocatable().minus(taken.apply(node)));
+            }
+        }
+        return new Room(allocatable, free);
+    }
+
+    /** The resource that most nodes lack, and of those one that no node could ever give. */
+    Optional<Subcause> subcause(String reasons, Resources requests) {
+        Map<String, Integer> nodesShort = new LinkedHashMap<>();
+        for (Matcher shortage = SHORTAGE.matcher(reasons); shortage.find(); ) {
+            nodesShort.merge(
+                    requireNonNullElse(shortage.group("resource"), Resources.PODS),
+                    Integer.parseInt(requireNonNullElse(shortage.group("count"), "1")),
+                    Math::max);
+        }
+        return nodesShort.entrySet().stream()
+                .max(Map.Entry.<String, Integer>comparingByValue()
+                        .thenComparing(one -> exceedsAll(one.getKey(), requests)))
+                .map(one -> new Subcause(one.getKey(), advice(one.getKey(), requests)));
+    }
+
+    private boolean exceedsAll(String resource, Resources requests) {
+        return !allocatable.amounts().isEmpty() && requests.of(resource) > allocatable.of(resource);
+    }
+
+    private String advice(String resource, Resources requests) {
+        String largest = Quantities.format(resource, allocatable.of(resource));
+        if (resource.equals(Resources.PODS)) {
+            return "The nodes that it may use run as many pods as they allow"
+                    + (allocatable.of(resource) > 0 ? ", which is " + largest + " at most" : "")
+                    + ". Add a node, or raise the kubelet's maxPods.";
+        }
+        double asked = requests.of(resource);
+        String asks = asked > 0
+                ? "It requests " + Quantities.format(resource, asked) + " of " + resource
+                : "It requests " + resource;
+        if (exceedsAll(resource, requests)) {
+            return asks
+                    + (allocatable.of(resource) == 0
+                            ? "; no node that it may use has any. Check the name, and that the device plugin runs, or add such a node."
+                            : "; the largest node that it may use has " + largest + " in all, and at most "
+                                    + Quantities.format(resource, free.of(resource))
+                                    + " free. Lower the request, or add a larger node.");
+        }
+        boolean explains = allocatable.of(resource) > 0 && free.of(resource) < asked;
+        String there = explains
+                ? "; no node that it may use has more than " + Quantities.format(resource, free.of(resource))
+                        + " free, of " + largest
+                : ", and no node that it may use has that much free"
+                        + (allocatable.of(resource) > 0 ? "; the largest has " + largest + " in all" : "");
+        return asks + there + ". Lower this request or those of other pods, or add a node.";
+    }
+}

@@ -1,0 +1,31 @@
+package io.podstall.model.objects;
+
+import java.util.List;
+import java.util.Set;
+
+public record Taint(String key, String value, String effect) {
+    public static final Taint CORDON = new Taint("node.kubernetes.io/unschedulable", "", "NoSchedule");
+
+    /** Those that close a node before it is drained: kubectl's, Karpenter's and cluster-autoscaler's. */
+    private static final Set<String> CORDONS =
+            Set.of(CORDON.key, "karpenter.sh/disrupted", "karpenter.sh/disruption", "ToBeDeletedByClusterAutoscaler");
+
+    public boolean isCordon() {
+        return CORDONS.contains(key);
+    }
+
+    public boolean marksUnready() {
+        return key.equals("node.kubernetes.io/not-ready") || key.equals("node.kubernetes.io/unreachable");
+    }
+
+    /** Whether it keeps a new pod with these tolerations off its node. */
+    public boolean repels(List<Toleration> tolerations) {
+        return !effect.equals("PreferNoSchedule")
+                && tolerations.stream().noneMatch(toleration -> toleration.covers(this));
+    }
+
+    @Override
+    public String toString() {
+        return key + (value.isEmpty() ? "" : "=" + value) + (effect.isEmpty() ? "" : ":" + effect);
+    }
+}
