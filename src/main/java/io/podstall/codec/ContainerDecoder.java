@@ -9,6 +9,7 @@ import io.podstall.model.objects.ContainerState.Waiting;
 import io.podstall.model.objects.MemoryLimit;
 import io.podstall.model.objects.Resources;
 import io.podstall.model.util.Redaction;
+import io.podstall.model.util.SecretValues;
 import io.podstall.model.util.Text;
 import io.podstall.model.util.Times;
 import java.time.Duration;
@@ -113,7 +114,7 @@ final class ContainerDecoder {
                 shownImage,
                 init,
                 restart,
-                status.presentState(),
+                presentState(status),
                 previous,
                 sidecar && status.started,
                 detail(status, sidecar, restart, podMemoryLimit));
@@ -138,17 +139,20 @@ final class ContainerDecoder {
     }
 
     /** What a program said as it ended is kept only if it keeps ending, since finished pods are many. */
-    private ContainerState presentState() {
-        if (state instanceof Terminated ended && ended.ran()) {
-            return restarts > 0 ? withTail(ended) : withMessage(ended, "");
+    private ContainerState presentState(ContainerDecoder status) {
+        if (status.state instanceof Terminated ended && ended.ran()) {
+            return status.restarts > 0 ? withTail(ended) : withMessage(ended, "");
         }
-        return state;
+        return status.state;
     }
 
     /** A termination message can be the last lines of a log, and the very last say most. */
-    private static Terminated withTail(Terminated ended) {
-        String message = ended.message().strip();
-        return ended.ran() ? withMessage(ended, Text.tail(message, MAX_TERMINATION_MESSAGE)) : ended;
+    private Terminated withTail(Terminated ended) {
+        if (!ended.ran() || ended.message().isEmpty()) {
+            return ended;
+        }
+        String message = SecretValues.mask(ContainerSpecDecoder.secretsIn(spec).maskIn(ended.message()));
+        return withMessage(ended, Text.tail(message.strip(), MAX_TERMINATION_MESSAGE));
     }
 
     private static Terminated withMessage(Terminated ended, String message) {

@@ -3,8 +3,11 @@ package io.podstall.codec;
 import com.github.benmanes.caffeine.cache.Interner;
 import io.podstall.model.objects.ProbeSpec;
 import io.podstall.model.objects.Probes;
+import io.podstall.model.util.SecretValues;
 import io.podstall.model.util.Text;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +38,12 @@ final class ContainerSpecDecoder {
             .nested(12, "lifecycle", LIFECYCLE)
             .field(22, "startupProbe", (spec, value) -> spec.startup = ProbeDecoder.read(value));
 
+    private static final Schema<Variable> VARIABLE = new Schema<Variable>()
+            .field(1, "name", (variable, value) -> variable.name = value.text())
+            .field(2, "value", (variable, value) -> variable.value = value.text());
+    private static final Schema<List<Variable>> VARIABLES = new Schema<List<Variable>>()
+            .repeated(7, "env", (variables, value) -> variables.add(value.read(VARIABLE, new Variable())));
+
     boolean hasPostStartHook;
     String memoryLimit = "";
     private final Map<String, String> ports = new HashMap<>();
@@ -45,6 +54,11 @@ final class ContainerSpecDecoder {
     private static final class Port {
         String name = "";
         long number;
+    }
+
+    private static final class Variable {
+        String name = "";
+        String value = "";
     }
 
     private void readPort(Value value) {
@@ -62,6 +76,11 @@ final class ContainerSpecDecoder {
 
     static ContainerSpecDecoder read(@Nullable Value spec) {
         return spec == null ? new ContainerSpecDecoder() : spec.read(SCHEMA, new ContainerSpecDecoder());
+    }
+
+    static SecretValues secretsIn(@Nullable Value spec) {
+        List<Variable> variables = spec == null ? List.of() : spec.copy().read(VARIABLES, new ArrayList<>());
+        return SecretValues.of(variables.stream().map(variable -> Map.entry(variable.name, variable.value)));
     }
 
     /** For the resources of a pod, or those in a container's status. Empty if there is none. */

@@ -58,6 +58,7 @@ public final class PodDecoder extends ObjectDecoder {
             .field(3, "restartPolicy", (pod, value) -> pod.restartPolicy = value.text())
             .field(10, "nodeName", (pod, value) -> pod.node = value.symbol())
             .repeated(20, "initContainers", (pod, value) -> pod.specs.add(ContainerDecoder.readSpec(value, true)))
+            .field(32, "overhead", (pod, value) -> pod.overhead.add(value))
             .repeated(39, "resourceClaims", (pod, value) -> pod.claimsDevices = true)
             .field(40, "resources", PodDecoder::readResources);
 
@@ -94,6 +95,7 @@ public final class PodDecoder extends ObjectDecoder {
     private final List<ContainerDecoder> statuses = new ArrayList<>();
     private final List<String> claims = new ArrayList<>();
     private final List<String> imageVolumes = new ArrayList<>();
+    private final ResourcesDecoder overhead = new ResourcesDecoder();
     private boolean claimsDevices;
     private String remoteVolume = "";
     private @Nullable Value specCopy;
@@ -307,7 +309,7 @@ public final class PodDecoder extends ObjectDecoder {
                 together = together.plus(spec.requests);
             }
         }
-        return together.atLeast(alone);
+        return together.atLeast(alone).plus(overhead.build());
     }
 
     private List<Container> containers() {

@@ -5,8 +5,11 @@ import io.podstall.codec.Tree;
 import io.podstall.model.objects.Container;
 import io.podstall.model.objects.ObjectRef;
 import io.podstall.model.objects.Pod;
+import io.podstall.model.util.SecretValues;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A cluster, or what was saved of one. */
 public interface LeadSource {
@@ -21,5 +24,12 @@ public interface LeadSource {
     /** A note for a container whose log is not to be had, if that is worth saying. */
     default Optional<String> whyNoLog(Pod pod, Container container) {
         return Optional.empty();
+    }
+
+    static SecretValues secretsOf(Tree pod) {
+        return SecretValues.of(Stream.of("containers", "initContainers")
+                .flatMap(field -> pod.list("spec", field).stream())
+                .flatMap(container -> container.list("env").stream())
+                .map(variable -> Map.entry(variable.text("name"), variable.text("value"))));
     }
 }

@@ -37,7 +37,7 @@ public record LiveLeads(Api api) implements LeadSource {
                 : read(pod, container, !runs)
                         .filter(other ->
                                 !runs || !ProgramLog.of(other).failure().isEmpty());
-        return text.map(SecretValues.of(whole)::maskIn);
+        return text.map(LeadSource.secretsOf(whole)::maskIn);
     }
 
     private Optional<String> read(Pod pod, Container container, boolean previous) throws KubeException {

@@ -29,6 +29,9 @@ record Revisions(LeadSource source, Workload failing, List<Pod> pods, Instant no
     /** A revision that has been running for longer is not why its pods fail now. */
     private static final Duration RECENT = Duration.ofDays(1);
 
+    /** A revision that is replaced this soon has mostly failed. */
+    private static final Duration A_TRY = Duration.ofMinutes(15);
+
     private static final int DIGEST_SHOWN = "sha256:".length() + 12;
 
     private record Revision(long number, String name, Instant createdAt, Tree template) {
@@ -41,6 +44,10 @@ record Revisions(LeadSource source, Workload failing, List<Pod> pods, Instant no
                     object.text("metadata", "name"),
                     object.time("metadata", "creationTimestamp"),
                     (object.has("data") ? object.get("data") : object).get("spec", "template"));
+        }
+
+        boolean wasSoonFollowedBy(Revision other) {
+            return other.createdAt.isAfter(createdAt) && other.createdAt.isBefore(createdAt.plus(A_TRY));
         }
 
         /** A DaemonSet's pods carry only the hash. */
@@ -68,26 +75,54 @@ record Revisions(LeadSource source, Workload failing, List<Pod> pods, Instant no
         Revision newest = newestFirst.get(0);
         Optional<Revision> working =
                 newestFirst.stream().skip(1).filter(this::hasReadyPods).findFirst();
-        boolean isRecent = newest.createdAt().plus(RECENT).isAfter(now);
-        Revision earlier = working.or(() ->
-                        newestFirst.stream().skip(1).filter(one -> isRecent).findFirst())
-                .orElse(null);
+        Revision earlier = working.or(() -> likeliestToHaveWorked(newestFirst)).orElse(null);
         List<String> differences =
                 earlier == null ? List.of() : TemplateDiff.between(earlier.template(), newest.template(), symptoms);
         if (earlier == null || differences.isEmpty()) {
-            String unchanged = earlier != null
-                    ? "revision " + newest.number() + " only restarts revision " + earlier.number()
-                            + ": the template has not changed"
-                    : "the template has not changed" + since(newest);
-            return Optional.of(new Leads.TemplateChange(workload.subject(""), unchanged + digests(pod), List.of(), ""));
+            return Optional.of(
+                    new Leads.TemplateChange(workload.subject(""), unchanged(newest, earlier, pod), List.of(), ""));
         }
         String summary = "revision " + newest.number() + " fails, and revision " + earlier.number()
-                + (working.isPresent() ? " still has Ready pods" : " came before it")
+                + (working.isPresent()
+                        ? " still has Ready pods"
+                        : " is the likeliest to have worked, though it has no Ready pod to show that")
                 + (hasReadyPods(newest) ? "; other pods of the new revision are Ready" : "");
         String rollback = "kubectl -n " + Text.shellWord(workload.namespace()) + " rollout undo "
                 + Text.shellWord(workload.type().singular() + "/" + workload.name()) + " --to-revision="
                 + earlier.number();
         return Optional.of(new Leads.TemplateChange(workload.subject(""), summary, differences, rollback));
+    }
+
+    /** Restarts are passed over, and so are the tries that were soon replaced. Empty if the last change is old. */
+    private Optional<Revision> likeliestToHaveWorked(List<Revision> newestFirst) {
+        Revision newest = newestFirst.get(0);
+        List<Revision> same = newestFirst.stream()
+                .takeWhile(one -> TemplateDiff.between(one.template(), newest.template(), "")
+                        .isEmpty())
+                .toList();
+        List<Revision> older = newestFirst.subList(same.size(), newestFirst.size());
+        if (older.isEmpty() || !same.stream().allMatch(this::isRecent)) {
+            return same.stream().skip(1).findFirst().filter(one -> isRecent(newest));
+        }
+        return older.stream()
+                .filter(one -> newestFirst.stream().noneMatch(one::wasSoonFollowedBy))
+                .findFirst()
+                .or(() -> older.stream().min(Comparator.comparing(Revision::createdAt)));
+    }
+
+    private boolean isRecent(Revision revision) {
+        return revision.createdAt().plus(RECENT).isAfter(now);
+    }
+
+    private String unchanged(Revision newest, @Nullable Revision restarted, @Nullable Pod pod) throws KubeException {
+        if (newest.number() == 1 && isRecent(newest) && !hasReadyPods(newest)) {
+            return "this is its first revision, so there is none to compare it with";
+        }
+        return (restarted == null
+                        ? "the template has not changed" + since(newest)
+                        : "revision " + newest.number() + " only restarts revision " + restarted.number()
+                                + ": the template has not changed")
+                + digests(pod);
     }
 
     private static boolean isOwnedBy(ObjectRef workload, Tree revision) {

@@ -6,6 +6,7 @@ import io.podstall.model.objects.Container;
 import io.podstall.model.objects.ObjectRef;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.ResourceKind;
+import io.podstall.model.util.SecretValues;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +37,7 @@ public final class SavedLeads implements LeadSource {
         Map<String, Tree> held = isPod ? pods : revisions;
         String name = object.text("metadata", "namespace") + "/" + object.text("metadata", "name");
         if (isPod && hasCrashed(object) && secrets.size() < MAX_CRASHED) {
-            secrets.put(name, SecretValues.of(object));
+            secrets.put(name, LeadSource.secretsOf(object));
         }
         if ((isPod || kind.matches("ReplicaSet|ControllerRevision"))
                 && held.size() < MAX_OBJECTS

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.podstall.codec.JsonMap;
 import io.podstall.codec.Tree;
 import io.podstall.model.util.Redaction;
+import io.podstall.model.util.SecretValues;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -26,6 +27,9 @@ final class TemplateDiff {
 
     /** So much of what two long values share is shown around the part in which they differ. */
     private static final int CONTEXT = 30;
+
+    /** No argument can hold it. */
+    private static final String BETWEEN_WORDS = "\0";
 
     private static final Set<String> OF_THE_CONTROLLER =
             Set.of("pod-template-hash", "kubectl.kubernetes.io/restartedAt", "creationTimestamp", "$patch");
@@ -174,8 +178,8 @@ final class TemplateDiff {
         // A digest, or the hash in an object's name, looks generated too.
         return place.field().matches("env|command|args|annotation|lifecycle|\\w+Probe")
                         && !place.path().startsWith("valueFrom")
-                ? SecretValues.mask(value)
-                : Redaction.mask(value);
+                ? SecretValues.maskArguments(List.of(value.split(BETWEEN_WORDS, -1)))
+                : Redaction.mask(value.replace(BETWEEN_WORDS, " "));
     }
 
     private static Map<Place, String> flatten(Tree template) {
@@ -219,7 +223,7 @@ final class TemplateDiff {
                 values.put(place, value.text());
             }
         } else if (!items.get(0).isObject()) {
-            values.put(place, commandLine(items));
+            values.put(place, items.stream().map(Tree::text).collect(joining(BETWEEN_WORDS)));
         } else {
             for (int i = 0; i < items.size(); i++) {
                 Tree item = items.get(i);
@@ -236,9 +240,5 @@ final class TemplateDiff {
                         values);
             }
         }
-    }
-
-    private static String commandLine(List<Tree> words) {
-        return words.stream().map(Tree::text).collect(joining(" "));
     }
 }

@@ -3,6 +3,7 @@ package io.podstall.app.rollout;
 import io.podstall.model.findings.BlocksRollout;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.FindingsView;
+import io.podstall.model.findings.MayNeedOthers;
 import io.podstall.model.findings.WaitDeadline;
 import io.podstall.model.objects.Names;
 import io.podstall.model.objects.ObjectRef;
@@ -37,11 +38,32 @@ final class RolloutJudge {
     private String uid = "";
     private Instant doneSince = Times.NEVER;
     private Instant failedSince = Times.NEVER;
+    private Instant startingUntil = Times.UNKNOWN;
+    private Instant othersStartingUntil = Times.UNKNOWN;
 
     /** @param stable how long pods must have been Ready; null for the default */
     RolloutJudge(ObjectRef object, @Nullable Duration stable) {
         this.object = object;
         this.stable = stable;
+    }
+
+    /** Empty until it has been seen. */
+    String uid() {
+        return uid;
+    }
+
+    /** Until when it was on its way with nothing wrong. {@link Times#NEVER} if it still is. */
+    Instant startingUntil() {
+        return startingUntil;
+    }
+
+    void wasDeleted(Instant now) {
+        startingUntil = Times.earliest(startingUntil, now);
+    }
+
+    /** Takes the latest {@link #startingUntil} of the rest of the release. */
+    void othersWereStartingUntil(Instant instant) {
+        othersStartingUntil = instant;
     }
 
     /** The pods are all of the object's, and the findings are current. */
@@ -90,11 +112,7 @@ final class RolloutJudge {
         Set<String> others = pods.stream().map(Pod::uid).collect(Collectors.toSet());
         FindingsView own = all.only(finding -> holdsUpNewest(finding, reading, uids, others), newest.size());
 
-        FindingsView hopeless = own.only(
-                finding -> finding.fact(WaitDeadline.class)
-                        .filter(deadline -> deadline.isOver(now, beganAt))
-                        .isPresent(),
-                newest.size());
+        FindingsView hopeless = own.only(finding -> isHopeless(finding, now), newest.size());
         boolean done = rollout.phase() == Rollout.Phase.DONE;
         Settling settling = new Settling(stable, reading.liveness());
         boolean isBeingKilled =
@@ -104,6 +122,10 @@ final class RolloutJudge {
                         || !hopeless.incidents().isEmpty());
         int restartsBefore = restarts;
         restarts = newest.stream().mapToInt(Pod::restarts).sum();
+        boolean isStarting = rollout.phase() == Rollout.Phase.UNDER_WAY
+                && restarts == 0
+                && own.incidents().isEmpty();
+        startingUntil = isStarting ? Times.NEVER : Times.earliest(startingUntil, now);
         doneSince = done ? Times.earliest(restarts == restartsBefore ? doneSince : now, now) : Times.NEVER;
         failedSince = failed ? Times.earliest(failedSince, now) : Times.NEVER;
 
@@ -116,8 +138,9 @@ final class RolloutJudge {
                                                 pod,
                                                 settling.needed(pod, Times.isKnown(livenessFailedAt.apply(pod))),
                                                 now))))) {
-            return new WaitResult(
-                    subject, WaitResult.Outcome.DONE, rollout.state(), own.only(finding -> false, newest.size()));
+            boolean isUnprobed = newest.stream().anyMatch(pod -> pod.isReady() && settling.isYetToBeProbed(pod, now));
+            String state = rollout.state() + (isUnprobed ? "; a liveness probe may not have run yet" : "");
+            return new WaitResult(subject, WaitResult.Outcome.DONE, state, own.only(finding -> false, newest.size()));
         }
         if (failed && !now.isBefore(failedSince.plus(CONFIRM))) {
             return rollout.phase() == Rollout.Phase.FAILED
@@ -138,6 +161,16 @@ final class RolloutJudge {
                 own.incidents().isEmpty() && !done
                         ? all.only(finding -> others.contains(finding.subject().uid()), pods.size())
                         : own);
+    }
+
+    private boolean isHopeless(Finding finding, Instant now) {
+        boolean triedTooSoon = finding.fact(MayNeedOthers.class)
+                .filter(crash -> crash.triedAt().isBefore(othersStartingUntil))
+                .isPresent();
+        return !triedTooSoon
+                && finding.fact(WaitDeadline.class)
+                        .filter(deadline -> deadline.isOver(now, beganAt))
+                        .isPresent();
     }
 
     private boolean holdsUpNewest(

@@ -51,6 +51,14 @@ final class RolloutReader {
                 livenessProbesOf(tree)));
     }
 
+    /** For a Job that has gone, as one with a short time to live does before the next look. */
+    boolean hadCompleted(String uid) throws KubeException {
+        String fields = "reason=Completed,involvedObject.uid=" + uid;
+        return !uid.isEmpty()
+                && !api.list(new Query(ResourceKind.EVENT, object.namespace(), fields, ""))
+                        .isEmpty();
+    }
+
     private static List<ProbeSpec> livenessProbesOf(Tree tree) {
         Tree spec = tree.has("spec", "template") ? tree.get("spec", "template", "spec") : tree.get("spec");
         return Stream.concat(spec.list("containers").stream(), spec.list("initContainers").stream())

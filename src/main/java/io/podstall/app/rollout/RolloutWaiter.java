@@ -13,6 +13,7 @@ import io.podstall.model.objects.ObjectRef;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.util.BadInputException;
+import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -30,6 +31,9 @@ public final class RolloutWaiter implements AutoCloseable {
     /** Each look reads every object, and a large release must not flood the server. */
     private static final Duration STEP_PER_OBJECT = Duration.ofMillis(100);
 
+    /** A Job can be deleted before the Event of its end is written. */
+    private static final int LOOKS_FOR_AN_EVENT = 3;
+
     private final Connection connection;
     private final Configuration configuration;
     private final List<Waited> all;
@@ -43,6 +47,8 @@ public final class RolloutWaiter implements AutoCloseable {
         /** A Job that is complete stays so, even once it has been deleted. */
         @Nullable
         WaitResult completed;
+
+        int looksSinceDeletion;
 
         Waited(ObjectRef object, RolloutReader reader, RolloutJudge judge) {
             this.object = object;
@@ -131,15 +137,19 @@ public final class RolloutWaiter implements AutoCloseable {
                 all.stream().map(one -> requireNonNull(results.get(one.object))).toList());
     }
 
-    private static WaitResult judge(Waited one, NamespaceWatch watch, NamespaceWatch.Look look) throws KubeException {
+    private WaitResult judge(Waited one, NamespaceWatch watch, NamespaceWatch.Look look) throws KubeException {
         try {
             RolloutReader.Reading reading = one.reader.read().orElse(null);
             if (reading == null) {
-                return withoutFindings(one, WaitResult.Outcome.FAILED, "has been deleted", look);
+                return deleted(one, look);
             }
             if (!look.notSynced().isEmpty()) {
                 return unseen(one, look.notSynced().get(0).reason(), look);
             }
+            one.judge.othersWereStartingUntil(all.stream()
+                    .filter(other -> !other.object.equals(one.object))
+                    .map(other -> other.judge.startingUntil())
+                    .reduce(Times.UNKNOWN, Times::latest));
             WaitResult result = one.judge.judge(
                     reading, watch.pods(one.object::concerns), watch::lastLivenessFailure, look.findings());
             one.completed = one.object.type() == ObjectRef.Type.JOB && result.outcome() == WaitResult.Outcome.DONE
@@ -152,6 +162,21 @@ public final class RolloutWaiter implements AutoCloseable {
             }
             return unseen(one, e.getMessage(), look);
         }
+    }
+
+    private static WaitResult deleted(Waited one, NamespaceWatch.Look look) throws KubeException {
+        boolean isJob = one.object.type() == ObjectRef.Type.JOB;
+        one.judge.wasDeleted(look.findings().at());
+        if (isJob && one.reader.hadCompleted(one.judge.uid())) {
+            one.completed = withoutFindings(one, WaitResult.Outcome.DONE, "is complete, and has been deleted", look);
+            return one.completed;
+        }
+        boolean mayYetBeReported = isJob && ++one.looksSinceDeletion < LOOKS_FOR_AN_EVENT;
+        return withoutFindings(
+                one,
+                mayYetBeReported ? WaitResult.Outcome.TIMED_OUT : WaitResult.Outcome.FAILED,
+                "has been deleted",
+                look);
     }
 
     private static WaitResult unseen(Waited one, String why, NamespaceWatch.Look look) {

@@ -1,5 +1,7 @@
 package io.podstall.app.rollout;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.ProbeSpec;
 import java.time.Duration;
@@ -21,7 +23,7 @@ record Settling(@Nullable Duration stable, List<ProbeSpec> liveness) {
 
     private static final Duration AFTER_RESTART = Duration.ofSeconds(30);
 
-    /** By default, a liveness probe's first result is waited for only if it comes this soon. */
+    /** A liveness probe's first result is waited for only if it comes this soon. */
     private static final Duration LONGEST_FIRST_ROUND = Duration.ofSeconds(30);
 
     /** For the Event of a failure to arrive. */
@@ -29,18 +31,21 @@ record Settling(@Nullable Duration stable, List<ProbeSpec> liveness) {
 
     /** How long it must have been Ready. */
     Duration needed(Pod pod, boolean hasFailedLiveness) {
-        Stream<Duration> usual = stable != null
-                ? Stream.of(stable)
-                : Stream.concat(
-                        Stream.of(pod.restarts() > 0 ? AFTER_RESTART : USUAL),
-                        liveness.stream()
-                                .map(probe -> probe.delay().plus(round(probe)))
-                                .filter(first -> first.compareTo(LONGEST_FIRST_ROUND) <= 0));
+        Stream<Duration> usual = Stream.concat(
+                Stream.of(requireNonNullElse(stable, pod.restarts() > 0 ? AFTER_RESTART : USUAL)),
+                liveness.stream()
+                        .filter(probe -> probe.delay().plus(probe.period()).compareTo(LONGEST_FIRST_ROUND) <= 0)
+                        .map(probe -> probe.delay().plus(round(probe))));
         // The kubelet drops most Events of a pod that keeps failing, so only outliving the probe shows that it passes.
         Stream<Duration> afterKill = liveness.stream()
                 .filter(probe -> hasFailedLiveness && pod.restarts() > 0)
                 .map(probe -> probe.allowance().plus(round(probe)));
         return Stream.concat(usual, afterKill).max(Comparator.naturalOrder()).orElseThrow();
+    }
+
+    boolean isYetToBeProbed(Pod pod, Instant now) {
+        Instant readyAt = pod.status().readinessChangedAt();
+        return liveness.stream().anyMatch(probe -> now.isBefore(readyAt.plus(probe.delay())));
     }
 
     /** Whether a probe that failed then has not yet had the chance to pass. */

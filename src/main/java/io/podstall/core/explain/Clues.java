@@ -10,8 +10,10 @@ import io.podstall.model.findings.Harmless;
 import io.podstall.model.findings.Kind;
 import io.podstall.model.objects.Subject;
 import io.podstall.model.util.Redaction;
+import io.podstall.model.util.SecretValues;
 import io.podstall.model.util.Text;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -31,6 +33,7 @@ public final class Clues {
     private static final int MAX_NOTES = 10;
     private static final int MAX_UNEXPLAINED = 3;
     private static final int MAX_LINE = 4000;
+    private static final int MAX_SECRETS = 200;
 
     /** How specific a cause is. A weightier one replaces a lighter one of the same subject. */
     public enum Weight {
@@ -64,9 +67,9 @@ public final class Clues {
             return new Entry(key, fault, named, count + 1, Collections.max(List.of(weight, later.weight)), rank);
         }
 
-        Explanation.Clue clue() {
+        Explanation.Clue clue(SecretValues secrets) {
             List<Evidence> evidence = fault.evidence().stream()
-                    .map(line -> line.withText(shown(line.text())))
+                    .map(line -> line.withText(shown(secrets.maskIn(line.text()))))
                     .toList();
             return new Explanation.Clue(
                     key.kind(),
@@ -82,6 +85,7 @@ public final class Clues {
     private final Map<Key, Entry> entries = new LinkedHashMap<>();
     private final Set<String> notes = new LinkedHashSet<>();
     private final Set<String> unexplained = new LinkedHashSet<>();
+    private final List<Map.Entry<String, String>> secrets = new ArrayList<>();
     private boolean undecided;
     private @Nullable String lastError;
 
@@ -181,6 +185,18 @@ public final class Clues {
         }
     }
 
+    /** Takes a variable that describe output shows, so as not to repeat a secret one. */
+    void sawVariable(String name, String value) {
+        Map.Entry<String, String> variable = Map.entry(name, value);
+        if (secrets.size() < MAX_SECRETS && SecretValues.holdsOne(name, value) && !secrets.contains(variable)) {
+            secrets.add(variable);
+        }
+    }
+
+    public SecretValues secrets() {
+        return SecretValues.of(secrets.stream());
+    }
+
     /** Masked only here, once wrapped lines have been joined. */
     private static String shown(String text) {
         return Text.clip(Redaction.mask(text), MAX_LINE);
@@ -200,13 +216,14 @@ public final class Clues {
                 note("if a pod is in trouble, collect kubectl describe pod POD, or run podstall why POD.");
             }
         }
+        SecretValues known = secrets();
         List<Explanation.Clue> clues = entries.values().stream()
                 .filter(one -> entries.values().stream().noneMatch(other -> outranks(other, one)))
                 .sorted(Comparator.comparing((Entry entry) -> entry.weight() == Weight.SYMPTOM)
                         .thenComparing(Entry::rank))
-                .map(Entry::clue)
+                .map(entry -> entry.clue(known))
                 .toList();
-        return new Explanation(clues, List.copyOf(notes), undecided);
+        return new Explanation(clues, notes.stream().map(known::maskIn).toList(), undecided);
     }
 
     /**

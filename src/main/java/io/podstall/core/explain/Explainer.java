@@ -16,8 +16,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,6 +46,12 @@ public final class Explainer implements Consumer<String> {
             "\\s*(?:Failed to|Error:|Unable to|Back-off|Multi-Attach|\\w+Volume\\.\\w+ failed|Orphaned pod|error killing pod|Error creating|create Pod |evicting pod|error when evicting|(?:pod|node)/\\S+ (?:evicted|drained))");
     private static final Pattern NAMESPACE_OBSTACLE = Pattern.compile("Namespace\\w+Failure +True ");
     private static final Pattern OBJECT = Pattern.compile("\\s*\"?apiVersion\"?: .*");
+
+    private static final Pattern ELLIPSIS = Pattern.compile("\\s*[\\[(<]?(?:\\.{3,}|…|snip)[\\])>]?\\s*");
+
+    /** What kubectl prints in place of a log. A container that waits to start says why, so that is a message. */
+    private static final Pattern NO_LOG = Pattern.compile(
+            "\\s*(?:Error from server(?!.*is waiting to start)|error: (?:You must be|container )|Unable to connect to the server|The connection to the server|unable to retrieve container logs)");
 
     private static final int MAX_LOGS = 10;
     private static final int MAX_TABLES = 1000;
@@ -77,9 +83,14 @@ public final class Explainer implements Consumer<String> {
     private boolean sawText;
     private boolean hasBareTable;
     private Prompt prompt = Prompt.NONE;
-    private String loggedPod = "";
+    private boolean followsPrompt;
+    private boolean inVariables;
+
+    /** A table was shortened, or the namespace that commands mean has changed. */
+    private boolean tablesMislead;
+
     private final Set<String> listedWhole = new HashSet<>();
-    private final Map<String, PastedLog> logs = new HashMap<>();
+    private final Map<Prompt, PastedLog> logs = new LinkedHashMap<>();
 
     /** @param readers makes the readers, in the order in which they see each text */
     public Explainer(Classifier classifier, Function<Clues, List<PasteReader>> readers) {
@@ -124,6 +135,14 @@ public final class Explainer implements Consumer<String> {
             skipFurniture(line.strip());
             return;
         }
+        boolean isAnswer = followsPrompt;
+        followsPrompt &= line.startsWith("Defaulted container");
+        if (isAnswer && prompt.printsLog() && NO_LOG.matcher(line).lookingAt()) {
+            clues.cannotDecide("kubectl could not read a log: " + line.strip());
+            return;
+        }
+        tablesMislead |=
+                ELLIPSIS.matcher(line).matches() && prompt.listsAllPodsOf().isPresent();
         Form starts = formStartedBy(line);
         if (fragment != null && starts != Form.ROW && starts != Form.LOG && Fragment.mayContinueIn(line)) {
             fragment.add(line);
@@ -154,10 +173,11 @@ public final class Explainer implements Consumer<String> {
     }
 
     private void keepIfLogged(String line) {
+        Prompt command = prompt.printsLog() ? prompt : Prompt.NONE;
         if ((form == Form.LOG || (form == Form.BARE && !inFields))
-                && (logs.size() < MAX_LOGS || logs.containsKey(loggedPod))) {
-            logs.computeIfAbsent(loggedPod, absent -> new PastedLog(prompt.asksForEndedRun()))
-                    .add(line);
+                && (logs.size() < MAX_LOGS || logs.containsKey(command))) {
+            logs.computeIfAbsent(command, PastedLog::new)
+                    .add(line, LOG.matcher(line).lookingAt());
         }
     }
 
@@ -177,7 +197,8 @@ public final class Explainer implements Consumer<String> {
         inFields &= line.isEmpty() || line.startsWith("-") || line.startsWith("Type") || line.startsWith("Namespace ");
         Prompt.in(line).ifPresent(next -> {
             prompt = next;
-            loggedPod = next.loggedPod();
+            followsPrompt = true;
+            tablesMislead |= next.switchesContext();
             next.listsAllPodsOf()
                     .filter(namespace -> listedWhole.size() < MAX_TABLES)
                     .ifPresent(listedWhole::add);
@@ -186,10 +207,11 @@ public final class Explainer implements Consumer<String> {
 
     public Explanation finish() {
         flush();
-        PastedCluster cluster = new PastedCluster(objects.all(), logs);
+        PastedCluster cluster = new PastedCluster(objects, List.copyOf(logs.values()));
         messages.finish(cluster);
         Map<PastTrouble.Verdict, List<PastedObject>> byAge = objects.all().stream()
-                .collect(Collectors.groupingBy(new PastTrouble(objects, listedWhole, hasBareTable)::of));
+                .collect(Collectors.groupingBy(
+                        new PastTrouble(objects, tablesMislead ? Set.of() : listedWhole, hasBareTable)::of));
         byAge.getOrDefault(PastTrouble.Verdict.PRESENT, List.of()).forEach(object -> judge(object, cluster));
         List<PastedObject> past = new ArrayList<>(byAge.getOrDefault(PastTrouble.Verdict.OVER, List.of()));
         List<PastedObject> doubtful = byAge.getOrDefault(PastTrouble.Verdict.LIKELY_OVER, List.of());
@@ -245,7 +267,11 @@ public final class Explainer implements Consumer<String> {
             case ROW -> true;
             case LOG -> !Trouble.isFatal(line);
             case FIELD -> earlier.text().startsWith("Message:");
-            case BARE -> !inFields && !NEW_MESSAGE.matcher(line).lookingAt() && earlier.couldWrapInto(line);
+            case BARE ->
+                !inFields
+                        && !prompt.printsLog()
+                        && !NEW_MESSAGE.matcher(line).lookingAt()
+                        && earlier.couldWrapInto(line);
         };
     }
 
@@ -315,6 +341,10 @@ public final class Explainer implements Consumer<String> {
         }
         lastName = key.equals("Name") ? value : "";
         inFields = !key.equals("Events");
+        inVariables = key.equals("Environment") || (inVariables && !key.matches("Mounts|Volumes|Conditions|Events"));
+        if (inVariables && !value.startsWith("<")) {
+            clues.sawVariable(key, value);
+        }
         if (described != null && !described.set(key, value)) {
             messages.read(whole.readings(), false);
         }

@@ -74,10 +74,11 @@ final class PastTrouble {
     /** It has long been silent, or a pod of its workload has been made since. */
     private boolean wasOvertaken(PastedObject object, Duration quietFor) {
         String name = object.subject.name();
-        String prefix = (object.is(ResourceKind.REPLICA_SET) ? name.replaceFirst("-[^-]+$", "") : name) + "-";
-        return quietFor.compareTo(SILENCE) > 0
+        String workload = object.is(ResourceKind.REPLICA_SET) ? name.replaceFirst("-[^-]+$", "") : name;
+        // A Job says only once that it has failed.
+        return (quietFor.compareTo(SILENCE) > 0 && !object.is(ResourceKind.JOB))
                 || rows.stream()
-                        .anyMatch(row -> row.subject().name().startsWith(prefix)
+                        .anyMatch(row -> PodRow.isNamedAfter(row.subject().name(), workload)
                                 && row.age().compareTo(quietFor) <= 0);
     }
 }

@@ -11,6 +11,7 @@ import io.podstall.model.objects.Taint;
 import io.podstall.model.util.Times;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,14 +30,16 @@ public final class PastedCluster {
             "^(?:\\w{3}, \\d\\d? \\w{3} \\d{4} [\\d:]{8} [+-]\\d{4}\\s+)*(?:[A-Z][a-z]+[A-Z]\\w+\\s+)?");
 
     private final Map<String, List<PastedObject>> byKind;
-    private final Map<String, PastedLog> logs;
+    private final List<PastedLog> logs;
+    private final boolean showsPods;
     private final Map<String, Node> nodes = new TreeMap<>();
 
-    /** The logs are by the name of their pod, which is empty where the text gives none. */
-    PastedCluster(List<PastedObject> objects, Map<String, PastedLog> logs) {
-        this.byKind = objects.stream()
+    PastedCluster(PastedObjects objects, List<PastedLog> logs) {
+        this.byKind = objects.all().stream()
                 .collect(Collectors.groupingBy(object -> object.subject.kind().toLowerCase(Locale.ROOT)));
         this.logs = logs;
+        this.showsPods =
+                !all(ResourceKind.POD).isEmpty() || objects.rows().findAny().isPresent();
         described(ResourceKind.NODE).forEach(node -> nodes.put(node.subject.name(), nodeOf(node)));
     }
 
@@ -57,13 +60,17 @@ public final class PastedCluster {
         return Optional.ofNullable(name).map(nodes::get);
     }
 
-    /** One that names no pod may be any pod's. */
-    public Optional<PastedLog> logOf(String pod) {
-        return Optional.ofNullable(logs.getOrDefault(pod, logs.get("")));
+    /** The likeliest to be that of its failed run. The container's name is empty if it is not known. */
+    public Optional<PastedLog> logOf(String pod, String container) {
+        return logs.stream()
+                .filter(log -> log.command.mayPrintLogOf(pod, container))
+                .max(Comparator.comparing((PastedLog log) -> log.command.printsLog())
+                        .thenComparing(PastedLog::showsAnEnd));
     }
 
-    public Map<String, PastedLog> logs() {
-        return logs;
+    /** All of them, if the text shows no pod. */
+    public List<PastedLog> loneLogs() {
+        return showsPods ? List.of() : logs;
     }
 
     private static Node nodeOf(PastedObject node) {

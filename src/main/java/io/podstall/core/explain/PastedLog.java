@@ -9,18 +9,27 @@ public final class PastedLog {
     private static final int MAX_LINES = 1000;
     private static final int MAX_LINE_LENGTH = 1000;
 
+    final Prompt command;
     private final Deque<String> lines = new ArrayDeque<>();
-    private final boolean ofEndedRun;
+    private boolean endsFatally;
 
-    PastedLog(boolean ofEndedRun) {
-        this.ofEndedRun = ofEndedRun;
+    PastedLog(Prompt command) {
+        this.command = command;
     }
 
-    void add(String line) {
+    /** A line that begins no record, such as a stack frame, belongs to the one before it. */
+    void add(String line, boolean beginsRecord) {
         if (lines.size() == MAX_LINES) {
             lines.removeFirst();
         }
         lines.add(Text.clipCompactly(line, MAX_LINE_LENGTH));
+        boolean goesOn = beginsRecord && !Trouble.isLoggedError(line);
+        endsFatally = Trouble.isFatal(line) || (endsFatally && !goesOn);
+    }
+
+    /** Empty unless the text names it. */
+    public String pod() {
+        return command.loggedPod();
     }
 
     /** It is not masked yet. */
@@ -30,8 +39,6 @@ public final class PastedLog {
 
     /** Whether it shows by itself that its program has ended. A kubelet's log has other things to tell. */
     public boolean showsAnEnd() {
-        return ofEndedRun
-                || (lines.stream().anyMatch(Trouble::isFatal)
-                        && lines.stream().noneMatch(line -> line.contains("kubelet")));
+        return command.asksForEndedRun() || (endsFatally && lines.stream().noneMatch(line -> line.contains("kubelet")));
     }
 }

@@ -59,4 +59,9 @@ record PodRow(
         return restarts == 0
                 && (status.equals("Running") ? ready >= containers : status.equals("Completed") && ready == 0);
     }
+
+    /** What Kubernetes adds to a workload's name has no vowels. */
+    static boolean isNamedAfter(String pod, String workload) {
+        return pod.startsWith(workload) && pod.substring(workload.length()).matches("(-[^-aeiou]+){1,2}");
+    }
 }

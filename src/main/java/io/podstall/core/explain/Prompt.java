@@ -3,6 +3,7 @@ package io.podstall.core.explain;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -13,6 +14,7 @@ record Prompt(List<String> words) {
     static final String ALL_NAMESPACES = "*";
 
     private static final Pattern COMMAND = Pattern.compile("(?:^|[\\s$#%>⇒❯➜])(?:kubectl|oc|k) (.{1,300})");
+    private static final Pattern WORKLOAD = Pattern.compile("[a-z.]+/([a-z0-9.-]+)");
     private static final Set<String> TAKES_A_VALUE =
             Set.of("-n", "--namespace", "-c", "--container", "--context", "--kubeconfig", "-o", "--tail", "--since");
 
@@ -25,8 +27,7 @@ record Prompt(List<String> words) {
 
     /** Empty if it names none. */
     String namespace() {
-        int flag = Math.max(words.indexOf("-n"), words.indexOf("--namespace"));
-        return flag >= 0 && flag + 1 < words.size() ? words.get(flag + 1) : "";
+        return option("-n", "--namespace");
     }
 
     /** The namespace of which it lists every pod, if it does. */
@@ -39,16 +40,52 @@ record Prompt(List<String> words) {
                 : Optional.empty();
     }
 
+    /** From here on, a command that names no namespace may mean another. */
+    boolean switchesContext() {
+        return words.contains("set-context")
+                || words.contains("use-context")
+                || operand(0).equals("project");
+    }
+
+    boolean printsLog() {
+        return operand(0).equals("logs");
+    }
+
     /** The pod whose log it prints; empty unless it names one. */
     String loggedPod() {
-        List<String> named = arguments().filter(word -> !word.startsWith("-")).toList();
-        String name =
-                named.size() > 1 && named.get(0).equals("logs") ? named.get(1).replaceFirst("^(pods?|po)/", "") : "";
-        return name.matches("[a-z0-9.-]+") ? name : "";
+        String name = operand(1).replaceFirst("^(pods?|po)/", "");
+        return printsLog() && name.matches("[a-z0-9.-]+") ? name : "";
+    }
+
+    /** Whatever it or the caller does not name may be any. */
+    boolean mayPrintLogOf(String pod, String container) {
+        String named = operand(2).matches("[a-z0-9-]+") ? operand(2) : option("-c", "--container");
+        if (!named.isEmpty() && !container.isEmpty() && !named.equals(container)) {
+            return false;
+        }
+        if (!loggedPod().isEmpty()) {
+            return loggedPod().equals(pod);
+        }
+        Matcher workload = WORKLOAD.matcher(operand(1));
+        return !workload.matches() || PodRow.isNamedAfter(pod, workload.group(1));
     }
 
     boolean asksForEndedRun() {
-        return words.contains("logs") && (words.contains("-p") || words.contains("--previous"));
+        return printsLog() && (words.contains("-p") || words.contains("--previous"));
+    }
+
+    private String option(String shortName, String longName) {
+        int flag = Math.max(words.indexOf(shortName), words.indexOf(longName));
+        return flag >= 0 && flag + 1 < words.size() ? words.get(flag + 1) : "";
+    }
+
+    private String operand(int position) {
+        return arguments()
+                .takeWhile(word -> !word.equals("|"))
+                .filter(word -> !word.startsWith("-"))
+                .skip(position)
+                .findFirst()
+                .orElse("");
     }
 
     private Stream<String> arguments() {

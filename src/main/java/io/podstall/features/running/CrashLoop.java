@@ -7,6 +7,7 @@ import io.podstall.core.detect.Restarts;
 import io.podstall.core.detect.ShownFailure;
 import io.podstall.core.detect.Suspicion;
 import io.podstall.model.findings.Finding;
+import io.podstall.model.findings.MayNeedOthers;
 import io.podstall.model.findings.WaitDeadline;
 import io.podstall.model.objects.Container;
 import io.podstall.model.objects.ContainerState.Terminated;
@@ -101,11 +102,21 @@ record CrashLoop(int restarts) implements Detector {
                 .filter(other -> isLooping(other, view) == looping)
                 .map(other -> stableAt(other, pod))
                 .reduce(Times.UNKNOWN, Times::latest);
-        // One that runs again may stay up, and a Job says itself when it gives up.
-        Finding finding = crash.container().isRunning() || pod.workload().isJob()
-                ? crash.finding(view)
-                : crash.finding(view).with(WaitDeadline.NONE);
+        Finding finding = withOutlook(crash.finding(view), crash, pod);
         return Optional.of(new Suspicion(finding, looping ? finding.since() : dueWithoutRestarts(crash), until));
+    }
+
+    /** One that runs again may stay up, unless its probe is at fault. A Job says itself when it gives up. */
+    private static Finding withOutlook(Finding finding, Crash crash, Pod pod) {
+        boolean isProbesFault = crash.cause() == CrashCause.LIVENESS_PROBE_FAILED
+                && finding.subcause().isPresent();
+        if ((crash.container().isRunning() && !isProbesFault) || pod.workload().isJob()) {
+            return finding;
+        }
+        Terminated run = crash.run();
+        return run != null && ProgramError.canExplain(finding)
+                ? finding.with(WaitDeadline.NONE, new MayNeedOthers(run.startedAt()))
+                : finding.with(WaitDeadline.NONE);
     }
 
     /** Some runtimes never get to restart a container whose hook has failed. */

@@ -6,7 +6,10 @@ import io.podstall.core.detect.PodEvents;
 import io.podstall.core.detect.PodView;
 import io.podstall.core.detect.Probe;
 import io.podstall.core.detect.ProbeAnswer;
+import io.podstall.model.findings.Evidence;
+import io.podstall.model.findings.Fact;
 import io.podstall.model.findings.Finding;
+import io.podstall.model.findings.ProgramOutput;
 import io.podstall.model.findings.Subcause;
 import io.podstall.model.objects.Container;
 import io.podstall.model.objects.Event;
@@ -15,6 +18,7 @@ import io.podstall.model.objects.Probes;
 import io.podstall.model.util.Text;
 import io.podstall.model.util.Times;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -36,22 +40,63 @@ record FailingProbe(Probe probe, @Nullable ProbeSpec spec, Container container, 
     /** Another probe fails too if it has done so for at least this share of the time. */
     private static final double AS_LONG = 0.6;
 
+    /** A kubelet that has used up its burst of Events sends one every five minutes. */
+    private static final Duration REPEATED_WITHIN = Duration.ofMinutes(11);
+
     private static final int MAX_PORTS_NAMED = 5;
 
     static Finding narrow(Finding finding, Probe probe, Container container, PodView view, boolean hasPassed) {
-        return new FailingProbe(probe, probe.of(container.detail().probes()), container, view, hasPassed)
-                .subcause()
+        FailingProbe failing =
+                new FailingProbe(probe, probe.of(container.detail().probes()), container, view, hasPassed);
+        return failing.subcause()
                 .map(finding::narrowedTo)
-                .orElse(finding);
+                .or(() -> failing.adviceForAnOpenPort().map(finding::withAdvice))
+                .orElse(finding)
+                .with(failing.commandOutput().toArray(Fact[]::new));
     }
 
-    private Optional<Subcause> subcause() {
-        ProbeAnswer answer = failures(probe)
+    /** The Event of a command that fails holds whatever it printed. */
+    private Stream<ProgramOutput> commandOutput() {
+        return failures(probe)
+                .filter(event -> spec != null && spec.protocol() == ProbeSpec.Protocol.EXEC)
+                .map(event -> new ProgramOutput(Evidence.seen(event)));
+    }
+
+    /** The commonest of those that it still gets. */
+    private ProbeAnswer answer() {
+        Instant latest = failures(probe).map(Event::lastSeen).reduce(Times.UNKNOWN, Times::latest);
+        return failures(probe)
+                .filter(event -> event.lastSeen().plus(REPEATED_WITHIN).isAfter(latest))
                 .max(Comparator.comparingInt(Event::count).thenComparing(Event::lastSeen))
                 .map(event -> ProbeAnswer.in(event.message()))
                 .orElse(ProbeAnswer.OTHER);
+    }
+
+    /** A program that hangs still accepts connections, so a TCP probe that passes does not tell which it is. */
+    private Optional<String> adviceForAnOpenPort() {
+        return passingOnSamePort()
+                .filter(other -> !hasPassed && isUnanswered())
+                .map(
+                        other -> "The " + probe + " speaks " + specOf(probe).protocol() + " to " + where()
+                                + " and gets no proper answer, though its " + other
+                                + " finds that port open. Either the program speaks another protocol there, or it hangs. Correct the probe's type, or read the program's log.");
+    }
+
+    /** The kubelet says the same of a gRPC probe whether the port is closed or speaks something else. */
+    private boolean isUnanswered() {
+        return answer() == ProbeAnswer.CUT_OFF
+                || (answer() == ProbeAnswer.NO_CONNECTION && specOf(probe).protocol() == ProbeSpec.Protocol.GRPC);
+    }
+
+    private Optional<Subcause> subcause() {
+        ProbeAnswer answer = answer();
         if (hasPassed && answer != ProbeAnswer.TOO_SLOW) {
             return Optional.empty();
+        }
+        Optional<Probe> passing = passingOnSamePort().filter(other -> isUnanswered());
+        if (passing.isPresent()) {
+            return passing.filter(other -> specOf(other).protocol() != ProbeSpec.Protocol.TCP)
+                    .map(other -> wrongProtocol());
         }
         return switch (answer) {
             case COMMAND_MISSING -> Optional.of(commandMissing());
@@ -59,19 +104,14 @@ record FailingProbe(Probe probe, @Nullable ProbeSpec spec, Container container, 
                 Optional.of(wrongPort("; no port of the container has that name, and it declares " + declared()));
             case OTHER_PROTOCOL -> Optional.of(wrongProtocol());
             case NOT_FOUND -> Optional.of(wrongPath());
-            case CUT_OFF -> passingOnSamePort().map(other -> wrongProtocol());
             case NO_CONNECTION -> spec == null || spec.port().isEmpty() ? Optional.empty() : withoutConnection(spec);
             case TOO_SLOW -> Optional.of(timedOut());
-            case UNREACHABLE, OTHER -> Optional.empty();
+            case CUT_OFF, UNREACHABLE, OTHER -> Optional.empty();
         };
     }
 
     /** The program may simply be down, so something else must show that the probe is at fault. */
     private Optional<Subcause> withoutConnection(ProbeSpec own) {
-        // The kubelet says the same of a gRPC probe whether the port is closed or speaks something else.
-        if (own.protocol() == ProbeSpec.Protocol.GRPC && passingOnSamePort().isPresent()) {
-            return Optional.of(wrongProtocol());
-        }
         boolean isDeclared = probes().ports().containsKey(port());
         if (!isDeclared && port().matches("\\d+")) {
             Optional<Probe> passing = others().filter(
@@ -79,7 +119,9 @@ record FailingProbe(Probe probe, @Nullable ProbeSpec spec, Container container, 
                     .findFirst();
             boolean declaresAny = !probes().ports().isEmpty();
             // A port that only opens once the program is up is a fair test of readiness.
-            if (passing.isPresent() && (declaresAny || passing.get() == Probe.READINESS)) {
+            if (passing.isPresent()
+                    && (declaresAny || passing.get() == Probe.READINESS)
+                    && neighbours().allMatch(FailingProbe::isReady)) {
                 String where = probes().ports().keySet().equals(Set.of(portOf(passing.get())))
                         ? ", where its " + passing.get() + " passes"
                         : ", and its " + passing.get() + " passes on " + portOf(passing.get());
@@ -88,8 +130,12 @@ record FailingProbe(Probe probe, @Nullable ProbeSpec spec, Container container, 
             if (declaresAny
                     && others().allMatch(other -> portOf(other).isEmpty() || !hasRun(other))
                     && others().noneMatch(other -> portOf(other).equals(port()))
-                    && otherContainersAreUp()) {
-                return Optional.of(wrongPort(", where nothing listens; the container declares " + declared()));
+                    && neighbours().findAny().isEmpty()) {
+                return Optional.of(new Subcause(
+                        "WrongPort",
+                        "The " + probe + " asks " + where() + ", where nothing listens; the container declares "
+                                + declared() + ". Correct the probe's port. If the program is meant to open "
+                                + port() + " too, its log may say why it has not."));
             }
         }
         return probe == Probe.READINESS ? Optional.empty() : whyTooEarly(own).map(why -> tooEarly(own, why));
@@ -100,7 +146,7 @@ record FailingProbe(Probe probe, @Nullable ProbeSpec spec, Container container, 
         if (probe == Probe.LIVENESS && probes().startup() != null) {
             return Optional.empty();
         }
-        if (isReady() && readiness != null && portOf(Probe.READINESS).equals(port())) {
+        if (isReady(container) && readiness != null && portOf(Probe.READINESS).equals(port())) {
             return Optional.of("its present run shows that it answers there once it has started");
         }
         if (readiness != null && readiness.delay().compareTo(own.allowance()) >= 0) {
@@ -177,7 +223,7 @@ record FailingProbe(Probe probe, @Nullable ProbeSpec spec, Container container, 
 
     /** Most probes fail a few times as their program starts, so one that passes has only failed for far less long. */
     private boolean passes(Probe other) {
-        if (other == Probe.READINESS && isReady()) {
+        if (other == Probe.READINESS && isReady(container)) {
             return true;
         }
         return spec != null && hasRun(other) && secondsFailing(other) < AS_LONG * secondsFailing(probe);
@@ -209,14 +255,13 @@ record FailingProbe(Probe probe, @Nullable ProbeSpec spec, Container container, 
     }
 
     /** They share its network, so the port may be one of theirs. */
-    private boolean otherContainersAreUp() {
+    private Stream<Container> neighbours() {
         return view.pod().containers().stream()
                 .filter(other -> !other.name().equals(container.name())
-                        && (!other.init() || other.detail().sidecar()))
-                .allMatch(other -> other.isRunning() && !other.detail().unready());
+                        && (!other.init() || other.isRunning() || other.detail().sidecar()));
     }
 
-    private boolean isReady() {
+    private static boolean isReady(Container container) {
         return container.isRunning() && !container.detail().unready();
     }
 

@@ -51,13 +51,13 @@ final class RunningPasteReader implements PasteReader {
     @Override
     public void finish(PastedCluster whole) {
         cluster = whole;
-        if (whole.all(ResourceKind.POD).isEmpty() && clues.isEmpty()) {
-            whole.logs().forEach((pod, text) -> {
+        if (clues.isEmpty()) {
+            whole.loneLogs().forEach(text -> {
                 ProgramLog log = ProgramLog.of(text.text());
                 Meaning.Fault crash = new Meaning.Fault(
                         RunningModule.CRASH_LOOP,
                         CrashCause.EXITED_WITH_ERROR,
-                        new Subject(ResourceKind.POD.kind(), "", pod, ""),
+                        new Subject(ResourceKind.POD.kind(), "", text.pod(), ""),
                         quote(log));
                 ProgramError.in(log)
                         .filter(subcause -> text.showsAnEnd())
@@ -100,8 +100,9 @@ final class RunningPasteReader implements PasteReader {
     /** A row of a table does not show how a container ended, but its log may. */
     private Finding withLog(Finding crash, PastedPod pod) {
         ProgramLog log = ProgramLog.of(requireNonNull(cluster)
-                .logOf(pod.pod().name())
+                .logOf(pod.pod().name(), crash.details().getOrDefault("container", ""))
                 .map(PastedLog::text)
+                .map(clues.secrets()::maskIn)
                 .orElse(""));
         if (log.failure().isEmpty()) {
             return crash.adding(clues.lastError().stream().toList(), Map.of());

@@ -25,7 +25,8 @@ record NodeFit(Truth selects, Optional<Subcause> byLabels, Optional<Subcause> by
         return new NodeFit(
                 selects(placement, selected, areAll),
                 new LabelMismatch(placement, nodes, areAll).subcause(),
-                TaintMismatch.among(placement, selected),
+                // A few nodes do not speak for the rest, unless they are the ones that it asks for.
+                areAll || placement.asksForLabels() ? TaintMismatch.among(placement, selected) : Optional.empty(),
                 whyNoneIsReady(nodes));
     }
 

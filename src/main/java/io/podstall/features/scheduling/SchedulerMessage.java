@@ -14,6 +14,9 @@ record SchedulerMessage(String reasons) {
     private static final Pattern NODE_FAULT =
             Pattern.compile("node\\.(cloudprovider\\.)?kubernetes\\.io/|were (unschedulable|not ready)");
 
+    private static final Pattern CONTROL_PLANE = Pattern.compile(
+            "had (?:untolerated )?taint \\{node-role\\.kubernetes\\.io/(?:control-plane|master)[^}]*}(?:, that the pod didn't tolerate)?");
+
     static SchedulerMessage of(String message) {
         return new SchedulerMessage(TAIL.matcher(message.strip()).replaceFirst(""));
     }
@@ -29,6 +32,13 @@ record SchedulerMessage(String reasons) {
     boolean hasTaintsBesideLabels() {
         return ScheduleCause.of(reasons) == ScheduleCause.NODE_SELECTOR_MISMATCH
                 && ScheduleCause.TAINT_NOT_TOLERATED.isIn(reasons);
+    }
+
+    /** Next to no pod is meant for the control plane without tolerating its taints. */
+    boolean leavesWorkersUncompared() {
+        return hasTaintsBesideLabels()
+                && ScheduleCause.TAINT_NOT_TOLERATED.isIn(
+                        CONTROL_PLANE.matcher(reasons).replaceAll(""));
     }
 
     /** The argument says whether any node has the labels that the pod asks for. */

@@ -57,8 +57,9 @@ record Storage(
         // Volumes that are made by hand can have a class that does not exist.
         boolean isClassMissing =
                 !className.isEmpty() && itsClass.isEmpty() && (hasAllClasses || unknownClass.isPresent());
-        if (isClassMissing
-                && volumes.stream().noneMatch(volume -> volume.storageClass().equals(className))) {
+        boolean hasVolumes =
+                volumes.stream().anyMatch(volume -> volume.storageClass().equals(className));
+        if (isClassMissing && !hasVolumes) {
             return Optional.of(new Subcause(
                     "StorageClass",
                     named + " asks for the class " + className + ", which does not exist" + classesThereAre()
@@ -70,18 +71,20 @@ record Storage(
         if (request == null || !(isMadeByHand || !request.volume().isEmpty())) {
             return Optional.empty();
         }
+        boolean classIsEmpty = hasAllVolumes && request.volume().isEmpty() && !hasVolumes;
         return new VolumeMatch(claim, request)
                 .whyNoneFits(volumes)
-                .or(() -> Optional.of(named)
-                        .filter(unused -> className.isEmpty() && hasAllVolumes && volumes.isEmpty())
-                        .map(this::classless));
+                .or(() -> classIsEmpty ? Optional.of(noVolumeOf(className, named)) : Optional.empty());
     }
 
-    private Subcause classless(String named) {
+    private Subcause noVolumeOf(String className, String named) {
         return new Subcause(
                 "StorageClass",
-                named + " has no class, and there is no volume to bind it to" + classesThereAre()
-                        + ". Give it a storageClassName, or make a class the default.");
+                className.isEmpty()
+                        ? named + " has no class, and there is no volume to bind it to" + classesThereAre()
+                                + ". Give it a storageClassName, or make a class the default."
+                        : named + " asks for the class " + className
+                                + ", which makes no volumes and has none. Add a volume of that class.");
     }
 
     private String classesThereAre() {

@@ -18,6 +18,7 @@ import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Placement;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.Scheduling;
+import io.podstall.model.objects.Truth;
 import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -42,6 +43,9 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
 
     private static final String GROUP_ADVICE =
             "The scheduler tries none of a group's pods until the group exists and has enough of them. Compare its minCount with the pods that were created.";
+
+    private static final String LABELS_OR_TAINTS =
+            "Either no node has the labels that it asks for, or those that do are tainted or cordoned. Compare its nodeSelector and node affinity with the closed nodes' labels. If they match, add a toleration or uncordon; if not, correct the pod or label a node.";
 
     static boolean awaitsNode(Pod pod) {
         return pod.status().conditions().scheduling() != null && pod.deletion() == null && !pod.isScheduled();
@@ -89,9 +93,13 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
         }
         Instant due = Times.isKnown(since) ? due(pod, scheduling, cause, since, autoscaler) : Times.NEVER;
         Finding broad = finding(pod, cause, since, evidence).with(STEADY);
-        Finding finding = subcause(pod, scheduling.placement(), said, cause)
-                .map(broad::narrowedTo)
-                .orElse(broad);
+        boolean couldBeEither = said.leavesWorkersUncompared()
+                && around.fitOf(scheduling.placement()).selects() == Truth.UNKNOWN;
+        Finding finding = couldBeEither
+                ? broad.withAdvice(LABELS_OR_TAINTS)
+                : subcause(pod, scheduling.placement(), said, cause)
+                        .map(broad::narrowedTo)
+                        .orElse(broad);
         boolean awaitsGroup =
                 cause == ScheduleCause.NOT_ATTEMPTED && !scheduling.podGroup().isEmpty();
         return Optional.of(new Suspicion(awaitsGroup ? finding.withAdvice(GROUP_ADVICE) : finding, due));

@@ -92,8 +92,9 @@ record VolumeMatch(Subject claim, Claim.Request request) {
                     case STORAGE_CLASS ->
                         new Subcause(
                                 "StorageClass",
-                                asks + classOf(request.storageClass()) + has + classOf(volume.storageClass())
-                                        + ". Give the two the same storageClassName.");
+                                asks + classOf(request.storageClass()) + " and finds no such volume; " + volume.name()
+                                        + " would fit, but has " + classOf(volume.storageClass())
+                                        + ". Add a volume like the claim, or give the two the same storageClassName.");
                     case TAKEN ->
                         new Subcause(
                                 "VolumeTaken",

@@ -77,6 +77,13 @@ public final class Redaction {
     private static final Rule LOGIN_BEFORE_HOST =
             new Rule("\\w:(?<secret>[^\\s:/\"]{1,128})@(?!sha\\d{3})[\\w-]{1,63}+[.:(/]", "@");
 
+    private static final Rule ORACLE_LOGIN =
+            new Rule("oracle:\\w{1,8}+:\\w{1,128}+/(?<secret>[^\\s@]{1,128}+)@", "oracle:");
+
+    /** As in "with password 'hunter2'", and as Node.js prints an object. */
+    private static final Rule QUOTED_PASSWORD =
+            new Rule("(?i:(?<![\\w-])(?:password|pass:)) (?<secret>" + QUOTED + ")", "password ", "pass: ");
+
     /** Its value has a known scheme, or is too long to be a word. */
     private static final Rule AUTHORIZATION_HEADER = new Rule(
             "(?i)authorization[\\\\\"']{0,2} ?[:=] ?[\\[\\\\\"']{0,3}(?:(?:basic|bearer|token|apikey|negotiate) |(?=[\\w+/.=-]{20}))"
@@ -91,7 +98,7 @@ public final class Redaction {
             new Rule("(?<![\\w-])(?<secret>eyJ[\\w-]{8,}+\\.[\\w-]{8,}+\\.[\\w-]*+)", "eyj");
 
     private static final Rule VENDORS_TOKEN = new Rule(
-            "\\b(?<secret>(?:gh[posu]_|github_pat_|glpat-|xox[abprs]-|sk_live_)[\\w-]{16,}+|AKIA[A-Z0-9]{16}\\b)",
+            "\\b(?<secret>(?:gh[posu]_|github_pat_|glpat-|xox[abprs]-|[sr]k_live_)[\\w-]{16,}+|AKIA[A-Z0-9]{16}\\b)",
             "ghp_",
             "gho_",
             "ghs_",
@@ -99,7 +106,7 @@ public final class Redaction {
             "github_pat_",
             "glpat-",
             "xox",
-            "sk_live_",
+            "k_live_",
             "akia");
 
     /** The kubelet's log names a Secret as secret="shop/db", so that name counts only without quotes. */
@@ -119,8 +126,10 @@ public final class Redaction {
             new Rule("--[\\w-]{0,40}?(?:password|passwd|token|api-key) (?!-|(?:is|flag|must|and|or)\\b)" + VALUE, "--");
 
     private static final Rule SHORT_FLAG = new Rule(
-            "(?:\\bcurl\\b.{0,300}? (?:-u|--user) ['\"]?[^\\s:]{1,128}+:|\\bmysql\\w{0,10}\\b.{0,300}? -p)" + VALUE,
+            "(?:\\bcurl\\b.{0,300}? (?:-u|--user) ['\"]?[^\\s:]{1,128}+:|\\bmysql\\w{0,10}\\b.{0,300}? -p|\\bredis-cli\\b.{0,300}? -a )"
+                    + VALUE,
             "curl",
+            "redis-cli",
             "mysql");
 
     /** As in YAML and in prose, but not "invalid username/password: unauthorized". */
@@ -145,6 +154,8 @@ public final class Redaction {
             PASSWORD_IN_URL,
             TOKEN_IN_URL,
             LOGIN_BEFORE_HOST,
+            ORACLE_LOGIN,
+            QUOTED_PASSWORD,
             AUTHORIZATION_HEADER,
             BEARER_TOKEN,
             WEB_TOKEN,

@@ -81,6 +81,18 @@ class RevisionsTest {
                         "rollout undo deployment/web --to-revision=1");
     }
 
+    @ParameterizedTest
+    @CsvSource({"-60,2,1", "-60,3,1", "-5000,2,2", "-5000,3,1"})
+    void withNoReadyPodItPassesOverQuickTriesAndRestarts(long created, String port, int offered) throws IOException {
+        assertThat(why(revision(1, -9000, "1"), revision(2, created, port), revision(3, 0, "3"), crashing(3, "a")))
+                .contains("likeliest to have worked", "env PORT: " + offered + " → 3", "--to-revision=" + offered);
+    }
+
+    @Test
+    void aFirstRevisionIsNotCalledUnchanged() throws IOException {
+        assertThat(why(revision(1, 0, "1"), crashing(1, "a"))).contains("this is its first revision");
+    }
+
     @Test
     void aChangeThatHasWorkedForWeeksIsNotOfferedAsTheCause() throws IOException {
         assertThat(why(revision(1, -9_000_000, "1"), revision(2, -2_000_000, "2"), crashing(2, "a")))

@@ -31,6 +31,12 @@ class TemplateDiffTest {
 'env':[]                                                           | 'env':[{'name':'db.password','value':'1234'}]                      | env db.password: (none) → ***
 'env':[{'name':'URL','value':'pg://u:one@a/x'}]                    | 'env':[{'name':'URL','value':'pg://u:two@b/x'}]                    | env URL: pg://u:***@a/x → pg://u:***@b/x
 'env':[{'name':'X','value':'a'}]                                   | 'env':[{'name':'X','value':'Zk9x2Lq8Vb4Nc7Rt1'}]                   | env X: a → ***
+'env':[]                                                           | 'env':[{'name':'X','value':'wJalrXUtnF/K7MDENG/bPxRfiCY'}]         | env X: (none) → ***
+'env':[]                                                           | 'env':[{'name':'USERS','value':'admin:Sunshine7'}]                 | env USERS: (none) → admin:***
+'env':[{'name':'AUTH_PORT','value':'1'}]                           | 'env':[{'name':'AUTH_PORT','value':'2'}]                           | env AUTH_PORT: 1 → 2
+'env':[{'name':'WEBHOOK_URL','value':'a'}]                         | 'env':[{'name':'WEBHOOK_URL','value':'b'}]                         | env WEBHOOK_URL: changed, and is masked
+'args':['-Xmx512m']                                                | 'args':['-Xmx256m']                                                | args: -Xmx512m → -Xmx256m
+'args':['--pass','a b','--token=c d','--key','-e']                 | 'args':['-v']                                                      | args: --pass *** --token=*** --key *** → -v
 'args':['--auth','one','--port=1']                                 | 'args':['--auth','two','--port=2']                                 | args: --auth *** --port=1 → --auth *** --port=2
 'readinessProbe':{'httpGet':{'httpHeaders':[{'name':'A','value':'b'}]}} | 'readinessProbe':{'httpGet':{'httpHeaders':[{'name':'A','value':'c'}]}} | readinessProbe.httpGet.httpHeaders.A.value: changed, and is masked
 """)

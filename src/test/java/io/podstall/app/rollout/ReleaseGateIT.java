@@ -14,6 +14,7 @@ import io.podstall.testing.Shell;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -36,6 +37,29 @@ class ReleaseGateIT {
     private static Shell good;
     private static Shell bad;
     private static CompletableFuture<Shell> killed;
+
+    private static CompletableFuture<Shell> installed;
+
+    /** A program that crashes until a Job is done. The Job is deleted the moment that it is. */
+    private static Shell firstInstall() {
+        Object shared = List.of(Map.of("name", "shared", "hostPath", Map.of("path", "/run/cluster")));
+        Object mounts = List.of(Map.of("name", "shared", "mountPath", "/shared"));
+        Function<PodJson, PodJson> sharing =
+                pod -> pod.in("default").with("spec.volumes", shared).with("spec.containers.0.volumeMounts", mounts);
+        PodJson migrate = PodJson.spec("migrate").runs("sleep 30; touch /shared/migrated");
+        PodJson app = PodJson.spec("app").runs("test -f /shared/migrated && sleep 9999");
+        CLUSTER.create(new Manifest("batch/v1", "Job", "migrate")
+                .in("default")
+                .with("spec.ttlSecondsAfterFinished", 0)
+                .with(
+                        "spec.template.spec",
+                        sharing.apply(migrate)
+                                .with("spec.restartPolicy", "Never")
+                                .tree()
+                                .get("spec")));
+        CLUSTER.create(Manifest.workload("Deployment", sharing.apply(app)));
+        return podstall("wait", "deploy/app", "job/migrate", "--stable", "2s");
+    }
 
     private static String release(String port, String password) {
         PodJson worker = PodJson.spec("worker")
@@ -80,6 +104,7 @@ class ReleaseGateIT {
                                 Map.of("tcpSocket", Map.of("port", 7001), "periodSeconds", 3))));
         killed = CompletableFuture.supplyAsync(
                 () -> podstall("wait", "deploy/doomed"), task -> new Thread(task).start());
+        installed = CompletableFuture.supplyAsync(ReleaseGateIT::firstInstall, task -> new Thread(task).start());
         release("5672", PASSWORD);
         good = podstall("wait", "-l", "release=shop", "--stable", "2s");
         bad = Podstall.pipe(CLUSTER, release("5673", NEW_PASSWORD), "wait", "-f", "-");
@@ -89,6 +114,11 @@ class ReleaseGateIT {
     void aReleaseThatWorksPasses() {
         assertThat(good.exitCode()).as(good.toString()).isZero();
         assertThat(good.out()).startsWith("All 2 are done");
+    }
+
+    @Test
+    void soDoesOneWhoseProgramCrashesUntilItsJobIsDoneAndGone() {
+        assertThat(installed.join().exitCode()).as(installed.join().toString()).isZero();
     }
 
     @Test

@@ -192,11 +192,37 @@ class RolloutJudgeTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0,13", "60,5"})
+    @CsvSource({"0,13", "20,33", "60,5"})
     void aLivenessProbesFirstResultIsWaitedForIfItComesSoon(int delay, int second) {
         probedEvery(10, delay);
         scene.put(pod("new").running().ready(true, 0));
         assertThat(endsAt(Rollout.Phase.DONE)).isEqualTo(second);
+    }
+
+    @Test
+    void aShortStableTimeStillCoversThatResult() {
+        judge = new RolloutJudge(WEB, Duration.ofSeconds(6));
+        probedEvery(10, 10);
+        scene.put(pod("new").running().ready(true, 0));
+        assertThat(endsAt(Rollout.Phase.DONE)).isEqualTo(23);
+    }
+
+    @Test
+    void aResultThatWasNotWaitedForIsMentioned() {
+        probedEvery(10, 60);
+        scene.put(pod("new").running().ready(true, 0));
+        assertThat(look(Rollout.Phase.DONE, 5).state()).endsWith("may not have run yet");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-5,3", "5,-1"})
+    void aCrashIsFinalOnlyIfTheRestOfTheReleaseHadStartedBeforeIt(int othersStarted, int second) {
+        judge.othersWereStartingUntil(at(othersStarted));
+        scene.put(pod("new")
+                .phase("Running")
+                .state("terminated", "exitCode", 1, "startedAt", at(-1), "finishedAt", T0)
+                .with("status.containerStatuses.0.restartCount", 2));
+        assertThat(endsAt(Rollout.Phase.UNDER_WAY)).isEqualTo(second);
     }
 
     @Test

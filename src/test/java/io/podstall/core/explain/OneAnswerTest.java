@@ -22,10 +22,31 @@ class OneAnswerTest {
             """;
     private static final String CRASHING = "api-1 0/1 CrashLoopBackOff 9 (1m ago) 30m\n";
 
-    private static List<String> answers(String text) {
+    private static final String DESCRIBED = """
+            Name: api-1
+            Namespace: shop
+            Containers:
+              app:
+                Image: api:1
+                State: Waiting
+                  Reason: CrashLoopBackOff
+                Last State: Terminated
+                  Reason: Error
+                  Exit Code: 1
+                Restart Count: 9
+                Environment:
+                  DB_PASSWORD: sunshine
+                Mounts: <none>
+            """;
+
+    private static Explanation explain(String text) {
         Explainer explainer = Configuration.defaults(Modules.ALL).explainer();
         text.lines().forEach(explainer);
-        Explanation explanation = explainer.finish();
+        return explainer.finish();
+    }
+
+    private static List<String> answers(String text) {
+        Explanation explanation = explain(text);
         List<String> answers = explanation.clues().stream()
                 .map(clue -> Subcause.label(clue.cause(), clue.details()))
                 .toList();
@@ -33,7 +54,7 @@ class OneAnswerTest {
     }
 
     private static String table(String command, String rows) {
-        return "$ " + command + "\nNAME READY STATUS RESTARTS AGE\nweb-new-a 1/1 Running 0 5m\n" + rows;
+        return "$ " + command + "\nNAME READY STATUS RESTARTS AGE\nweb-5d8c7-x2k8p 1/1 Running 0 5m\n" + rows;
     }
 
     @Test
@@ -82,10 +103,76 @@ class OneAnswerTest {
     @CsvSource(delimiter = '|', textBlock = """
     kubectl logs api-1   | ExitedWithError/ConnectionRefused
     kubectl logs other-1 | Unknown
+    kubectl logs sts/api | ExitedWithError/ConnectionRefused
+    kubectl logs sts/web | Unknown
     """)
     void aLogExplainsItsOwnPod(String command, String answer) {
         assertThat(answers(CRASHING + "$ " + command + "\nERROR dial tcp 10.0.0.1:5432: connection refused\n"))
                 .containsExactly(answer);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"app,ExitedWithError/ConnectionRefused", "proxy,ExitedWithError"})
+    void aLogExplainsItsOwnContainer(String container, String answer) {
+        assertThat(answers(DESCRIBED + "$ kubectl logs api-1 -c " + container + "\nERROR connection refused"))
+                .containsExactly(answer);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "error: You must be logged in to the server (Unauthorized)",
+                "Error from server: Get \"https://10.0.0.1:10250/containerLogs/a/api-1/app\": connection refused",
+                "Error from server (Forbidden): pods \"api-1\" is forbidden: User \"a\" cannot get resource \"pods/log\""
+            })
+    void whatKubectlSaysInPlaceOfALogIsNone(String error) {
+        assertThat(answers(CRASHING + "$ kubectl logs api-1 -p\n" + error)).containsExactly("Unknown");
+    }
+
+    @Test
+    void aSecretThatDescribeShowsIsNotRepeated() {
+        assertThat(explain(DESCRIBED + "$ kubectl logs api-1\nError: no login with sunshine")
+                        .toString())
+                .contains("no login with ***")
+                .doesNotContain("sunshine");
+    }
+
+    @Test
+    void aServerThatRefusesOneClientHasNotCrashed() {
+        String refusal = "2026-01-05 10:00:00 UTC [55] FATAL:  password authentication failed for user \"a\"\n";
+        assertThat(answers(refusal + "2026-01-05 10:01:00 UTC [27] LOG:  checkpoint starting"))
+                .containsExactly("undecided");
+        assertThat(answers(table("kubectl get pods", refusal))).containsExactly("undecided");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"...\n", "$ kubectl config use-context other\n"})
+    void aTableThatMayLackThePodPassesNothingAsFine(String after) {
+        assertThat(answers(table("kubectl get pods -n shop", after) + OLD_EVENTS))
+                .contains("ImageNotFound");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+9m Warning FailedCreate replicaset/api-6d5c7 Error creating: pods "api-" is forbidden: exceeded quota: q | QuotaExceeded
+25m Warning BackoffLimitExceeded job/migrate Job has reached the specified backoff limit                | Unknown
+""")
+    void thePodsOfOtherWorkloadsEndNoTrouble(String event, String answer) {
+        assertThat(answers(table("kubectl get pods", "api-gateway-5d8c7-x2k8p 1/1 Running 0 3m\n") + event))
+                .containsExactly(answer);
+    }
+
+    @Test
+    void oneDescribedNodeDoesNotSpeakForTheRest() {
+        assertThat(answers("""
+                Name: node-1
+                Roles: <none>
+                Taints: gpu=yes:NoSchedule
+                Conditions:
+                  Ready True
+
+                5s Warning FailedScheduling pod/web-1 0/6 nodes are available: 1 node(s) had untolerated taint {gpu: yes}, 5 node(s) had untolerated taint {node.kubernetes.io/unreachable: }.
+                """)).containsExactly("TaintNotTolerated/NodesNotReady");
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.podstall.features.running;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.podstall.model.findings.Finding;
 import io.podstall.testing.PodJson;
 import io.podstall.testing.Scene;
 import java.util.List;
@@ -46,7 +47,9 @@ class FailingProbeTest {
     httpGet   | web  |           |      | strconv.Atoi: parsing "web"             | WrongPort
     grpc      | 7000 | httpGet   | 7000 | timeout: failed to connect service      | WrongProtocol
     grpc      | 7000 |           |      | timeout: failed to connect service      |
-    httpGet   | 7000 | tcpSocket | 7000 | Get "http://10.0.0.1:7000/": EOF        | WrongProtocol
+    httpGet   | 7000 | tcpSocket | 7000 | Get "http://10.0.0.1:7000/": EOF        |
+    httpGet   | 7000 | grpc      | 7000 | Get "http://10.0.0.1:7000/": EOF        | WrongProtocol
+    grpc      | 7000 | tcpSocket | 7000 | timeout: failed to connect service      |
     httpGet   | 7000 |           |      | HTTP probe failed with statuscode: 503  |
     httpGet   | 7000 |           |      | dial tcp 10.0.0.1:7000: i/o timeout     |
     httpGet   | 7000 |           |      | context deadline exceeded               | TimedOut
@@ -70,6 +73,48 @@ class FailingProbeTest {
         scene.put(unready("web-b").ready(true, 10), unready("web-c").ready(true, 10));
         assertThat(subcauseOf(probed(unready("web-a"), "readiness", "tcpSocket", 7001), REFUSED))
                 .isEmpty();
+    }
+
+    @Test
+    void aPortThatIsOnlyKnownToBeOpenGetsBothExplanations() {
+        subcauseOf(
+                probed(probed(unready("web-a"), "readiness", "grpc", 7000), "liveness", "tcpSocket", 7000),
+                "timeout: failed to connect service");
+        assertThat(scene.findingsAt(2000).get(0).advice()).contains("another protocol there, or it hangs");
+    }
+
+    @Test
+    void thePortMayBeThatOfAnotherContainer() {
+        PodJson pod = probed(unready("web-a"), "readiness", "tcpSocket", 7001)
+                .with("spec.initContainers", List.of(Map.of("name", "proxy", "restartPolicy", "Always")))
+                .with(
+                        "status.initContainerStatuses",
+                        List.of(Map.of(
+                                "name",
+                                "proxy",
+                                "ready",
+                                true,
+                                "started",
+                                true,
+                                "state",
+                                Map.of("running", Map.of()))));
+        assertThat(subcauseOf(pod, REFUSED)).isEmpty();
+    }
+
+    @Test
+    void anAnswerThatItNoLongerGetsDoesNotCount() {
+        PodJson pod = probed(unready("web-a"), "readiness", "httpGet", 7000);
+        scene.put(pod, pod.event("Unhealthy", "Readiness probe failed: statuscode: 503", 910, 1900));
+        assertThat(subcauseOf(pod, "HTTP probe failed with statuscode: 404")).isEmpty();
+    }
+
+    @Test
+    void whatACommandPrintedCanBeLeftOut() {
+        subcauseOf(
+                unready("web-a").with("spec.containers.0.readinessProbe.exec.command", List.of("check")), "no login");
+        Finding finding = scene.findingsAt(2000).get(0);
+        assertThat(finding.evidence().toString()).contains("no login");
+        assertThat(finding.withoutProgramOutput().evidence().toString()).doesNotContain("no login");
     }
 
     @Test

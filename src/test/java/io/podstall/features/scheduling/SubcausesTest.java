@@ -83,6 +83,34 @@ class SubcausesTest {
     }
 
     @Test
+    void aNodeThatHasTheResourceBehindATaintIsNamed() {
+        PodJson pod = refused("1 Insufficient gpu, 1 node(s) had untolerated taint(s)")
+                .with("spec.containers.0.resources.requests.gpu", "1");
+        assertThat(answer(pod, node("node-1"), node("node-2", "gpu").with("status.allocatable", Map.of("gpu", "2"))))
+                .contains("Node node-2 has 2, but the pod does not tolerate its taint gpu:NoSchedule");
+    }
+
+    @Test
+    void aRequestIncludesTheOverheadAndIsNotBlamedAloneIfOthersAreShort() {
+        PodJson pod = refused("1 Insufficient cpu, 1 Insufficient memory")
+                .with("spec.containers.0.resources.requests.cpu", "3")
+                .with("spec.overhead.cpu", "250m");
+        assertThat(answer(pod, node("node-1"), node("node-2"))).contains("3250m of cpu", "along with the rest");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    were unschedulable                                              | TaintNotTolerated: Either
+    had untolerated taint {pool: db}                                | NodeSelectorMismatch: Either
+    had untolerated taint {node-role.kubernetes.io/control-plane: } | NodeSelectorMismatch/NodeSelector
+    """)
+    void nodesThatNobodyComparedLeaveBothPossibilities(String closed, String answer) {
+        PodJson pod = refused("1 node(s) " + closed + ", 2 node(s) " + LABELS).with("spec.nodeSelector.pool", "db");
+        Finding finding = scene.put(pod).findingsAt(900).get(0);
+        assertThat(finding.fullCause() + ": " + finding.advice()).startsWith(answer);
+    }
+
+    @Test
     void roomThatUnseenPodsHaveTakenIsNotCalledFree() {
         assertThat(answer(
                         refused("1 Insufficient cpu").with("spec.containers.0.resources.requests.cpu", "1500m"),

@@ -49,6 +49,10 @@ class RedactionTest {
                 MIIEvQ\\nBKcw==\\n-----END PRIVATE KEY----- | ***-----END PRIVATE KEY-----
                 curl -sf -u admin:hunter2 localhost; mysql -uroot -phunter2 | curl -sf -u admin:*** localhost; mysql -uroot -p***
                 rbd map --id admin --key=AQB0== | rbd map --id admin --key=***
+                redis-cli -h cache -a hunter2 ping | redis-cli -h cache -a *** ping
+                jdbc:oracle:thin:scott/hunter2@//db:1521/a | jdbc:oracle:thin:scott/***@//db:1521/a
+                no login with password 'hun&ter', {user: 'a', pass: 'b'} | no login with password '***', {user: 'a', pass: '***'}
+                bad rk_live_0123456789abcdefghij | bad ***
                 cut short at password="hunter | cut short at password="***
                 """.lines().map(line -> line.split(" \\| "));
     }
