@@ -141,7 +141,7 @@ final class ContainerDecoder {
     /** What a program said as it ended is kept only if it keeps ending, since finished pods are many. */
     private ContainerState presentState(ContainerDecoder status) {
         if (status.state instanceof Terminated ended && ended.ran()) {
-            return status.restarts > 0 ? withTail(ended) : withMessage(ended, "");
+            return status.restarts > 0 ? withTail(ended) : ended.withMessage("");
         }
         return status.state;
     }
@@ -152,11 +152,7 @@ final class ContainerDecoder {
             return ended;
         }
         String message = SecretValues.mask(ContainerSpecDecoder.secretsIn(spec).maskIn(ended.message()));
-        return withMessage(ended, Text.tail(message.strip(), MAX_TERMINATION_MESSAGE));
-    }
-
-    private static Terminated withMessage(Terminated ended, String message) {
-        return new Terminated(ended.exitCode(), ended.reason(), message, ended.startedAt(), ended.finishedAt());
+        return ended.withMessage(Text.tail(message.strip(), MAX_TERMINATION_MESSAGE));
     }
 
     private ContainerDetail detail(ContainerDecoder status, boolean sidecar, Restart restart, String podMemoryLimit) {

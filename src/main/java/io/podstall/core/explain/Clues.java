@@ -160,7 +160,8 @@ public final class Clues {
 
     /** The last error in the text that nothing understood. */
     public Optional<Evidence> lastError() {
-        return Optional.ofNullable(lastError).map(error -> Evidence.seen("the text also has this error: " + error));
+        return Optional.ofNullable(lastError)
+                .map(error -> Evidence.seen("the text also has this error: " + SecretValues.mask(error)));
     }
 
     /** For a fault that a later line shows to have ended. */

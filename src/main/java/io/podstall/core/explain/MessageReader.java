@@ -2,6 +2,7 @@ package io.podstall.core.explain;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.podstall.model.util.SecretValues;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -97,7 +98,10 @@ final class MessageReader {
         if (!message.isLog() && quoted.find()) {
             return Optional.of(new Meaning.AsStatus(message.subject(), quoted.group(), message.text()));
         }
-        if (Trouble.isFatal(line) || Trouble.isIn(line, message.isLog())) {
+        if (Trouble.isFatal(line)) {
+            return Optional.of(new Meaning.Unexplained(SecretValues.mask(message.text())));
+        }
+        if (Trouble.isIn(line, message.isLog())) {
             return Optional.of(new Meaning.Unexplained(message.text()));
         }
         return message.isLog() && Trouble.isLoggedError(line)

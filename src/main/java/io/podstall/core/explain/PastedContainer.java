@@ -8,6 +8,7 @@ import io.podstall.model.objects.ContainerState.Waiting;
 import io.podstall.model.objects.MemoryLimit;
 import io.podstall.model.objects.ProbeSpec;
 import io.podstall.model.objects.Truth;
+import io.podstall.model.util.SecretValues;
 import io.podstall.model.util.Times;
 import java.time.Instant;
 import java.util.Locale;
@@ -41,7 +42,8 @@ final class PastedContainer {
                 return ContainerState.RUNNING;
             }
             if (name.startsWith("terminated")) {
-                return new Terminated(exitCodeOrGuess(), reason, message, startedAt, finishedAt);
+                Terminated ended = new Terminated(exitCodeOrGuess(), reason, message, startedAt, finishedAt);
+                return ended.ran() ? ended.withMessage(SecretValues.mask(message)) : ended;
             }
 
             return name.startsWith("waiting") ? new Waiting(reason, message) : ContainerState.UNREPORTED;

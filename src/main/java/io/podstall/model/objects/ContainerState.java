@@ -29,6 +29,10 @@ public sealed interface ContainerState {
             return reason.equals("RestartingAllContainers");
         }
 
+        public Terminated withMessage(String other) {
+            return new Terminated(exitCode, reason, other, startedAt, finishedAt);
+        }
+
         public boolean isOutOfMemory() {
             return reason.equals("OOMKilled");
         }

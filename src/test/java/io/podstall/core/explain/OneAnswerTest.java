@@ -7,6 +7,7 @@ import io.podstall.features.Modules;
 import io.podstall.model.findings.Explanation;
 import io.podstall.model.findings.Subcause;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -135,6 +136,15 @@ class OneAnswerTest {
                         .toString())
                 .contains("no login with ***")
                 .doesNotContain("sunshine");
+    }
+
+    @Test
+    void aProgramsWordsAreMaskedWhereverTheyAreQuoted() {
+        String words = "FATAL bad JWT_KEY=hunter";
+        Stream.of(words, DESCRIBED.replace("Exit Code", "Message: " + words + "\nExit Code"))
+                .forEach(text -> assertThat(explain(text).toString())
+                        .contains("JWT_KEY=***")
+                        .doesNotContain("hunter"));
     }
 
     @Test
