@@ -10,10 +10,12 @@ import io.podstall.testing.PodJson;
 import io.podstall.testing.World;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,10 +25,12 @@ final class Histories {
     static final int NODES = 5;
 
     private static final int LATEST_START = 600;
+    private static final int LOST_AFTER = 120;
 
     private final World world;
     private final Random random;
     private final TreeMap<Integer, List<Runnable>> steps = new TreeMap<>();
+    private final Set<String> lostForLong = new HashSet<>();
     private int serial;
     private int time;
 
@@ -38,6 +42,11 @@ final class Histories {
 
     NavigableMap<Integer, List<Runnable>> steps() {
         return steps;
+    }
+
+    /** Every pod of such a node is in trouble, whatever its own story. */
+    boolean losesForLong(String node) {
+        return lostForLong.contains(node);
     }
 
     void addHealthy() {
@@ -209,7 +218,11 @@ final class Histories {
         if (random.nextBoolean()) {
             String node = "node-" + random.nextInt(NODES);
             after(0, 300, () -> world.put(Manifest.node(node, "Unknown", world.now)));
+            int lostAt = time;
             after(10, 200, () -> world.put(Manifest.node(node, "True", world.now)));
+            if (time - lostAt >= LOST_AFTER) {
+                lostForLong.add(node);
+            }
         }
     }
 

@@ -135,7 +135,7 @@ class SimulationTest {
                 tick(second);
             }
             checkWrites();
-            everyReplica.forEach(Run::checkFindings);
+            everyReplica.forEach(this::checkFindings);
             World.Replica fresh = world.replica();
             Stream.of(fresh, replicas[0], replicas[1]).forEach(World.Replica::catchUp);
             Stream.of(replicas).forEach(replica -> assertThat(present(replica)).isEqualTo(present(fresh)));
@@ -171,8 +171,10 @@ class SimulationTest {
                     .allMatch(count -> count <= PER_NODE);
         }
 
-        private static void checkFindings(World.Replica replica) {
+        private void checkFindings(World.Replica replica) {
             assertThat(replica.opened)
+                    .filteredOn(finding ->
+                            !(finding.cause().equals("NodeUnreachable") && histories.losesForLong(finding.node())))
                     .allMatch(finding -> finding.subject().name().matches("(regressing|never|deletable|failable)-.*"));
             Map<String, Phase> phases = new HashMap<>();
             long delivered = replica.deliveredPods.stream()
