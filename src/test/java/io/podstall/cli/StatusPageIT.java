@@ -57,6 +57,8 @@ class StatusPageIT {
             }
             """;
 
+    private static final String[] IN_BILLING = {"ReadinessLost", "ImageUserMissing", "NodeUnreachable"};
+
     @AutoClose
     private static Page page;
 
@@ -97,7 +99,7 @@ class StatusPageIT {
         page.awaitText("#headline", "incidents");
         page.awaitText("#caches", "kube-fledged/tools", "ImageNotFound");
         page.awaitText("#timeline", "LeftTerminalPhase");
-        page.awaitText("#node-counts", "1 unfit", "1 degraded");
+        page.awaitText("#node-counts", "2 unfit", "1 degraded");
 
         page.incident("HostPathInvalid").sendKeys(Keys.ENTER);
 
@@ -119,7 +121,7 @@ class StatusPageIT {
         assertThat(page.text("#named-nodes")).contains("node-2 is unfit", "2 findings are open");
         assertSearchFinds("VolumeTeardown on node-1", "VolumeTeardown");
         assertSearchFinds("PodstallPhaseRegression", "LeftTerminalPhase");
-        assertSearchFinds("Billing", "ImageUserMissing");
+        assertSearchFinds("Billing", IN_BILLING);
         assertSearchFinds("deploy/indexer", "InsufficientResource");
         assertSearchFinds("transcoder-599fcfb6d8-4r4dp", "StorageLimitExceeded");
         page.search("nowhere");
@@ -130,15 +132,15 @@ class StatusPageIT {
         assertThat(page.find("#search").getDomProperty("value")).isEmpty();
     }
 
-    private static void assertSearchFinds(String text, String cause) {
+    private static void assertSearchFinds(String text, String... causes) {
         page.search(text);
-        awaitOnly(cause);
+        awaitOnly(causes);
     }
 
-    private static void awaitOnly(String cause) {
+    private static void awaitOnly(String... causes) {
         eventually(() -> assertThat(page.run(
                         "return [...document.querySelectorAll('#incidents strong')].map(name => name.textContent)"))
-                .isEqualTo(List.of(cause)));
+                .isEqualTo(List.of(causes)));
     }
 
     @Test
@@ -165,7 +167,7 @@ class StatusPageIT {
         awaitOnly("HostPathInvalid");
         page.follow("#filters", "Clear all");
         page.find("option[value=billing]").click();
-        awaitOnly("ImageUserMissing");
+        awaitOnly(IN_BILLING);
         assertThat(page.address()).isEqualTo("#namespace=billing");
 
         page.open(url + "#namespace=media&kind=Stalled");

@@ -191,8 +191,14 @@ class InstalledIT {
         CLUSTER.create(restarted);
         until(() -> CLUSTER.get(restarted).list("status", "containerStatuses").stream()
                 .anyMatch(container -> container.has("state", "running") && container.has("lastState", "terminated")));
-        CLUSTER.sh("NS=cache CACHE=base NODE=node-1 POD=restarted CONTAINER=main; "
-                + "WORKLOAD=$(kubectl get jobs -n cache -o name); set -x\n"
-                + commands.stream().map(command -> command + " >/dev/null").collect(joining("\n")));
+        CLUSTER.create(Manifest.claim("cache", "data", ""));
+        CLUSTER.sh("kubectl -n cache create job ended --image " + PodJson.IMAGE
+                + " -- true && kubectl -n cache wait job/ended --for condition=Complete --timeout 90s");
+        CLUSTER.sh(
+                "NS=cache CACHE=base NODE=node-1 POD=restarted CONTAINER=main CLAIM=data JOB=ended WORKLOAD=job/ended; "
+                        + "set -x\n"
+                        + commands.stream()
+                                .map(command -> command + " >/dev/null")
+                                .collect(joining("\n")));
     }
 }
