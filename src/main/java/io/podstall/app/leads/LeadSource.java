@@ -26,6 +26,11 @@ public interface LeadSource {
         return Optional.empty();
     }
 
+    static Stream<Tree> containerStatusesOf(Tree pod) {
+        return Stream.of("initContainerStatuses", "containerStatuses")
+                .flatMap(field -> pod.list("status", field).stream());
+    }
+
     static SecretValues secretsOf(Tree pod) {
         return SecretValues.of(Stream.of("containers", "initContainers")
                 .flatMap(field -> pod.list("spec", field).stream())

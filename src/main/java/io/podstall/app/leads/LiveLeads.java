@@ -14,7 +14,6 @@ import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.ResourceKind;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Asks a cluster, with the caller's own rights. */
 public record LiveLeads(Api api) implements LeadSource {
@@ -28,8 +27,7 @@ public record LiveLeads(Api api) implements LeadSource {
     @Override
     public Optional<String> log(Pod pod, Container container) throws KubeException {
         Tree whole = whole(pod).orElse(new Tree(null));
-        boolean runs = Stream.of("containerStatuses", "initContainerStatuses")
-                .flatMap(field -> whole.list("status", field).stream())
+        boolean runs = LeadSource.containerStatusesOf(whole)
                 .anyMatch(status -> status.text("name").equals(container.name()) && status.has("state", "running"));
         Optional<String> likelier = read(pod, container, runs);
         Optional<String> text = likelier.isPresent()

@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -173,10 +172,7 @@ record Revisions(LeadSource source, Workload failing, List<Pod> pods, Instant no
     private Map<String, String> digestsOf(Pod pod) throws KubeException {
         Tree whole = source.whole(pod).orElse(new Tree(null));
         Map<String, String> digests = new TreeMap<>();
-        for (Tree status : Stream.concat(
-                        whole.list("status", "initContainerStatuses").stream(),
-                        whole.list("status", "containerStatuses").stream())
-                .toList()) {
+        for (Tree status : LeadSource.containerStatusesOf(whole).toList()) {
             String digest = status.text("imageID").replaceFirst("^.*(?=sha256:)", "");
             pod.containers().stream()
                     .filter(container ->

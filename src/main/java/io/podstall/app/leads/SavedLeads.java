@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Keeps what saved files hold of the workload that is asked about. */
 public final class SavedLeads implements LeadSource {
@@ -47,8 +46,7 @@ public final class SavedLeads implements LeadSource {
     }
 
     private static boolean hasCrashed(Tree pod) {
-        return Stream.of("containerStatuses", "initContainerStatuses")
-                .flatMap(field -> pod.list("status", field).stream())
+        return LeadSource.containerStatusesOf(pod)
                 .anyMatch(status -> status.has("lastState", "terminated")
                         || !status.text("state", "terminated", "exitCode").matches("0?"));
     }

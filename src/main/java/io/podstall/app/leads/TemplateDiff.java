@@ -173,7 +173,7 @@ final class TemplateDiff {
             return value == null ? "(none)" : "(empty)";
         }
         if (place.isSecret()) {
-            return SecretValues.MASK;
+            return Redaction.MASK;
         }
         // A digest, or the hash in an object's name, looks generated too.
         return place.field().matches("env|command|args|annotation|lifecycle|\\w+Probe")

@@ -90,10 +90,7 @@ final class NamespaceWatch implements AutoCloseable {
     }
 
     private void apply(Change change) {
-        if (change instanceof Change.Put put
-                && put.object() instanceof Event event
-                && Probe.LIVENESS.failedIn(event)
-                && !Probe.couldNotRun(event.message())) {
+        if (change instanceof Change.Put put && put.object() instanceof Event event && Probe.countsTowardAKill(event)) {
             livenessFailures.asMap().merge(event.about().uid(), event.lastSeen(), Times::latest);
         }
         engine.apply(change);

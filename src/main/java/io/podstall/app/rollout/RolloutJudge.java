@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -130,14 +131,10 @@ final class RolloutJudge {
         failedSince = failed ? Times.earliest(failedSince, now) : Times.NEVER;
 
         Subject subject = object.subject(reading.uid());
-        if (done
-                && (object.type() == ObjectRef.Type.JOB
-                        || (!isBeingKilled
-                                && newest.stream()
-                                        .allMatch(pod -> hasSettled(
-                                                pod,
-                                                settling.needed(pod, Times.isKnown(livenessFailedAt.apply(pod))),
-                                                now))))) {
+        Predicate<Pod> isSteady =
+                pod -> hasSettled(pod, settling.needed(pod, Times.isKnown(livenessFailedAt.apply(pod))), now);
+        boolean isJob = object.type() == ObjectRef.Type.JOB;
+        if (done && (isJob || (!isBeingKilled && newest.stream().allMatch(isSteady)))) {
             boolean isUnprobed = newest.stream().anyMatch(pod -> pod.isReady() && settling.isYetToBeProbed(pod, now));
             String state = rollout.state() + (isUnprobed ? "; a liveness probe may not have run yet" : "");
             return new WaitResult(subject, WaitResult.Outcome.DONE, state, own.only(finding -> false, newest.size()));
@@ -148,16 +145,12 @@ final class RolloutJudge {
                     : new WaitResult(
                             subject, WaitResult.Outcome.FAILED, rollout.state() + "; waiting will not help", hopeless);
         }
+        String whyNotYet = isBeingKilled ? "; but a liveness probe is failing" : "; watching whether its pods stay up";
         // With nothing wrong at the newest revision, an older pod may be what it waits for.
         return new WaitResult(
                 subject,
                 WaitResult.Outcome.TIMED_OUT,
-                rollout.state()
-                        + (!done
-                                ? ""
-                                : isBeingKilled
-                                        ? "; but a liveness probe is failing"
-                                        : "; watching whether its pods stay up"),
+                rollout.state() + (done ? whyNotYet : ""),
                 own.incidents().isEmpty() && !done
                         ? all.only(finding -> others.contains(finding.subject().uid()), pods.size())
                         : own);

@@ -46,6 +46,11 @@ public enum Probe {
                 && in(event.message()).equals(Optional.of(this));
     }
 
+    /** Whether the Event reports a failure that counts toward a liveness probe's kill. */
+    public static boolean countsTowardAKill(Event event) {
+        return LIVENESS.failedIn(event) && !couldNotRun(event.message());
+    }
+
     /** The kubelet discards the result of a probe that it could not run, so that kills nothing. */
     public static boolean couldNotRun(String message) {
         return message.contains("robe errored");

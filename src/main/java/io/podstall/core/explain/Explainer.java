@@ -83,6 +83,10 @@ public final class Explainer implements Consumer<String> {
     private boolean sawText;
     private boolean hasBareTable;
     private Prompt prompt = Prompt.NONE;
+
+    /** The prompt if it prints a log, and otherwise none. Every line asks, so it is worked out once. */
+    private Prompt logCommand = Prompt.NONE;
+
     private boolean followsPrompt;
     private boolean inVariables;
 
@@ -173,10 +177,9 @@ public final class Explainer implements Consumer<String> {
     }
 
     private void keepIfLogged(String line) {
-        Prompt command = prompt.printsLog() ? prompt : Prompt.NONE;
         if ((form == Form.LOG || (form == Form.BARE && !inFields))
-                && (logs.size() < MAX_LOGS || logs.containsKey(command))) {
-            logs.computeIfAbsent(command, PastedLog::new)
+                && (logs.size() < MAX_LOGS || logs.containsKey(logCommand))) {
+            logs.computeIfAbsent(logCommand, PastedLog::new)
                     .add(line, LOG.matcher(line).lookingAt());
         }
     }
@@ -197,6 +200,7 @@ public final class Explainer implements Consumer<String> {
         inFields &= line.isEmpty() || line.startsWith("-") || line.startsWith("Type") || line.startsWith("Namespace ");
         Prompt.in(line).ifPresent(next -> {
             prompt = next;
+            logCommand = next.printsLog() ? next : Prompt.NONE;
             followsPrompt = true;
             tablesMislead |= next.switchesContext();
             next.listsAllPodsOf()
@@ -269,7 +273,7 @@ public final class Explainer implements Consumer<String> {
             case FIELD -> earlier.text().startsWith("Message:");
             case BARE ->
                 !inFields
-                        && !prompt.printsLog()
+                        && logCommand.equals(Prompt.NONE)
                         && !NEW_MESSAGE.matcher(line).lookingAt()
                         && earlier.couldWrapInto(line);
         };

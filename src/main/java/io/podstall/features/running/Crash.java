@@ -111,9 +111,7 @@ record Crash(Container container, @Nullable Terminated run, PodEvents events) {
     }
 
     private Optional<Event> livenessFailure() {
-        return events.latest(event -> Probe.LIVENESS.failedIn(event)
-                && !Probe.couldNotRun(event.message())
-                && (run == null || event.count() >= 3));
+        return events.latest(event -> Probe.countsTowardAKill(event) && (run == null || event.count() >= 3));
     }
 
     /** A status never shows that a probe did the killing. A probe that merely fails may be a crash's effect. */

@@ -84,8 +84,9 @@ record FailingProbe(Probe probe, @Nullable ProbeSpec spec, Container container, 
 
     /** The kubelet says the same of a gRPC probe whether the port is closed or speaks something else. */
     private boolean isUnanswered() {
-        return answer() == ProbeAnswer.CUT_OFF
-                || (answer() == ProbeAnswer.NO_CONNECTION && specOf(probe).protocol() == ProbeSpec.Protocol.GRPC);
+        ProbeAnswer answer = answer();
+        return answer == ProbeAnswer.CUT_OFF
+                || (answer == ProbeAnswer.NO_CONNECTION && specOf(probe).protocol() == ProbeSpec.Protocol.GRPC);
     }
 
     private Optional<Subcause> subcause() {

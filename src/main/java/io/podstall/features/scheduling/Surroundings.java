@@ -9,12 +9,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** What else in the cluster bears on a pod that has no node. By default, nothing is known. */
+/** What else in the cluster bears on a pod that has no node. The defaults are for what a pasted text cannot show. */
 interface Surroundings {
     /** The latest word on each of its claims that has no volume. */
-    default List<Event> claimEvents(Pod pod) {
-        return List.of();
-    }
+    List<Event> claimEvents(Pod pod);
 
     /** When the last of the node's deleted pods should be gone. */
     default Instant vacatedAt(String node) {
@@ -31,16 +29,10 @@ interface Surroundings {
         return false;
     }
 
-    default NodeFit fitOf(Placement placement) {
-        return NodeFit.of(placement, List.of(), false);
-    }
+    NodeFit fitOf(Placement placement);
 
-    default Room roomFor(Placement placement) {
-        return Room.UNKNOWN;
-    }
+    Room roomFor(Placement placement);
 
     /** For the first of its claims for which anything shows that. */
-    default Optional<Subcause> whyUnbound(Pod pod) {
-        return Optional.empty();
-    }
+    Optional<Subcause> whyUnbound(Pod pod);
 }

@@ -43,11 +43,4 @@ public record Leads(List<RunLog> logs, List<TemplateChange> changes, List<String
                 .map(finding::narrowedTo)
                 .orElse(finding);
     }
-
-    public Leads plus(Leads other) {
-        return new Leads(
-                Stream.concat(logs.stream(), other.logs.stream()).toList(),
-                Stream.concat(changes.stream(), other.changes.stream()).toList(),
-                Stream.concat(notes.stream(), other.notes.stream()).distinct().toList());
-    }
 }

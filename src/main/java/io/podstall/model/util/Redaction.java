@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * credential no longer looks like one.
  */
 public final class Redaction {
-    private static final String MASK = "***";
+    public static final String MASK = "***";
 
     /** The ends of names whose value is a secret, as in DB_PASSWORD or secretAccessKey. */
     private static final String SECRET_NAME = "(?i:pass(?:word|wd|phrase)|(?<![a-z])pwd|_pass|_secret|key_base"

@@ -1,5 +1,7 @@
 package io.podstall.model.util;
 
+import static io.podstall.model.util.Redaction.MASK;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -13,8 +15,6 @@ import java.util.stream.Stream;
  * leave Kubernetes' own messages whole.
  */
 public record SecretValues(List<String> longestFirst) {
-    public static final String MASK = "***";
-
     private static final Pattern NAME = Pattern.compile(
             "(?i)pass|pwd|secret|token|(?<![a-z])key|key(?![a-z])|credential|auth|private|(?<![a-z])(?:pw|psk|pin|dsn|salt|seed|cred)s?(?![a-z])|cookie|session|licen[sc]e|webhook|signing");
 
