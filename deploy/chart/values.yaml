@@ -46,6 +46,9 @@ openshift:
 
 rbac:
   create: true
+# While taintNode or markNode is enforced, this keeps the service to its own taint and condition. Left out before Kubernetes 1.30.
+admissionPolicy:
+  enabled: true
 serviceAccount:
   create: true
   name: ""                   # the agent's is this with -agent added

@@ -100,12 +100,13 @@ groups:
           incident_url: &incident_url |-
             {{- $match := "" }}{{ $fewest := 1000 }}{{ $found := false }}
             {{- range $name, $text := $labels }}{{ $match = printf "%s%s=%q," $match $name $text }}{{ end }}
-            {{- $series := printf "podstall_incident_workloads{%s}" $match }}
-            {{- range or (query $series) (printf "podstall_incident_held{%s}" $match | query) }}
+            {{- $open := printf "podstall_incident_workloads{%s}" $match }}
+            {{- $held := printf "podstall_incident_held{%s}" $match }}
+            {{- range or (query $open) (query $held) }}
               {{- if lt (len .Labels) $fewest }}{{ $fewest = len .Labels }}{{ $found = . }}{{ end }}
             {{- end }}
             {{- if not $found }}
-              {{- range printf "topk(1, max_over_time(timestamp(%s)[1h:30s]))" $series | query }}{{ $found = . }}{{ end }}
+              {{- range printf "topk(1, max_over_time(timestamp(%s or %s)[1h:30s]))" $open $held | query }}{{ $found = . }}{{ end }}
             {{- end -}}
             http://localhost:9811/{{ with $found }}#incident={{ .Labels.incident | urlquery }}{{ end }}
           runbook_url: 'http://localhost:9811/runbooks/PodstallCreateFailure.md#{{ $labels.cause | toLower }}'
@@ -404,6 +405,15 @@ groups:
           summary: Node agents are not reporting.
           description: 'The disks of {{ $value }} node{{ if ne $value 1.0 }}s{{ end }} are not being examined.'
           runbook_url: 'http://localhost:9811/runbooks/PodstallAgentStale.md'
+      - alert: PodstallNodeSetAside
+        expr: |
+          max by (cluster, node) (max_over_time(podstall_node_set_aside[15m]))
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: podstall has set aside a node that starts no pods.
+          description: 'Node {{ $labels.node }} has, or lately had, podstall''s taint or condition. Next: run `podstall why node/{{ $labels.node }}`.'
+          runbook_url: 'http://localhost:9811/runbooks/PodstallNodeSetAside.md'
       - alert: PodstallBreakerOpen
         expr: |
           max by (cluster) (podstall_breaker_open) == 1
@@ -412,7 +422,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: More than a fifth of the nodes are not Ready.
-          description: 'podstall will not force-delete pods, retry caches or mark nodes unfit until they return.'
+          description: 'podstall will not delete or evict pods, retry caches or mark nodes unfit until they return.'
           runbook_url: 'http://localhost:9811/runbooks/PodstallBreakerOpen.md'
       - alert: PodstallBudgetSpent
         expr: |
@@ -428,10 +438,11 @@ groups:
         expr: |
           max by (cluster, action, reason) (podstall_actions_held{reason=~"Forbidden|Denied|ApiError|LedgerUnreadable|LedgerUnavailable|ClockSkew"})
           and on (cluster, action) podstall_action_mode{mode="enforce"}
+          or max by (cluster, action, reason) (podstall_actions_held{action=~"taintNode|markNode", reason=~"Forbidden|Denied"})
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: Repairs that are enforced cannot be made.
+          summary: Repairs cannot be made, or cannot be taken back.
           description: '{{ $labels.action }} is held up by {{ $labels.reason }} in {{ $value }} case{{ if ne $value 1.0 }}s{{ end }}.'
           runbook_url: 'http://localhost:9811/runbooks/PodstallRepairsFailing.md#{{ $labels.reason | toLower }}'
       - alert: PodstallHistoryFailing

@@ -82,6 +82,19 @@ http{{ if include "podstall.tlsSecret" . }}s{{ end }}://localhost:9811/
 {{- range rest . }}{{ if eq (dig "remediate" . "mode" "dry-run" $config) "enforce" }}yes{{ end }}{{ end -}}
 {{- end }}
 
+{{/* Not empty if any repair that the service makes is enforced. */}}
+{{- define "podstall.serviceEnforces" -}}
+{{- include "podstall.enforces" (list . "forceDeletePod" "taintNode" "markNode" "movePod" "replaceStalePod" "failCachePod" "retryCache" "unwedgeCache" "labelNode") -}}
+{{- end }}
+
+{{/* What the enforced repairs may put on a node, as words: taint, condition, both or neither. */}}
+{{- define "podstall.nodeMarks" -}}
+{{- $marks := list -}}
+{{- if include "podstall.enforces" (list . "taintNode") }}{{ $marks = append $marks "taint" }}{{ end -}}
+{{- if include "podstall.enforces" (list . "markNode") }}{{ $marks = append $marks "condition" }}{{ end -}}
+{{- join " " $marks -}}
+{{- end }}
+
 {{/* Takes the root and a component. The checksum rolls the pods when the configuration changes. */}}
 {{- define "podstall.podMetadata" -}}
 {{- $values := (first .).Values -}}
@@ -214,7 +227,7 @@ metadata:
 
 {{/* Overwriting a label that tells alerts apart would merge them, and Prometheus then fails the whole rule. */}}
 {{- define "podstall.checkAlertLabels" -}}
-{{- $own := "alertname, severity, kind, cause, blame_kind, blame, audience, impact, namespace, workload, resource, metric, action, reason, receiver" -}}
+{{- $own := "alertname, severity, kind, cause, blame_kind, blame, audience, impact, namespace, workload, resource, metric, action, reason, receiver, node" -}}
 {{- $taken := print $own (include "podstall.ownerLabels" .) | splitList ", " -}}
 {{- $clashes := list -}}
 {{- range $name, $_ := .Values.prometheusRule.alertLabels -}}

@@ -6,6 +6,9 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {{- include "podstall.clusterMetadata" (list . "") | nindent 2 }}
+  {{- with include "podstall.nodeMarks" . }}
+  annotations: {podstall.io/puts-on-nodes: {{ quote . }}}
+  {{- end }}
 rules:
   - {apiGroups: [""], resources: [pods, nodes, namespaces], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [events, persistentvolumeclaims], verbs: [list, watch]}
@@ -28,8 +31,14 @@ rules:
   {{- if include "podstall.enforces" (list . "retryCache" "unwedgeCache") }}
   - {apiGroups: [kubefledged.io], resources: [imagecaches], verbs: [patch]}
   {{- end }}
-  {{- if include "podstall.enforces" (list . "labelNode") }}
+  {{- if include "podstall.enforces" (list . "labelNode" "taintNode") }}
   - {apiGroups: [""], resources: [nodes], verbs: [patch]}
+  {{- end }}
+  {{- if include "podstall.enforces" (list . "markNode") }}
+  - {apiGroups: [""], resources: [nodes/status], verbs: [patch]}
+  {{- end }}
+  {{- if include "podstall.enforces" (list . "movePod" "replaceStalePod") }}
+  - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
   {{- end }}
   {{- if (.Values.api).expose }}
   - {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
@@ -45,7 +54,7 @@ rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [podstall], verbs: [get, update]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [podstall-ledger], verbs: [get]}
-  {{- if include "podstall.enforces" (list . "forceDeletePod" "failCachePod" "retryCache" "unwedgeCache" "labelNode") }}
+  {{- if include "podstall.serviceEnforces" . }}
   # RBAC cannot limit create to a name.
   - {apiGroups: [""], resources: [configmaps], verbs: [create]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [podstall-ledger], verbs: [patch]}

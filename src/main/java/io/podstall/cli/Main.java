@@ -54,6 +54,8 @@ public final class Main {
             WhyCommand.class,
             WaitCommand.class,
             ExplainCommand.class,
+            RepairCommand.class,
+            ClearNodesCommand.class,
             WatchCommand.class,
             AgentCommand.class,
             CompletionCommand.class);

@@ -45,7 +45,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "why",
-        description = "Say what is wrong with one pod, workload, node, namespace or claim, and what to do next.",
+        description =
+                "Say what is wrong with one pod, workload, node, namespace, claim or ImageCache, and what to do next.",
         footer = {
             "  podstall why web-1 -n shop",
             "  kubectl podstall why deploy/web",
@@ -57,7 +58,7 @@ final class WhyCommand extends Subcommand {
 
     @Parameters(
             paramLabel = "[TYPE/]NAME",
-            description = "A pod, or a deploy/, sts/, ds/, job/, cronjob/, node/, ns/ or pvc/.")
+            description = "A pod, or a deploy/, sts/, ds/, job/, cronjob/, node/, ns/, pvc/ or imagecache/.")
     private String argument = "";
 
     @Option(

@@ -1,7 +1,9 @@
 package io.podstall.codec;
 
+import io.podstall.model.objects.Names;
 import io.podstall.model.objects.Node;
 import io.podstall.model.objects.NodeImages;
+import io.podstall.model.objects.NodeMarks;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.objects.Taint;
 import io.podstall.model.objects.Truth;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 public final class NodeDecoder extends ObjectDecoder {
     /** By default a kubelet lists no more images than this, and never more names for one image. */
@@ -68,6 +71,8 @@ public final class NodeDecoder extends ObjectDecoder {
     private final List<Taint> taints = new ArrayList<>();
     private final ResourcesDecoder allocatable = new ResourcesDecoder();
     private Instant cordonedAt = Times.UNKNOWN;
+    private NodeMarks.@Nullable UnfitTaint unfitTaint;
+    private NodeMarks.@Nullable UnfitCondition unfitCondition;
 
     private static final class TaintFields {
         String key = "";
@@ -85,6 +90,9 @@ public final class NodeDecoder extends ObjectDecoder {
         TaintFields fields = value.read(TAINT, new TaintFields());
         Taint taint = new Taint(fields.key, fields.value, fields.effect);
         taints.add(taint);
+        if (taint.isUnfit()) {
+            unfitTaint = new NodeMarks.UnfitTaint(fields.addedAt, fields.value.equals(NodeMarks.UnfitTaint.BY_HAND));
+        }
         if (taint.isCordon()) {
             cordonedAt = Times.latest(cordonedAt, fields.since());
         }
@@ -96,6 +104,9 @@ public final class NodeDecoder extends ObjectDecoder {
             ready = condition;
         } else if (condition.type.equals("DiskPressure")) {
             diskPressure = condition.status == Truth.TRUE;
+        } else if (condition.type.equals(Names.UNFIT_CONDITION)) {
+            unfitCondition = new NodeMarks.UnfitCondition(
+                    condition.status == Truth.TRUE, condition.changedAt, condition.heartbeatAt);
         }
     }
 
@@ -138,6 +149,7 @@ public final class NodeDecoder extends ObjectDecoder {
                 cordoned || deleting ? Times.latest(cordonedAt, deletedAt) : Times.NEVER,
                 deleting,
                 List.copyOf(taints),
-                allocatable.build());
+                allocatable.build(),
+                new NodeMarks(unfitTaint, unfitCondition));
     }
 }

@@ -9,6 +9,7 @@ import io.podstall.model.objects.PodConditions;
 import io.podstall.model.objects.PodStatus;
 import io.podstall.model.objects.PodStatus.Writer;
 import io.podstall.model.objects.PodTraits;
+import io.podstall.model.objects.Portability;
 import io.podstall.model.objects.Resources;
 import io.podstall.model.objects.Subject;
 import io.podstall.model.objects.Truth;
@@ -248,13 +249,15 @@ public final class PodDecoder extends ObjectDecoder {
                         conditions()),
                 containers,
                 traits(owner, containers));
-        for (PodDecoderExtension extension : workload.extensions()) {
-            OwnerDecoder controller = workload.controller;
-            pod = extension.complete(
-                    pod,
-                    workload.labels,
-                    new Subject(controller.kind(), namespace, controller.name, controller.uid),
-                    specCopy);
+        for (PodDecoderExtension extension : workload.extensions) {
+            if (extension.appliesTo(pod, workload.labels)) {
+                OwnerDecoder controller = workload.controller;
+                pod = extension.complete(
+                        pod,
+                        workload.labels,
+                        new Subject(controller.kind(), namespace, controller.name, controller.uid),
+                        specCopy);
+            }
         }
         return pod;
     }
@@ -278,7 +281,10 @@ public final class PodDecoder extends ObjectDecoder {
         boolean mayBeDrained = phase == Phase.RUNNING && !owner.isDaemonSet();
         Map<String, String> labels = inDoubt || mayBeDrained ? labels() : Map.of();
         Resources requests = phase.isTerminal() ? Resources.NONE : requests();
+        boolean mayBeMoved = phase == Phase.PENDING && !node.isEmpty() && owner.isReplicaSet();
+        Portability portability = mayBeMoved && specCopy != null ? PortabilityDecoder.read(specCopy) : null;
         boolean plain = !optedOut
+                && portability == null
                 && remoteVolume.isEmpty()
                 && !claimsDevices
                 && ignore.isEmpty()
@@ -295,7 +301,9 @@ public final class PodDecoder extends ObjectDecoder {
                         List.copyOf(imageVolumes),
                         ignore,
                         labels,
-                        requests));
+                        requests,
+                        portability,
+                        null));
     }
 
     /** The containers that run together add up, and an init container runs alone. */

@@ -11,7 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a pod's spec that matter only until it has a node, and that are not read after. */
+/** The parts of a pod's spec that decide which node it gets. */
 final class SchedulingDecoder {
     private static final Interner<Placement> PLACEMENTS = Interner.newWeakInterner();
 
@@ -67,6 +67,10 @@ final class SchedulingDecoder {
         nodeSelector.sort(Comparator.comparing(Requirement::key));
         return PLACEMENTS.intern(
                 new Placement(List.copyOf(nodeSelector), List.copyOf(affinity), List.copyOf(tolerations)));
+    }
+
+    static Placement placementIn(Value spec) {
+        return spec.read(SPEC, new SchedulingDecoder()).placement();
     }
 
     static Scheduling read(@Nullable Value spec, ConditionDecoder scheduled, Instant writtenAt, String nominatedNode) {

@@ -20,7 +20,7 @@ final class WorkloadDecoder {
         return schema;
     }
 
-    private final List<PodDecoderExtension> extensions;
+    final List<PodDecoderExtension> extensions;
     private final Schema<WorkloadDecoder> labelSchema;
 
     OwnerDecoder controller = OwnerDecoder.NONE;
@@ -43,14 +43,6 @@ final class WorkloadDecoder {
     private void keepLabel(String key, String value) {
         labels = new HashMap<>(labels);
         labels.put(key, value);
-    }
-
-    List<PodDecoderExtension> extensions() {
-        return labels.isEmpty()
-                ? List.of()
-                : extensions.stream()
-                        .filter(extension -> extension.appliesTo(labels))
-                        .toList();
     }
 
     void readOwner(Value value) {

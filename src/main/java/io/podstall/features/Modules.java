@@ -6,6 +6,7 @@ import io.podstall.features.creation.CreationModule;
 import io.podstall.features.deletion.DeletionModule;
 import io.podstall.features.imagecache.ImageCacheModule;
 import io.podstall.features.jobs.JobsModule;
+import io.podstall.features.nodes.NodesModule;
 import io.podstall.features.regression.RegressionModule;
 import io.podstall.features.running.RunningModule;
 import io.podstall.features.scheduling.SchedulingModule;
@@ -28,6 +29,7 @@ public final class Modules {
             new AdmissionModule(),
             new StartModule(),
             new RunningModule(),
+            new NodesModule(),
             new ImageCacheModule()));
 
     private Modules() {}

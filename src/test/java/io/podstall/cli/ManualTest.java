@@ -30,7 +30,8 @@ class ManualTest {
 
     @Test
     void everyCommandAndFlagIsInItAndNoOther() throws IOException {
-        assertThat(Shipped.matches("(?m)^\\| `([a-z]+)[ `]", page("commands")))
+        assertThat(Shipped.matches(
+                        "(?m)^\\| `([a-z][a-z-]*)[ `]", page("commands").split("## Exit")[0]))
                 .isEqualTo(Main.commandLine(Modules.ALL).getSubcommands().keySet());
         assertThat(Shipped.matches("(?m)^\\| (?:`-\\w`, )?`(--[a-z-]+)", page("commands")))
                 .hasSameElementsAs(commands()
@@ -74,7 +75,7 @@ class ManualTest {
         }
         commands().forEach(command -> text.append(command.getUsageMessage(CommandLine.Help.Ansi.OFF)));
         Set<String> lines = Shipped.matches(
-                "(?m)(?:^ *|\\| )(?:\\./|kubectl )?podstall ((?:demo|check|why|explain|wait|watch|agent)\\b(?: [^|#&>\\n]*)?)(?:$| [|#&>])",
+                "(?m)(?:^ *|\\| )(?:\\./|kubectl )?podstall ((?:demo|check|why|explain|wait|repair|clear-nodes|watch|agent)\\b(?: [^|#&>\\n]*)?)(?:$| [|#&>])",
                 text.toString());
 
         assertThat(lines).hasSizeGreaterThan(15);

@@ -53,6 +53,8 @@ class AlertRulesIT {
             NoLeader warning         | leader{} 0 | leader{} 0x2_1x30
             AgentStale warning       | node_report_stale{node="a"} 1 | node_report_stale{node="a"} 1x5_stale
             AgentStale warning       | agent_ready{} 0 | agent_ready{} 1
+            NodeSetAside warning     | node_set_aside{node="a"} 1 | node_health{node="a"} 2
+            RepairsFailing warning   | actions_held{action="markNode",reason="Forbidden"} 1 | actions_held{action="markNode",reason="NotOurs"} 1
             BreakerOpen warning      | breaker_open{} 1 | breaker_open{} 0
             HistoryFailing warning   | history_failing{} 1 | history_failing{} 1x5_0x25
             BudgetSpent warning      | actions_held{action="enforced",reason="BudgetSpent"} 7 | actions_held{action="dry",reason="BudgetSpent"} 7

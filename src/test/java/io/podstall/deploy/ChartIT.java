@@ -82,12 +82,17 @@ class ChartIT {
         "failCachePod,   patch pods/status;create configmaps;patch configmaps",
         "retryCache,     patch imagecaches;create configmaps;patch configmaps",
         "unwedgeCache,   delete pods;patch imagecaches;create configmaps;patch configmaps",
+        "taintNode,      patch nodes;create configmaps;patch configmaps",
+        "markNode,       patch nodes/status;create configmaps;patch configmaps",
+        "movePod,        create pods/eviction;create configmaps;patch configmaps",
+        "replaceStalePod, create pods/eviction;create configmaps;patch configmaps",
         "labelNode,      patch nodes;create configmaps;patch configmaps"
     })
     void itGrantsOnlyTheWritesThatAnEnforcedActionNeeds(String action, String writes) throws IOException {
         String values =
                 "config.publish.events=false,config.publish.history=false,config.remediate." + action + ".mode=enforce";
         Stream<String> granted = Stream.concat(render(values, "ClusterRole").stream(), render(values, "Role").stream())
+                .filter(role -> !role.has("metadata", "annotations", "helm.sh/hook"))
                 .flatMap(role -> role.list("rules").stream())
                 .flatMap(rule -> rule.list("verbs").stream()
                         .map(verb -> verb.text() + " "

@@ -66,6 +66,7 @@ class DashboardsIT {
             actions_total{action="labelNode",outcome="DryRun"}                       | +1   | +3
             actions_total{action="retryCache",outcome="Failed",reason="Denied"}      | +1 0 | -
             actions_total{action="retryCache",outcome="Failed",reason="ApiError"}    | +4 0 | -
+            action_results_total{action="movePod",result="Ended"}                    | +1 0 | 0 +2
             actions_held{action="retryCache",outcome="Failed",reason="Denied"}       | 1 9  | 9 2
             action_mode{action="retryCache",mode="enforce"}                          | 1    | -
             action_mode{action="retryCache",mode="dry-run"}                          | -    | 1
@@ -141,6 +142,9 @@ class DashboardsIT {
             Repairs \
                 | 15 action=retryCache outcome=Done | 20 action=labelNode outcome=DryRun \
                 | 25 action=retryCache outcome=Failed
+            What each repair did, or would have done, in the last week \
+                | 60 action=retryCache outcome=Done | 160 action=labelNode outcome=DryRun
+            Did the repairs end their incidents? | 60 action=movePod result=Ended
             Budget left                    | 0 cluster=east action=retryCache | 5 cluster=west action=retryCache
             History                        | 2
             Updates                        | 3 resource=pods

@@ -30,10 +30,14 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /** The chart, the image that Jib builds and a real Prometheus, on the one-node cluster. */
 @Needs({Need.NODE, Need.HELM, Need.PROMETHEUS})
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class InstalledIT {
     private static final String VALUES = """
             agent: {enabled: true}
@@ -145,6 +149,34 @@ class InstalledIT {
                 assertThat(query(series.replace("$cluster", ".*"))).as(series).isNotEmpty();
             }
         }
+    }
+
+    /** Last, since the marks would raise an alert. The taint is one from podstall repair, which only the hook removes. */
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void theChartClearsTheNodesWhenARepairIsTurnedOffAndAtUninstall() {
+        String release = " second -n second --timeout 2m";
+        String chart =
+                " deploy/chart --set 'tolerations[0].operator=Exists,replicas=1,config.remediate.taintNode.mode=enforce";
+        Manifest node = new Manifest("v1", "Node", NodeCluster.NODE);
+        CLUSTER.sh(
+                "helm install" + release + chart
+                        + ",config.remediate.markNode.mode=enforce' --create-namespace; kubectl -n second scale deploy --all --replicas 0");
+        CLUSTER.sh("""
+                kubectl taint node node-1 podstall.io/unfit=manual:NoSchedule
+                kubectl patch node node-1 --subresource status -p '{"status":{"conditions":[{"type":"PodstallUnfit","status":"True"}]}}'
+                """);
+
+        CLUSTER.sh("helm upgrade" + release + chart + "'");
+        assertThat(CLUSTER.get(node).get("status", "conditions").toString())
+                .contains("Ready")
+                .doesNotContain("PodstallUnfit");
+        assertThat(CLUSTER.get(node).list("spec", "taints")).hasSize(1);
+
+        CLUSTER.sh("helm uninstall" + release);
+        assertThat(CLUSTER.get(node).list("spec", "taints")).isEmpty();
+        assertThat(CLUSTER.sh("kubectl get clusterroles,clusterrolebindings -o name"))
+                .doesNotContain("second");
     }
 
     @Test

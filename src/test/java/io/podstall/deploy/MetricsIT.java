@@ -40,6 +40,7 @@ class MetricsIT {
         Stream.of(Cluster.NODE_REPORT_CRD, Fledged.CRD).forEach(CLUSTER::install);
         Stream.of("node-1", "node-2")
                 .forEach(node -> CLUSTER.plant(Manifest.node(node, "True", T0).listing("pause:1")));
+        CLUSTER.sh("kubectl taint node node-2 podstall.io/unfit:NoSchedule");
         CLUSTER.create(new Manifest("podstall.io/v1alpha1", "NodeReport", "node-2").with("status.scannedAt", T0));
         CLUSTER.create(Fledged.cache("default", "base", Map.of(), Fledged.IMAGE));
         CLUSTER.stick(PodJson.spec("bare").in("default").on("node-1").exited(0, 1));

@@ -23,6 +23,16 @@ public final class ControlPlane extends Cluster {
     private final HttpClient client;
 
     public ControlPlane() {
+        this(List.of());
+    }
+
+    /** With the controller manager and the scheduler too. */
+    public static ControlPlane withScheduler() {
+        return new ControlPlane(List.of("--scheduler"));
+    }
+
+    private ControlPlane(List<String> mode) {
+        super(mode.toArray(String[]::new));
         try {
             KeyStore trusted = KeyStore.getInstance("PKCS12");
             trusted.load(null, null);

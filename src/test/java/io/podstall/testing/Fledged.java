@@ -35,6 +35,7 @@ public final class Fledged {
         return labelled(PodJson.spec(job + "-pod"), cache, job, node)
                 .with("spec.containers.0.name", "imagepuller")
                 .image(image)
+                .with("spec.containers.0.imagePullPolicy", image.endsWith(":latest") ? "Always" : "IfNotPresent")
                 .with(
                         "spec.initContainers",
                         List.of(Json.object("name", "busybox", "image", PodJson.IMAGE, "command", List.of("true"))));

@@ -119,8 +119,9 @@ public class Manifest {
 
     /** The record that podstall makes of it. */
     public Resource decoded() {
+        Tree tree = tree();
         Change change =
-                DECODERS.decode(ResourceKind.named("", tree().text("kind")).orElseThrow(), tree());
+                DECODERS.decode(ResourceKind.named("", tree.text("kind")).orElseThrow(), tree);
         assertThat(change).isInstanceOf(Change.Put.class);
         return ((Change.Put) change).object();
     }

@@ -14,6 +14,10 @@ public enum Need {
             "put Kubernetes and etcd in K8S_BIN, or install micromamba or conda, and the tests install them",
             "bash openssl curl setsid",
             "etcd kube-apiserver kubectl"),
+    SCHEDULER(
+            "put Kubernetes in K8S_BIN, or install micromamba or conda, and the tests install it",
+            "",
+            "kube-scheduler kube-controller-manager"),
     HELM("put helm in K8S_BIN, or install micromamba or conda, and the tests install it", "", "helm"),
     MOUNTS("run as root on Linux, with util-linux", "unshare", ""),
     NODE(

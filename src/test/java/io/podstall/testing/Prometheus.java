@@ -21,9 +21,11 @@ public final class Prometheus implements AutoCloseable {
     /** Takes values for the chart. */
     public Prometheus(Path directory, String values, Alertmanager alertmanager) throws IOException {
         targets = Files.writeString(directory.resolve("targets.json"), "[]");
-        Path rules = Files.writeString(
-                directory.resolve("alerts.yaml"),
-                Json.compact(Shipped.chartRules(values)).replace("\"for\":\"30s\"", "\"for\":\"500ms\""));
+        // A subquery's step must shrink with the wait, or it misses a series that was there for long enough to fire.
+        String spedUp = Json.compact(Shipped.chartRules(values))
+                .replace("\"for\":\"30s\"", "\"for\":\"500ms\"")
+                .replace("[1h:30s]", "[5m:500ms]");
+        Path rules = Files.writeString(directory.resolve("alerts.yaml"), spedUp);
         Path configuration = Files.writeString(
                 directory.resolve("prometheus.yaml"), """
                 global: {scrape_interval: 250ms, evaluation_interval: 250ms}

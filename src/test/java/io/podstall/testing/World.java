@@ -8,6 +8,8 @@ import io.podstall.cluster.executor.RemediationExecutor;
 import io.podstall.cluster.kube.KubeException;
 import io.podstall.cluster.kube.LedgerMap;
 import io.podstall.codec.Json;
+import io.podstall.codec.JsonMap;
+import io.podstall.codec.Tree;
 import io.podstall.core.engine.Engine;
 import io.podstall.core.engine.Observer;
 import io.podstall.core.engine.Snapshot;
@@ -18,6 +20,7 @@ import io.podstall.features.Modules;
 import io.podstall.features.regression.Regression;
 import io.podstall.model.findings.Fact;
 import io.podstall.model.findings.Finding;
+import io.podstall.model.findings.RefusalReason;
 import io.podstall.model.objects.Change;
 import io.podstall.model.objects.Names;
 import io.podstall.model.objects.Node;
@@ -33,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -43,7 +47,7 @@ public final class World implements ClusterAccess {
 
     private record Stored(Manifest manifest, Resource decoded) {}
 
-    private final Configuration configuration;
+    private Configuration configuration;
     private final NavigableMap<String, Stored> objects = new TreeMap<>();
     private final List<Change> log = new ArrayList<>();
     private int version;
@@ -53,6 +57,7 @@ public final class World implements ClusterAccess {
     public Instant now = T0;
     public String ledger = "";
     public boolean paused;
+    public Predicate<Pod> budgetRefuses = pod -> false;
 
     /** Runs before each request, and after each write, with the step's name. It may fail it, or change the world. */
     public Interference interference = step -> {};
@@ -67,6 +72,11 @@ public final class World implements ClusterAccess {
 
     public World(Configuration configuration) {
         this.configuration = configuration;
+    }
+
+    /** For the replicas that start from now on. */
+    public void configure(String text) {
+        configuration = Configuration.parse("test.yaml", text, Modules.ALL);
     }
 
     public void put(Manifest object) {
@@ -172,6 +182,7 @@ public final class World implements ClusterAccess {
                 log.subList(cursor, log.size()).forEach(this::deliver);
                 cursor = log.size();
                 engine.setCurrent(true);
+                door.budgets().notes().ifPresent(engine::recallNotes);
                 engine.advanceTo(now);
             }
             snapshot = engine.snapshot();
@@ -208,16 +219,37 @@ public final class World implements ClusterAccess {
                 lookup.kind() + "/" + (lookup.namespace().isEmpty() ? "" : lookup.namespace() + "/") + lookup.name();
         return objects.subMap(prefix, prefix + "~").values().stream()
                 .filter(stored -> stored.decoded().subject().namespace().equals(lookup.namespace()))
-                .filter(stored -> lookup.labels().isEmpty()
-                        ? stored.decoded().subject().name().equals(lookup.name())
-                        : Stream.of(lookup.labels().split(","))
-                                .map(label -> label.split("="))
-                                .allMatch(label -> stored.manifest()
-                                        .tree()
-                                        .text("metadata", "labels", label[0])
-                                        .equals(label[1])))
+                .filter(stored -> lookup.name().isEmpty()
+                        ? lookup.labels().isEmpty()
+                                || hasLabels(stored.manifest().tree(), lookup.labels())
+                        : stored.decoded().subject().name().equals(lookup.name()))
                 .map(Stored::decoded)
                 .toList();
+    }
+
+    private static boolean hasLabels(Tree object, String selector) {
+        return Stream.of(selector.split(","))
+                .map(label -> label.split("="))
+                .allMatch(label -> label.length == 1
+                        ? object.has("metadata", "labels", label[0])
+                        : object.text("metadata", "labels", label[0]).equals(label[1]));
+    }
+
+    /** Replaces the entry of a list that has the value under the key, or with no fields removes it. */
+    private static void setEntry(Manifest object, String path, String key, String value, Map<String, ?> fields) {
+        List<Object> entries = new ArrayList<>();
+        JsonMap entry = new JsonMap().with(key, value);
+        for (Tree other : object.tree().list(path.split("\\."))) {
+            if (other.text(key).equals(value)) {
+                entry.withAll(other.value());
+            } else {
+                entries.add(other.value());
+            }
+        }
+        if (!fields.isEmpty()) {
+            entries.add(entry.withAll(fields));
+        }
+        object.with(path, entries);
     }
 
     @Override
@@ -228,10 +260,34 @@ public final class World implements ClusterAccess {
         if (stored == null || !stored.decoded().equals(target)) {
             throw failure(stored == null ? 404 : 409);
         }
+        if (write instanceof Write.TryAnnotation) {
+            return;
+        }
+        if (write instanceof Write.EvictPod && budgetRefuses.test((Pod) target)) {
+            throw new KubeException(409, "the pod's disruption budget", Duration.ZERO, RefusalReason.DISRUPTION_BUDGET);
+        }
         Node node = target instanceof Pod pod ? (Node) get(ResourceKind.NODE, pod.node()) : null;
         writes.add(new Made(now, write, stored.decoded(), NodeState.of(node, true)));
         if (write instanceof Write.LabelNode label) {
             put(stored.manifest().label(Names.CACHE_READY, Boolean.toString(label.ready())));
+        } else if (write instanceof Write.SetTaint) {
+            setEntry(
+                    stored.manifest(),
+                    "spec.taints",
+                    "key",
+                    Names.UNFIT_TAINT,
+                    write.steps().get(0).fields());
+            put(stored.manifest());
+        } else if (write instanceof Write.SetCondition) {
+            setEntry(
+                    stored.manifest(),
+                    "status.conditions",
+                    "type",
+                    Names.UNFIT_CONDITION,
+                    write.steps().get(0).fields());
+            put(stored.manifest());
+        } else if (write instanceof Write.EvictPod) {
+            put(stored.manifest().with("metadata.deletionTimestamp", now.plusSeconds(30)));
         } else if (write instanceof Write.Annotate annotate) {
             for (int i = 0; i < annotate.patches().size(); i++) {
                 if (i > 0) {

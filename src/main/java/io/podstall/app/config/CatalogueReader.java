@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.re2j.PatternSyntaxException;
 import io.podstall.core.detect.Catalogue;
+import io.podstall.core.detect.NodeIs;
 import io.podstall.core.detect.StartCause;
 import io.podstall.core.detect.StartStage;
 import io.podstall.model.findings.Blame;
@@ -66,7 +67,8 @@ final class CatalogueReader {
                 "sameOnEveryNode",
                 "advice",
                 "command",
-                "fromRegistry"));
+                "fromRegistry",
+                "nodeIs"));
         Set<StartStage> stages = EnumSet.noneOf(StartStage.class);
         entry.get("stage").nonEmptyList().forEach(stage -> stages.add(stage.oneOf(List.of(StartStage.values()))));
         List<String> patterns =
@@ -93,7 +95,8 @@ final class CatalogueReader {
                 entry.get("sameOnEveryNode").or(base.sameOnEveryNode(), Section::flag),
                 entry.get("advice").or(base.advice(), Section::text).strip(),
                 entry.get("command").or(base.command(), Section::text),
-                entry.get("fromRegistry").or(base.fromRegistry(), Section::flag));
+                entry.get("fromRegistry").or(base.fromRegistry(), Section::flag),
+                entry.get("nodeIs").or(base.nodeIs(), state -> state.oneOf(List.of(NodeIs.values()))));
         causes.putIfAbsent(name, cause);
         return cause;
     }

@@ -29,7 +29,7 @@ public record Rollout(Phase phase, String state, boolean observed) {
                     case DAEMON_SET -> ofController(object, Rollout::ofDaemonSet);
                     case JOB -> ofJob(object);
                     case POD -> ofPod(object);
-                    case CRON_JOB, NODE, NAMESPACE, CLAIM -> null;
+                    case CRON_JOB, NODE, NAMESPACE, CLAIM, IMAGE_CACHE -> null;
                 });
     }
 

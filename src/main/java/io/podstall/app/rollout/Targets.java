@@ -8,6 +8,7 @@ import io.podstall.codec.Tree;
 import io.podstall.model.objects.ObjectRef;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.util.BadInputException;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -59,17 +60,18 @@ public final class Targets {
 
     /** A CronJob's runs carry its labels, and are no part of a release. */
     public void addSelected(Api api, LabelSelector selector) throws KubeException {
-        int before = objects.size();
+        List<ObjectRef> selected = new ArrayList<>();
         for (ObjectRef.Type type : WORKLOADS) {
             api.list(Target.of(new ObjectRef(type, namespace, "")), selector.text()).stream()
                     .filter(object -> object.list("metadata", "ownerReferences").stream()
                             .noneMatch(owner -> owner.text("kind").equals(ResourceKind.CRON_JOB.kind())))
-                    .forEach(object -> add(new ObjectRef(type, namespace, object.text("metadata", "name"))));
+                    .forEach(object -> selected.add(new ObjectRef(type, namespace, object.text("metadata", "name"))));
         }
-        if (objects.size() == before) {
+        if (selected.isEmpty()) {
             throw new BadInputException("no Deployment, StatefulSet, DaemonSet or Job in namespace " + namespace
                     + " has the labels " + selector.text());
         }
+        selected.forEach(this::add);
     }
 
     public List<ObjectRef> all() {

@@ -5,6 +5,7 @@ import io.podstall.core.engine.Engine;
 import io.podstall.core.engine.ModuleSet;
 import io.podstall.core.engine.Observer;
 import io.podstall.core.engine.Scope;
+import io.podstall.core.engine.Snapshot;
 import io.podstall.features.scheduling.SchedulingModule;
 import io.podstall.features.volumes.Claim;
 import io.podstall.model.findings.FindingsView;
@@ -98,6 +99,17 @@ public final class OneShotScan implements Consumer<Change> {
 
     public PodDetails details(Pod pod, FindingsView findingsView, Collection<Event> events) {
         return engine.details(pod, findingsView, events);
+    }
+
+    /** Takes what the service has noted of the objects that were read. */
+    public void recallNotes(Map<String, String> stored, Instant now) {
+        engine.advanceTo(now);
+        engine.recallNotes(stored);
+    }
+
+    /** Call it after {@link #assess}. */
+    public Snapshot snapshot() {
+        return engine.snapshot();
     }
 
     public List<Pod> pods(Predicate<Pod> wanted) {

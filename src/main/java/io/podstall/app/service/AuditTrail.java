@@ -48,7 +48,7 @@ final class AuditTrail {
     }
 
     private static Stream<Series> seriesOf(RepairType repairType) {
-        Stream<Series> made = Stream.of(Verdict.Outcome.DONE, Verdict.Outcome.DRY_RUN)
+        Stream<Series> made = Stream.of(Verdict.Outcome.DONE, Verdict.Outcome.UNDONE, Verdict.Outcome.DRY_RUN)
                 .map(outcome -> new Series(repairType, outcome, null));
         Stream<Series> notMade = Stream.of(RefusalReason.values())
                 .filter(reason -> !reason.isOnlyTheAgents())

@@ -20,6 +20,7 @@ import java.time.InstantSource;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +64,7 @@ final class EngineVerticle extends VerticleBase {
     /** While a snapshot is prepared over several turns. The loop serves requests between them, but the engine stands still. */
     private boolean preparing;
 
+    private volatile @Nullable Map<String, String> storedNotes;
     private boolean clockWasSetBack;
     private long preparedForNanos;
 
@@ -102,6 +104,11 @@ final class EngineVerticle extends VerticleBase {
     /** May be called from any thread. */
     void recall(RestoredState earlier) {
         toRecall = earlier;
+    }
+
+    /** May be called from any thread. */
+    void recallNotes(Map<String, String> stored) {
+        storedNotes = stored;
     }
 
     /** Whether the published snapshot has taken in what was last given to {@link #recall}. May be called from any thread. */
@@ -209,6 +216,7 @@ final class EngineVerticle extends VerticleBase {
         engine.setCurrent(current);
         noteStale(wasStale, drained.emptied());
 
+        Optional.ofNullable(storedNotes).filter(stored -> current).ifPresent(engine::recallNotes);
         boolean judged = engine.advanceTo(drained.until(), slice());
         boolean turnsReady = current && tracker.updateProgress(engine.judgedUntil(), now);
         if (!turnsReady) {

@@ -70,7 +70,7 @@ final class EventPublisher {
 
     /** May be called from any thread. What was done goes ahead of what was not. */
     void offer(Attempt attempt) {
-        boolean done = attempt.verdict().outcome() == Verdict.Outcome.DONE;
+        boolean done = attempt.verdict().outcome().wasMade();
         if (done && attempts.remainingCapacity() == 0 && attempts.pollLast() != null) {
             dropped.run();
         }
@@ -160,7 +160,7 @@ final class EventPublisher {
         return List.of(finding.key(), finding.cause());
     }
 
-    /** A directory is no object, so its Event is its node's. kubectl looks for those under the node's name as UID. A finding about several pods goes on the latest. */
+    /** A directory is no object, so its Event is its node's. A finding about several pods goes on the latest. */
     private static Subject subjectOf(Finding finding) {
         String node = finding.node();
         return node != null && finding.subject().kind().equals(Orphans.DIRECTORY)

@@ -52,6 +52,7 @@ public final class LeaderTasks implements Tasks, HistoryKeeper.Replica {
     private final @Nullable Elector elector;
     private final @Nullable EventPublisher events;
     private final AuditTrail trail;
+    private final ResultCounter results;
     private final HistoryKeeper history;
     private final Repeater historyThread;
     private final RemediationExecutor executor;
@@ -71,16 +72,14 @@ public final class LeaderTasks implements Tasks, HistoryKeeper.Replica {
             engine.expectRestoredState();
         }
         this.trail = new AuditTrail(settings.repairTypes(), meters, clock);
+        this.results = new ResultCounter(settings.repairTypes(), meters);
         this.executor = new RemediationExecutor(
-                new ApiAccess(api, new LedgerMap(api, setup.stateNamespace())),
+                new ApiAccess(api, new LedgerMap(api, setup.stateNamespace()), setup.electsLeader()),
                 engine::published,
                 this::replica,
                 clock,
                 this::record);
-        writers.add(new Repeater(
-                "repairs",
-                () -> engine.readiness().everReady() ? executor.pass() : Duration.ofMillis(200),
-                engine::countError));
+        writers.add(new Repeater("repairs", this::repair, engine::countError));
 
         this.events = publish.events()
                 ? new EventPublisher(
@@ -211,12 +210,22 @@ public final class LeaderTasks implements Tasks, HistoryKeeper.Replica {
                         .toList();
     }
 
+    /** Returns how long to rest. */
+    private Duration repair() {
+        executor.budgets().notes().ifPresent(engine::recallNotes);
+        if (engine.isSynced()) {
+            results.see(engine.published().findingsView());
+        }
+        return engine.readiness().everReady() ? executor.pass() : Duration.ofMillis(200);
+    }
+
     private Guards.Replica replica() {
         return new Guards.Replica(leads(), engine.isSynced(), clock.lead());
     }
 
     private void record(Repair.Case about, Verdict verdict) {
         Attempt attempt = trail.record(about, verdict);
+        results.record(about, verdict);
 
         if (history.isStored() && verdict.reason() != RefusalReason.NOT_LEADER) {
             history.add(attempt);

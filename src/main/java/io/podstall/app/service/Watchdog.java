@@ -136,12 +136,6 @@ public final class Watchdog implements AutoCloseable {
             }
         });
         thread.await(() -> vertx.deployVerticle(engine));
-        if (parts.cluster() != null) {
-            parts.settings()
-                    .modules()
-                    .collect(module -> module.warnings(parts.settings().repair()))
-                    .forEach(LOG::warn);
-        }
         tasks.start(meters);
     }
 

@@ -44,6 +44,7 @@ record Conditions(
             case NODE -> NodeCondition.of(object);
             case NAMESPACE -> ofNamespace();
             case CLAIM -> ofClaim();
+            case IMAGE_CACHE -> new Condition(Health.UNDECIDED, "could not be judged");
             case CRON_JOB -> new CronJobCondition(object, now).judge(readLog());
             default -> ofRollout(type, Rollout.of(type, object).orElseThrow());
         };

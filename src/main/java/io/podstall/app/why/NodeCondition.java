@@ -16,7 +16,7 @@ final class NodeCondition {
     private static final Pattern GOOD_IF_TRUE = Pattern.compile("(?!.*(Not|Un)(Ready|Healthy))\\w*(Ready|Healthy)");
 
     private static final Pattern BAD_IF_TRUE = Pattern.compile(
-            "\\w+(Pressure|Unhealthy|Problem)|NetworkUnavailable|KernelDeadlock|Read[oO]nly\\w*Filesystem|Corrupt\\w+|Frequent\\w+");
+            "\\w+(Pressure|Unhealthy|Problem)|PodstallUnfit|NetworkUnavailable|KernelDeadlock|Read[oO]nly\\w*Filesystem|Corrupt\\w+|Frequent\\w+");
 
     private NodeCondition() {}
 

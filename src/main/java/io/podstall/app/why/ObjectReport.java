@@ -12,6 +12,7 @@ import io.podstall.model.findings.PodDetails;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Names;
 import io.podstall.model.objects.Pod;
+import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.util.Text;
 import io.podstall.output.report.JsonReport;
 import io.podstall.output.report.LeadsReport;
@@ -41,12 +42,17 @@ public final class ObjectReport {
         if (!details.findingsView().incidents().isEmpty()) {
             out.paragraph("Status", "it " + details.condition().state());
         }
-        out.paragraph(
+        // A cache has pods only while it is at work, and none of them is meant to become Ready.
+        boolean serves = !details.subject().kind().equals(ResourceKind.IMAGE_CACHE.kind());
+        out.paragraphs(
                 "Pods",
-                counts(details.pods()).entrySet().stream()
-                        .filter(count -> count.getValue() > 0 || count.getKey().equals("ready"))
-                        .map(count -> count.getValue() + " " + count.getKey().replace("notReady", "not ready"))
-                        .collect(joining(", ")));
+                Stream.of(counts(details.pods()).entrySet().stream()
+                                .filter(count -> count.getValue() > 0
+                                        || (serves && count.getKey().equals("ready")))
+                                .map(count ->
+                                        count.getValue() + " " + count.getKey().replace("notReady", "not ready"))
+                                .collect(joining(", ")))
+                        .filter(counts -> !counts.isEmpty()));
         out.evidence(evidence(details));
         Timeline.write(moments(details), details.findingsView().at(), out);
         out.paragraphs("Also", details.unwell().stream().map(PodSummary::new).map(PodSummary::sentence));

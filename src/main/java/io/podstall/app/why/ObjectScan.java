@@ -3,6 +3,7 @@ package io.podstall.app.why;
 import io.podstall.app.config.Configuration;
 import io.podstall.app.scan.LiveInput;
 import io.podstall.app.scan.OneShotScan;
+import io.podstall.cluster.kube.AccessReviews;
 import io.podstall.cluster.kube.Api;
 import io.podstall.cluster.kube.Connection;
 import io.podstall.cluster.kube.KubeException;
@@ -19,6 +20,7 @@ import io.podstall.model.objects.ObjectRef;
 import io.podstall.model.objects.Phase;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.Resource;
+import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.objects.Subject;
 import io.podstall.model.util.BadInputException;
 import io.podstall.model.util.Text;
@@ -30,6 +32,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -81,7 +84,10 @@ public final class ObjectScan {
             case NAMESPACE -> asked.name();
             default -> asked.namespace();
         };
-        LiveInput input = new LiveInput(connection, namespace);
+        // The controller's flags and the other caches' work are in other namespaces.
+        boolean widens = asked.type() == ObjectRef.Type.IMAGE_CACHE
+                && new AccessReviews(new Api(connection)).mayListEverywhere(ResourceKind.POD);
+        LiveInput input = new LiveInput(connection, widens ? null : namespace);
         input.readInto(scan);
         input.readNeighbours(scan);
     }
@@ -132,7 +138,7 @@ public final class ObjectScan {
                 .toList();
         ObjectDetails.Condition condition = !tree.isObject() && objects.containsKey(object.namespace())
                 ? new ObjectDetails.Condition(ObjectDetails.Health.UNDECIDED, "has been deleted")
-                : new Conditions(tree, pods, itsEvents, unboundClaims, now, settings).of(object.type());
+                : conditionOf(object, tree, new Conditions(tree, pods, itsEvents, unboundClaims, now, settings));
         FindingsView shown = switch (object.type()) {
             // An orphaned volume can be their own finding.
             case NODE, NAMESPACE, CLAIM -> own;
@@ -140,6 +146,13 @@ public final class ObjectScan {
         };
         return new ObjectDetails(
                 object.subject(uid), condition, pods, shown, unwell(pods, own, all, condition), itsEvents);
+    }
+
+    private ObjectDetails.Condition conditionOf(ObjectRef object, Tree tree, Conditions own) {
+        Optional<ObjectDetails.Condition> judged = object.type() == ObjectRef.Type.IMAGE_CACHE
+                ? CacheCondition.of(object, tree, scan.snapshot())
+                : Optional.empty();
+        return judged.orElseGet(() -> own.of(object.type()));
     }
 
     /** A pod that failed tells nothing once the object itself is well. */

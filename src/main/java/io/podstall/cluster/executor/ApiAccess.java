@@ -1,25 +1,29 @@
 package io.podstall.cluster.executor;
 
 import io.podstall.cluster.kube.Api;
+import io.podstall.cluster.kube.Elector;
 import io.podstall.cluster.kube.KubeException;
 import io.podstall.cluster.kube.LedgerMap;
 import io.podstall.cluster.kube.Query;
-import io.podstall.cluster.kube.Target;
-import io.podstall.codec.Json;
-import io.podstall.codec.Tree;
 import io.podstall.core.repair.Lookup;
 import io.podstall.core.repair.Write;
 import io.podstall.model.objects.Resource;
+import io.podstall.model.objects.ResourceKind;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
-/** The executor's reads and writes as requests. Each write names the UID and the version that it was decided on. */
-public record ApiAccess(Api api, LedgerMap ledger) implements ClusterAccess {
+/** The executor's reads and writes as requests. */
+public record ApiAccess(Api api, LedgerMap ledger, boolean electsLeader) implements ClusterAccess {
+    /** podstall may list these, but has no right to get them. */
+    private static final Set<ResourceKind> LISTED_ONLY = Set.of(ResourceKind.REPLICA_SET, ResourceKind.STATEFUL_SET);
+
     @Override
     public List<Resource> read(Lookup lookup) throws KubeException {
-        if (!lookup.labels().isEmpty()) {
+        if (lookup.name().isEmpty()) {
             return api.list(new Query(lookup.kind(), lookup.namespace(), "", lookup.labels()));
+        }
+        if (LISTED_ONLY.contains(lookup.kind())) {
+            return api.list(new Query(lookup.kind(), lookup.namespace(), "metadata.name=" + lookup.name(), ""));
         }
         return api.read(lookup.kind(), lookup.namespace(), lookup.name()).stream()
                 .toList();
@@ -27,27 +31,12 @@ public record ApiAccess(Api api, LedgerMap ledger) implements ClusterAccess {
 
     @Override
     public void write(Write write) throws KubeException {
-        Target target = Target.of(write.target().kind(), write.target().subject());
-        String version = write.version();
-        for (Write.Request step : write.steps()) {
-            Map<String, @Nullable Object> unchanged =
-                    Json.object("uid", write.target().subject().uid(), "resourceVersion", version);
-            Tree answer = switch (step.verb()) {
-                case DELETE -> {
-                    api.delete(target, merged(Json.object("preconditions", unchanged), step));
-                    yield new Tree(null);
-                }
-                case PATCH_METADATA -> api.patch(target, "", Json.object("metadata", merged(unchanged, step)));
-                case PATCH_STATUS ->
-                    api.patch(target, "status", Json.object("metadata", unchanged, "status", step.fields()));
-            };
-            version = answer.text("metadata", "resourceVersion");
-        }
+        new ApiWriter(api).write(write);
     }
 
-    private static Object merged(Map<String, @Nullable Object> fields, Write.Request step) {
-        fields.putAll(step.fields());
-        return fields;
+    @Override
+    public boolean anotherHoldsLease() throws KubeException {
+        return !electsLeader && Elector.isHeldIn(ledger.namespace(), api);
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.podstall.codec.MalformedException;
 import io.podstall.core.repair.Ledger;
 import io.podstall.core.repair.Mode;
 import io.podstall.core.repair.Plan;
+import io.podstall.core.repair.Repair;
 import io.podstall.core.repair.RepairSettings;
 import io.podstall.model.findings.RefusalReason;
 import io.podstall.model.findings.RepairType;
@@ -44,13 +45,50 @@ public final class Budgets {
     /** The stored ledger has been deleted or emptied, and the one that is remembered stands in. */
     private boolean lost;
 
-    Budgets(ClusterAccess cluster) {
+    /** A service has written the ledger, so some repair of this installation has been enforced. */
+    private boolean everEnforced;
+
+    private boolean hasBeenRead;
+
+    private final boolean byHand;
+
+    Budgets(ClusterAccess cluster, boolean byHand) {
+        this.byHand = byHand;
         this.cluster = cluster;
     }
 
     public boolean isHalted(RefusalReason reason) {
         Plan.Decline halt = lastRead.halt();
         return halt != null && halt.reason() == reason;
+    }
+
+    /** Repairs are stopped until somebody sees to the ledger. */
+    boolean isHalted() {
+        return isHalted(RefusalReason.PAUSED) || isHalted(RefusalReason.LEDGER_UNREADABLE);
+    }
+
+    /** Empty until the ledger has been read. */
+    public Optional<Map<String, String>> notes() {
+        return hasBeenRead ? Optional.of(lastRead.ledger().notes()) : Optional.empty();
+    }
+
+    /** After a conflict, the next pass tries again. */
+    void storeNotes(Map<String, String> notes, Instant now) throws KubeException {
+        if (needsWriting(notes)) {
+            LedgerMap.Stored stored = read(now);
+            if (needsWriting(notes)) {
+                swap(stored, lastRead.ledger().withNotes(notes), now);
+            }
+        }
+    }
+
+    private boolean needsWriting(Map<String, String> notes) {
+        boolean isSound = lastRead.halt() == null || isHalted(RefusalReason.PAUSED);
+        return isSound
+                && !lastRead.ledger()
+                        .withNotes(notes)
+                        .notes()
+                        .equals(lastRead.ledger().notes());
     }
 
     public int remaining(RepairType repairType, RepairSettings.Rule rule, Instant now) {
@@ -62,13 +100,29 @@ public final class Budgets {
         if (Duration.between(lastRead.at(), now).abs().compareTo(maxAge) >= 0) {
             LedgerMap.Stored stored = read(now);
             if (lost && mayWrite) {
-                cluster.swapLedger(stored, LedgerCodec.write(lastRead.ledger()));
+                cluster.swapLedger(stored, LedgerCodec.write(lastRead.ledger(), false));
                 LOG.info("the ledger was written again from memory");
             }
         }
     }
 
     /** As of the last read. It spares the cluster the fresh reads of repairs that could not be paid for. */
+    Optional<Plan.Decline> objection(Repair repair, Plan.Act act, RepairSettings settings, Instant now) {
+        if (repair.effect() == Repair.Effect.UNDO
+                && settings.mode(repair.about().repairType()) != Mode.ENFORCE
+                && !everEnforced) {
+            // A second podstall, as on somebody's laptop, must not take back what the one that enforces has done.
+            return Optional.of(new Plan.Decline(
+                    RefusalReason.NOT_OURS,
+                    "this installation has never enforced a repair, so it did not make this one"));
+        }
+        Optional<Ledger.Request> followUp = repair.followUp()
+                .map(repairType -> new Ledger.Request(repairType, "", settings.rule(repairType), "", null));
+        return Ledger.Request.of(repair, act, settings)
+                .flatMap(request -> objection(request, now))
+                .or(() -> followUp.flatMap(request -> objection(request, now)));
+    }
+
     Optional<Plan.Decline> objection(Ledger.Request request, Instant now) {
         return Optional.ofNullable(lastRead.halt())
                 .or(() -> ledgerFor(request.rule()).objection(request, now));
@@ -116,8 +170,8 @@ public final class Budgets {
     }
 
     private void swap(LedgerMap.Stored stored, Ledger ledger, Instant now) throws KubeException {
-        cluster.swapLedger(stored, LedgerCodec.write(ledger));
-        lastRead = new LastRead(ledger, null, now);
+        cluster.swapLedger(stored, LedgerCodec.write(ledger, byHand && !everEnforced));
+        lastRead = new LastRead(ledger, stored.paused() ? pauseOf(stored) : null, now);
     }
 
     private LedgerMap.Stored read(Instant now) throws KubeException {
@@ -131,9 +185,11 @@ public final class Budgets {
             lastRead = new LastRead(lastRead.ledger(), new Plan.Decline(e.reason(), e.getMessage()), now);
             throw e;
         }
+        everEnforced |= LedgerCodec.isOfAService(stored);
         try {
             Ledger ledger = LedgerCodec.read(stored);
             noteLoss(stored);
+            hasBeenRead = true;
             lastRead = new LastRead(lost ? lastRead.ledger() : ledger, stored.paused() ? pauseOf(stored) : null, now);
 
         } catch (MalformedException e) {

@@ -13,6 +13,11 @@ public interface ClusterAccess {
 
     void write(Write write) throws KubeException;
 
+    /** Whether another podstall holds the Lease, although this one takes itself for the leader. */
+    default boolean anotherHoldsLease() throws KubeException {
+        return false;
+    }
+
     LedgerMap.Stored readLedger() throws KubeException;
 
     /** Fails with 409 if the ledger has changed since it was read. */

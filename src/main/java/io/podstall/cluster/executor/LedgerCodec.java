@@ -11,18 +11,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The ledger as it is stored. A change to this form needs a new version, and a reader for every older one. */
+/** The ledger as it is stored. Fields may be added. Any other change needs a new version, and a reader for every older one. */
 final class LedgerCodec {
     private static final int VERSION = 1;
 
     private LedgerCodec() {}
 
-    static String write(Ledger ledger) {
+    /** @param onlyByHand no service has written it, only {@code podstall repair} */
+    static String write(Ledger ledger, boolean onlyByHand) {
         List<Object> marks = Json.array(
                 ledger.marks().entrySet(),
                 mark -> new JsonMap().with("key", mark.getKey()).withAll(mark.getValue()));
-        return Json.compact(
+        JsonMap form = JsonMap.of(
                 Json.object("version", VERSION, "spends", ledger.spends(), "claims", ledger.claims(), "marks", marks));
+        form.withIfAny("onlyByHand", onlyByHand);
+        return Json.compact(ledger.notes().isEmpty() ? form : form.with("notes", ledger.notes()));
+    }
+
+    /** One that is damaged is taken to be. */
+    static boolean isOfAService(LedgerMap.Stored stored) {
+        try {
+            return !stored.text().isEmpty() && !Json.parse(stored.text()).isTrue("onlyByHand");
+        } catch (MalformedException e) {
+            return true;
+        }
     }
 
     /** Throws {@link MalformedException} rather than read a damaged ledger as one with budget left. */
@@ -48,7 +60,7 @@ final class LedgerCodec {
         List<Ledger.Claim> claims = rows(tree, "claims").stream()
                 .map(row -> new Ledger.Claim(text(row, "id"), time(row, "minute"), row.isTrue("shared")))
                 .toList();
-        return new Ledger(spends, claims, marks);
+        return new Ledger(spends, claims, marks, tree.texts("notes"));
     }
 
     private static String text(Tree row, String field) {

@@ -16,6 +16,9 @@ import io.podstall.model.findings.Verdict;
 import io.podstall.model.objects.Resource;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.objects.Subject;
+import io.podstall.model.util.Times;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -35,17 +38,42 @@ record RemediationAttempt(
     private static final Plan.Decline CHANGED =
             new Plan.Decline(RefusalReason.CHANGED, "a fresh read no longer calls for this repair");
 
+    /** A limit that rests on a fresh read holds against a second leader only if that read is recent. */
+    private static final Duration FRESH_FOR = Duration.ofSeconds(20);
+
     /** A repair that has passed the checks on a fresh read. */
-    private record Approved(
-            Repair repair, Repair.Case about, Plan.Act act, Ledger.Request request, RepairSettings settings) {}
+    private record Approved(Repair repair, Repair.Case about, Plan.Act act, RepairSettings settings, Instant readAt) {
+        Optional<Ledger.Request> request() {
+            return Ledger.Request.of(repair, act, settings);
+        }
+    }
+
+    private interface Conclusion {
+        Verdict of(Approved approved) throws KubeException;
+    }
 
     /**
      * Takes the six steps. {@link Guards#screen} checks (1) the operator's settings, (2) the state of this replica and (3) the
      * breaker. Then (4) the same checks run on a fresh read, (5) the budget is reserved, and (6) the writes are sent.
      */
     Verdict run(Repair repair) throws KubeException {
+        return approve(repair, this::reserveAndWrite);
+    }
+
+    /** Takes the first four steps and looks at the ledger. It writes nothing, whatever the mode. */
+    Verdict rehearse(Repair repair) throws KubeException {
+        return approve(repair, approved -> {
+            budgets.refresh(clock.instant(), Duration.ZERO, false);
+            return budgets.objection(approved.repair(), approved.act(), approved.settings(), clock.instant())
+                    .map(unpaid -> unpaid.verdict(approved.about().repairType()))
+                    .orElseGet(() -> wouldDo(approved));
+        });
+    }
+
+    private Verdict approve(Repair repair, Conclusion conclusion) throws KubeException {
         Repair.Case about = repair.about();
-        Plan screened = guards.get().screen(repair, clock.instant());
+        Instant readAt = clock.instant();
+        Plan screened = guards.get().screen(repair, readAt);
         if (!(screened instanceof Plan.Act intended)) {
             return ((Plan.Decline) screened).verdict(about.repairType());
         }
@@ -59,16 +87,31 @@ record RemediationAttempt(
         if (!(plan instanceof Plan.Act act)) {
             return ((Plan.Decline) plan).verdict(about.repairType());
         }
-
         RepairSettings settings = guards.get().settings().in(about.subject().namespace());
-        Approved approved = new Approved(confirmed, about, act, Ledger.Request.of(about, act, settings), settings);
+        return conclusion.of(new Approved(confirmed, about, act, settings, readAt));
+    }
+
+    private Verdict reserveAndWrite(Approved approved) throws KubeException {
+        RepairType repairType = approved.about().repairType();
+        boolean enforced = approved.settings().mode(repairType) == Mode.ENFORCE;
+        boolean undoes = approved.repair().effect() == Repair.Effect.UNDO;
+        if (undoes && !enforced && cluster.anotherHoldsLease()) {
+            return Verdict.because(
+                    repairType, RefusalReason.NOT_OURS, "another podstall holds the Lease, and decides what stays");
+        }
         Reservation reservation = new Reservation(budgets, clock);
         Optional<Plan.Decline> unpaid = reserve(approved, reservation);
         if (unpaid.isPresent()) {
-            return unpaid.get().verdict(about.repairType());
+            return unpaid.get().verdict(repairType);
         }
-        boolean enforced = settings.rule(about.repairType()).mode() == Mode.ENFORCE;
-        return enforced ? write(approved, reservation) : dryRun(approved, reservation);
+        if (!enforced && !undoes) {
+            return dryRun(approved, reservation);
+        }
+        if (approved.act().pace() != null && Times.hasElapsed(FRESH_FOR, approved.readAt(), clock.instant())) {
+            reservation.refund();
+            return Verdict.because(repairType, RefusalReason.CHANGED, "the fresh read took too long to be trusted");
+        }
+        return write(approved, reservation);
     }
 
     /** The fresh read must call for the same act as the snapshot did. */
@@ -90,7 +133,8 @@ record RemediationAttempt(
                 .flatMap(write -> forcing(approved, write).stream())
                 .findFirst()
                 .flatMap(first -> budgets.objection(first, clock.instant()));
-        return cannotForce.isPresent() ? cannotForce : reservation.add(approved.request());
+        Optional<Ledger.Request> request = approved.request();
+        return cannotForce.isPresent() || request.isEmpty() ? cannotForce : reservation.add(request.get());
     }
 
     private static Verdict dryRun(Approved approved, Reservation reservation) throws KubeException {
@@ -101,8 +145,14 @@ record RemediationAttempt(
                 return unpaid.get().verdict(repairType);
             }
         }
+        return wouldDo(approved);
+    }
+
+    private static Verdict wouldDo(Approved approved) {
         return Verdict.of(
-                repairType, Verdict.Outcome.DRY_RUN, "would " + approved.act().description());
+                approved.about().repairType(),
+                Verdict.Outcome.DRY_RUN,
+                "would " + approved.act().description());
     }
 
     private Verdict write(Approved approved, Reservation reservation) throws KubeException {
@@ -111,11 +161,15 @@ record RemediationAttempt(
         Iterator<Write> writes = approved.act().writes().iterator();
         while (writes.hasNext()) {
             Write write = writes.next();
+            if (write instanceof Write.TryAnnotation trial) {
+                tryOut(trial, reservation);
+                continue;
+            }
             Optional<Plan.Decline> unpaid = payForForcing(approved, write, reservation);
             if (unpaid.isPresent()) {
                 // Earlier force deletions stay paid for. The repair itself has not been made, so it gets its attempt
                 // back.
-                reservation.refundIncluding(approved.request());
+                approved.request().ifPresent(reservation::refundIncluding);
                 return unpaid.get().verdict(repairType);
             }
             // Check again: leadership may have been lost during the reads.
@@ -132,7 +186,22 @@ record RemediationAttempt(
                 recordStep(approved, write);
             }
         }
-        return Verdict.of(repairType, Verdict.Outcome.DONE, description);
+        return switch (approved.repair().effect()) {
+            case REPAIR -> Verdict.of(repairType, Verdict.Outcome.DONE, description);
+            case RENEW -> Verdict.because(repairType, RefusalReason.IN_PLACE, description);
+            case UNDO -> Verdict.of(repairType, Verdict.Outcome.UNDONE, description);
+        };
+    }
+
+    private void tryOut(Write.TryAnnotation trial, Reservation reservation) throws KubeException {
+        try {
+            cluster.write(trial);
+        } catch (KubeException e) {
+            reservation.refund();
+            throw e.reason() == RefusalReason.DENIED
+                    ? new KubeException(e.code(), e.getMessage() + "; " + trial.otherwise(), e.retryAfter(), e.reason())
+                    : e;
+        }
     }
 
     /** A later write may fail, and what was done by then must be on record. */

@@ -3,7 +3,6 @@ package io.podstall.cluster.executor;
 import io.podstall.cluster.kube.KubeException;
 import io.podstall.core.engine.Snapshot;
 import io.podstall.core.repair.Guards;
-import io.podstall.core.repair.Ledger;
 import io.podstall.core.repair.Mode;
 import io.podstall.core.repair.Plan;
 import io.podstall.core.repair.Repair;
@@ -85,6 +84,7 @@ public final class RemediationExecutor {
     private final PendingWrites pending;
     private final Backoff serverBackoff = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(30));
     private Instant serverRestsUntil = Instant.MIN;
+    private Instant notesRestUntil = Instant.MIN;
     private long passes;
 
     // Kept from pass to pass: made anew, they would fill the old generation in seconds during a large incident.
@@ -102,7 +102,7 @@ public final class RemediationExecutor {
         this.replica = replica;
         this.clock = clock;
         this.trail = trail;
-        this.budgets = new Budgets(cluster);
+        this.budgets = new Budgets(cluster, /* byHand= */ false);
         this.pending = new PendingWrites(cluster, this::writeEnded);
         this.attempt = new RemediationAttempt(cluster, budgets, pending, this::guards, clock, trail);
     }
@@ -123,7 +123,9 @@ public final class RemediationExecutor {
         passes++;
         pending.poll(now);
         List<Candidate> candidates = new ArrayList<>();
-        for (Repair repair : snapshot.get().repairs()) {
+        Snapshot proposals = snapshot.get();
+        for (Repair proposed : proposals.repairs()) {
+            Repair repair = budgets.isHalted() ? proposed.whenHalted() : proposed;
             Repair.Case about = repair.about();
             CaseState state = cases.computeIfAbsent(about.key(), key -> new CaseState());
             state.seenInPass = passes;
@@ -140,6 +142,11 @@ public final class RemediationExecutor {
         cases.values().removeIf(state -> state.seenInPass != passes);
         verdicts.keySet().retainAll(cases.keySet());
         refreshLedger(now, candidates.isEmpty() ? LEDGER_AGE_WHEN_IDLE : LEDGER_AGE_WHEN_BUSY);
+        boolean hasNotes = !budgets.notes().orElse(Map.of()).isEmpty();
+        if (hasNotes && proposals.notes().isEmpty()) {
+            // These were proposed in ignorance of what the ledger notes.
+            return BRIEF_REST;
+        }
         boolean more = admit(candidates, guards.settings());
         return more ? BRIEF_REST : REST;
     }
@@ -151,8 +158,11 @@ public final class RemediationExecutor {
         for (Candidate candidate : candidates) {
             Repair.Case about = candidate.repair().about();
             Instant now = clock.instant();
-            Optional<Plan.Decline> unpaid =
-                    objectionOfBudgets(candidate, settings.in(about.subject().namespace()), now);
+            Optional<Plan.Decline> unpaid = budgets.objection(
+                    candidate.repair(),
+                    candidate.act(),
+                    settings.in(about.subject().namespace()),
+                    now);
             if (unpaid.isPresent()) {
                 conclude(about, candidate.state(), unpaid.get().verdict(about.repairType()));
                 continue;
@@ -170,14 +180,6 @@ public final class RemediationExecutor {
         return ready > MAX_ATTEMPTS_PER_PASS;
     }
 
-    private Optional<Plan.Decline> objectionOfBudgets(Candidate candidate, RepairSettings settings, Instant now) {
-        Repair repair = candidate.repair();
-        Optional<Ledger.Request> followUp = repair.followUp()
-                .map(repairType -> new Ledger.Request(repairType, "", settings.rule(repairType), "", null));
-        return budgets.objection(Ledger.Request.of(repair.about(), candidate.act(), settings), now)
-                .or(() -> followUp.flatMap(request -> budgets.objection(request, now)));
-    }
-
     private Verdict attempt(Candidate candidate) {
         CaseState state = candidate.state();
         if (!state.occasion.equals(candidate.act().occasion())) {
@@ -190,7 +192,7 @@ public final class RemediationExecutor {
             serverBackoff.reset();
         } catch (KubeException e) {
             restIfStrained(e);
-            verdict = Verdict.because(candidate.repair().about().repairType(), e.reason(), e.getMessage());
+            verdict = e.verdictOn(candidate.repair().about().repairType());
         }
         state.waitingSince = Times.NEVER;
         if (state.backoff == null) {
@@ -206,8 +208,9 @@ public final class RemediationExecutor {
         if (verdict.outcome() == Verdict.Outcome.DRY_RUN) {
             return Times.NEVER;
         }
-        boolean wasWritten =
-                verdict.outcome() == Verdict.Outcome.DONE || verdict.reason() == RefusalReason.NOT_TAKEN_UP_YET;
+        boolean wasWritten = verdict.outcome().wasMade()
+                || verdict.reason() == RefusalReason.NOT_TAKEN_UP_YET
+                || verdict.reason() == RefusalReason.IN_PLACE;
         return triedAt.plus(wasWritten ? AFTER_DONE : backoff.next(Duration.ZERO));
     }
 
@@ -218,7 +221,15 @@ public final class RemediationExecutor {
                 boolean enforces = guards.settings().repairTypes().stream()
                         .anyMatch(repairType -> !repairType.isMadeByAgent()
                                 && guards.settings().rule(repairType).mode() == Mode.ENFORCE);
-                budgets.refresh(now, maxAge, enforces && guards.replica().leads());
+                boolean mayWrite = enforces && guards.replica().leads();
+                budgets.refresh(now, maxAge, mayWrite);
+                Optional<Map<String, String>> notes = snapshot.get().notes();
+                if (mayWrite && guards.replica().synced() && notes.isPresent() && !now.isBefore(notesRestUntil)) {
+                    // Should the write be refused, it is not tried at every pass.
+                    notesRestUntil = now.plus(LEDGER_AGE_WHEN_IDLE);
+                    budgets.storeNotes(notes.get(), now);
+                    notesRestUntil = Instant.MIN;
+                }
             }
         } catch (KubeException e) {
             restIfStrained(e);
@@ -261,7 +272,6 @@ public final class RemediationExecutor {
     }
 
     private Guards guards() {
-        Guards published = snapshot.get().guards();
-        return new Guards(published.settings(), published.optedOutNamespaces(), published.breaker(), replica.get());
+        return snapshot.get().guards().of(replica.get());
     }
 }

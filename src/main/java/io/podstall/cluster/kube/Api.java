@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Single reads and writes, in JSON. Each blocks, and none is retried unless it says so. */
 public record Api(Connection connection) {
     private static final String JSON = "application/json";
+    private static final String MERGE_PATCH = "application/merge-patch+json";
 
     /** Empty if the server says that there is no such object. */
     public Optional<Tree> get(Target target) throws KubeException {
@@ -75,6 +76,18 @@ public record Api(Connection connection) {
                 .list("items");
     }
 
+    /** The namespaces that have an object of the target's name. */
+    public List<String> namespacesOf(Target named) throws KubeException {
+        Target everywhere = new Target(named.apiVersion(), named.plural(), "", "");
+        HttpUrl url = connection
+                .url(everywhere)
+                .addQueryParameter("fieldSelector", "metadata.name=" + named.name())
+                .build();
+        return connection.exchange(everywhere.action("list", ""), "GET", url, JSON, null).list("items").stream()
+                .map(object -> object.text("metadata", "namespace"))
+                .toList();
+    }
+
     /** The end of a container's log, which is cut short if its last lines are longer than the limit. */
     public byte[] log(Subject pod, String container, boolean previous, int lines, int maxBytes) throws KubeException {
         Target target = Target.of(ResourceKind.POD, pod);
@@ -108,7 +121,35 @@ public record Api(Connection connection) {
 
     /** A UID or resourceVersion in the patch's metadata is a precondition. */
     public Tree patch(Target target, String subresource, Object patch) throws KubeException {
-        return send("patch", "PATCH", target, subresource, "application/merge-patch+json", patch);
+        return send("patch", "PATCH", target, subresource, MERGE_PATCH, patch);
+    }
+
+    /** A dry run on the server, which asks admission control and stores nothing. */
+    public Tree tryPatch(Target target, Object patch) throws KubeException {
+        HttpUrl url = connection.url(target).addQueryParameter("dryRun", "All").build();
+        return connection.exchange(target.action("patch", ""), "PATCH", url, MERGE_PATCH, patch);
+    }
+
+    /** Unlike {@link #patch}, it merges a list such as the conditions by its key, and leaves the other entries alone. */
+    public Tree mergeByKey(Target target, String subresource, Object patch) throws KubeException {
+        return send("patch", "PATCH", target, subresource, "application/strategic-merge-patch+json", patch);
+    }
+
+    public void evict(Target pod, Object deleteOptions) throws KubeException {
+        Object eviction = Json.object(
+                "apiVersion",
+                "policy/v1",
+                "kind",
+                "Eviction",
+                "metadata",
+                Json.object("name", pod.name(), "namespace", pod.namespace()),
+                "deleteOptions",
+                deleteOptions);
+        try {
+            send("create", "POST", pod, "eviction", JSON, eviction);
+        } catch (KubeException e) {
+            throw e.ofEviction();
+        }
     }
 
     public void delete(Target target, Object options) throws KubeException {

@@ -9,6 +9,7 @@ import io.podstall.codec.JsonMap;
 import io.podstall.codec.Tree;
 import io.podstall.model.util.Durations;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.function.LongSupplier;
@@ -49,7 +50,7 @@ public final class Elector {
 
     public Elector(Api api, String namespace, String identity, LongSupplier nanoClock) {
         this.api = api;
-        this.target = new Target("coordination.k8s.io/v1", "leases", namespace, "podstall");
+        this.target = leaseIn(namespace);
         this.identity = identity;
         this.nanoClock = nanoClock;
         this.leadsUntil = nanoClock.getAsLong();
@@ -144,6 +145,25 @@ public final class Elector {
         if (!state.equals(logged)) {
             logged = state;
             LOG.atLevel(level).log(state);
+        }
+    }
+
+    static Target leaseIn(String namespace) {
+        return new Target("coordination.k8s.io/v1", "leases", namespace, "podstall");
+    }
+
+    /** For a process that takes no part in the election. A Lease that it may not read counts as free. */
+    public static boolean isHeldIn(String namespace, Api api) throws KubeException {
+        try {
+            Tree lease = api.get(leaseIn(namespace)).orElse(new Tree(null)).get("spec");
+            Instant expiry = lease.time("renewTime").plusSeconds(lease.number("leaseDurationSeconds"));
+            return !lease.text("holderIdentity").isEmpty()
+                    && api.connection().clock().instant().isBefore(expiry);
+        } catch (KubeException e) {
+            if (e.absence().isEmpty()) {
+                throw e;
+            }
+            return false;
         }
     }
 }

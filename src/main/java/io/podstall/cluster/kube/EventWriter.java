@@ -46,7 +46,8 @@ public record EventWriter(Api api) {
                 .kind(about.kind())
                 .namespace(about.namespace())
                 .name(about.name())
-                .uid(about.uid());
+                // kubectl looks for a node's Events under its name as the UID.
+                .uid(about.kind().equals(ResourceKind.NODE.kind()) ? about.name() : about.uid());
         event.apiVersion("v1")
                 .kind("Event")
                 .metadata(new V1ObjectMeta().name(target.name()))

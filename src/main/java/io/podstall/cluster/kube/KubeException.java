@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.podstall.codec.ApiStatus;
 import io.podstall.model.findings.RefusalReason;
+import io.podstall.model.findings.RepairType;
+import io.podstall.model.findings.Verdict;
 import io.podstall.model.objects.Absence;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -19,6 +21,8 @@ public final class KubeException extends IOException {
     // A Status has no field for who refused, so the wording decides. That only ever chooses between two refusals.
     private static final Pattern BY_AUTHORIZER = Pattern.compile("User \".*\" cannot ");
     private static final Pattern BY_ADMISSION = Pattern.compile("denied (the )?request");
+
+    private static final Pattern BY_BUDGET = Pattern.compile("(?i)disruption ?budget|pdb disruptions");
 
     private final int code;
     private final Duration retryAfter;
@@ -36,7 +40,7 @@ public final class KubeException extends IOException {
                 });
     }
 
-    KubeException(int code, String message, Duration retryAfter, RefusalReason reason) {
+    public KubeException(int code, String message, Duration retryAfter, RefusalReason reason) {
         super(message);
         this.reason = reason;
         this.code = code;
@@ -72,6 +76,17 @@ public final class KubeException extends IOException {
         return new KubeException(status.code(), worded, status.retryAfter(), RefusalReason.DENIED);
     }
 
+    /** A disruption budget refuses with 403, 429 or 500. That is a final answer, and no sign of a server in trouble. */
+    KubeException ofEviction() {
+        return code != NO_ANSWER && BY_BUDGET.matcher(getMessage()).find()
+                ? new KubeException(
+                        409,
+                        getMessage().replaceFirst("^.*?\\d{3}\\)?: ", ""),
+                        Duration.ZERO,
+                        RefusalReason.DISRUPTION_BUDGET)
+                : this;
+    }
+
     public int code() {
         return code;
     }
@@ -98,6 +113,10 @@ public final class KubeException extends IOException {
     /** Why a repair that met this was not made. */
     public RefusalReason reason() {
         return reason;
+    }
+
+    public Verdict verdictOn(RepairType repairType) {
+        return Verdict.because(repairType, reason, getMessage());
     }
 
     /** Why a collection that was asked for cannot be had, if asking again would not help. */

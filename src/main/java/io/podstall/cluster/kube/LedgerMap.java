@@ -9,6 +9,7 @@ import io.podstall.model.findings.RefusalReason;
 import io.podstall.model.objects.Names;
 import io.podstall.model.objects.ResourceKind;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -28,6 +29,12 @@ public final class LedgerMap {
     public LedgerMap(Api api, String namespace) {
         this.api = api;
         this.target = new Target("v1", "configmaps", namespace, NAME);
+    }
+
+    /** Those in which podstall is installed: with its Lease, or if there is none, with a ledger. */
+    public static List<String> namespacesInUse(Api api) throws KubeException {
+        List<String> leases = api.namespacesOf(Elector.leaseIn(""));
+        return leases.isEmpty() ? api.namespacesOf(new Target("v1", "configmaps", "", NAME)) : leases;
     }
 
     /** A ledger that was paused when it was deleted still reads as paused. */
@@ -88,6 +95,10 @@ public final class LedgerMap {
     private KubeException unavailable(String why) {
         String message = "the ledger's namespace " + target.namespace() + " " + why + "; check --state-namespace";
         return new KubeException(404, message, Duration.ZERO, RefusalReason.LEDGER_UNAVAILABLE);
+    }
+
+    public String namespace() {
+        return target.namespace();
     }
 
     @Override

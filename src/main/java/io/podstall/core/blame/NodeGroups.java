@@ -15,10 +15,6 @@ import org.jspecify.annotations.Nullable;
 final class NodeGroups {
     /** Of two groups that hold the same nodes, the earlier is named. */
     private static final List<String> USUAL = List.of(
-            "eks.amazonaws.com/nodegroup",
-            "cloud.google.com/gke-nodepool",
-            "kubernetes.azure.com/agentpool",
-            "karpenter.sh/nodepool",
             "topology.kubernetes.io/zone",
             "node.kubernetes.io/instance-type",
             "kubeletVersion",
@@ -34,7 +30,10 @@ final class NodeGroups {
     private final Interner<List<Blame>> lists = Interner.newWeakInterner();
 
     NodeGroups(List<String> ownLabels) {
-        keys = Stream.concat(ownLabels.stream(), USUAL.stream()).distinct().toList();
+        keys = Stream.of(ownLabels, Node.POOL_LABELS, USUAL)
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
     }
 
     void changed(@Nullable Node before, @Nullable Node after) {
@@ -51,8 +50,7 @@ final class NodeGroups {
             byNode.put(
                     name,
                     lists.intern(keys.stream()
-                            .flatMap(key -> Stream.ofNullable(after.labels()
-                                            .getOrDefault(key, after.versions().get(key)))
+                            .flatMap(key -> Stream.ofNullable(after.group(key))
                                     .map(value -> new Blame(Blame.Kind.NODE_GROUP, key + "=" + value)))
                             .toList()));
             of(name).forEach(group -> sizes.merge(group, 1, Integer::sum));

@@ -3,10 +3,9 @@ package io.podstall.core.blame;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.core.detect.StartFacts;
-import io.podstall.model.findings.Blame;
-import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.Incident;
 import io.podstall.model.findings.Signal;
+import io.podstall.model.objects.Names;
 import io.podstall.model.objects.Node;
 import io.podstall.model.objects.Truth;
 import io.podstall.model.util.Times;
@@ -37,6 +36,10 @@ public record NodeHealth(Signal.OfNode signal, Instant betterSince) {
         if (node.diskPressure()) {
             reasons.add("DiskPressure");
         }
+        // Once its pods have been moved, nothing else shows the fault.
+        if (node.marks().sayUnfit()) {
+            reasons.add(Names.UNFIT_CONDITION);
+        }
         boolean unfit = !reasons.isEmpty() || startsNothing(incidents);
         incidents.stream()
                 .map(incident -> incident.kind() + "/" + incident.cause())
@@ -66,19 +69,12 @@ public record NodeHealth(Signal.OfNode signal, Instant betterSince) {
     private static boolean startsNothing(List<Incident> incidents) {
         long witnesses = incidents.stream()
                 .flatMap(incident -> incident.findings().stream())
-                .filter(NodeHealth::isFaultOfNodeItself)
+                .filter(StartFacts::liesWithNode)
                 .map(finding -> requireNonNullElse(
                         finding.suspects().image(),
                         String.valueOf(finding.suspects().workload())))
                 .distinct()
                 .count();
         return witnesses >= WITNESSES_FOR_UNFIT;
-    }
-
-    private static boolean isFaultOfNodeItself(Finding finding) {
-        return finding.suspects().usual() == Blame.Kind.NODE
-                && finding.fact(StartFacts.class)
-                        .filter(start -> !start.inDriver())
-                        .isPresent();
     }
 }

@@ -26,6 +26,10 @@ public record PodView(
         return nodesListed && pod.node() != null && node == null;
     }
 
+    public boolean hasAgentAt(Instant now) {
+        return report != null && now.isBefore(report.staleAt());
+    }
+
     public Truth nodeReady() {
         return node == null ? Truth.UNREPORTED : node.ready();
     }

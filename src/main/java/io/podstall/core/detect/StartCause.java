@@ -19,11 +19,12 @@ public record StartCause(
         boolean sameOnEveryNode,
         String advice,
         String command,
-        boolean fromRegistry)
+        boolean fromRegistry,
+        NodeIs nodeIs)
         implements Cause {
 
     public StartCause(String name, boolean permanent, Blame.Kind blame, boolean sameOnEveryNode, String advice) {
-        this(name, permanent, blame, sameOnEveryNode, advice, "", false);
+        this(name, permanent, blame, sameOnEveryNode, advice, "", false, NodeIs.SUSPECT);
     }
 
     public static final StartCause UNKNOWN = new StartCause(
@@ -34,7 +35,8 @@ public record StartCause(
             "Read the pod's Events with kubectl describe, and the kubelet's log on its node. "
                     + "A message that recurs can be given a name under detect.catalogue.",
             NextCommand.KUBELET_LOG.template(),
-            false);
+            false,
+            NodeIs.SUSPECT);
 
     @Override
     public String label() {

@@ -24,8 +24,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -60,6 +62,7 @@ public final class Engine {
     private final NodeHealthTracker nodeHealth;
     private boolean current = true;
     private boolean hasRecalledEvents;
+    private boolean hasRecalledNotes;
     private int firstReconciler;
     private final IncidentTracker incidents;
     private final SlicedTask preparation = new SlicedTask();
@@ -98,6 +101,14 @@ public final class Engine {
         }
         context.findings.recall(earlier, time.now());
         incidents.recall(earlier, time.now());
+    }
+
+    /** Takes the {@link Notes} that are stored, once the state is current. Only the first call counts: from then on, this engine has seen as much itself. */
+    public void recallNotes(Map<String, String> stored) {
+        if (!hasRecalledNotes) {
+            hasRecalledNotes = true;
+            context.hooks.notes.forEach(notes -> notes.recall(stored));
+        }
     }
 
     /** Has all that waits for a later time judged again. */
@@ -210,6 +221,7 @@ public final class Engine {
                         incidents.open(),
                         time.now())) {
             context.hooks.nodeHealth.forEach(listener -> listener.accept(nodeHealth.signals()));
+            context.hooks.incidents.forEach(listener -> listener.accept(incidents.open()));
         }
     }
 
@@ -221,7 +233,13 @@ public final class Engine {
 
     /** Call it once {@link #prepareSnapshot} has returned true. */
     public Snapshot preparedSnapshot() {
-        return new Snapshot(findingsView(), signals(), repairs(), guards(), recentlyResolved());
+        return new Snapshot(findingsView(), signals(), repairs(), guards(), recentlyResolved(), notes());
+    }
+
+    private Optional<Map<String, String>> notes() {
+        Map<String, String> all = new HashMap<>();
+        context.hooks.notes.forEach(notes -> notes.addTo(all));
+        return hasRecalledNotes ? Optional.of(Map.copyOf(all)) : Optional.empty();
     }
 
     private Signal.All signals() {

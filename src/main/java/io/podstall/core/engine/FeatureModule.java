@@ -52,11 +52,6 @@ public interface FeatureModule {
         return Map.of();
     }
 
-    /** What the operator should know of these settings, logged at the start. */
-    default List<String> warnings(RepairSettings settings) {
-        return List.of();
-    }
-
     default PasteReader pasteReader(Classifier classifier, Clues clues) {
         return new PasteReader() {};
     }

@@ -3,6 +3,7 @@ package io.podstall.core.engine;
 import io.podstall.core.detect.Detector;
 import io.podstall.core.detect.Suspicion;
 import io.podstall.model.findings.Finding;
+import io.podstall.model.findings.Incident;
 import io.podstall.model.findings.PodDetails;
 import io.podstall.model.findings.Signal;
 import io.podstall.model.objects.Event;
@@ -29,8 +30,10 @@ final class Hooks {
     final List<Consumer<Event>> events = new ArrayList<>();
     final List<Function<Pod, Map<String, String>>> storageDrivers = new ArrayList<>();
     final List<Consumer<Map<String, Signal.OfNode>>> nodeHealth = new ArrayList<>();
+    final List<Consumer<List<Incident>>> incidents = new ArrayList<>();
     final List<UnaryOperator<Collection<Finding>>> links = new ArrayList<>();
     final List<Supplier<Map<String, Signal.OfCache>>> cacheSignals = new ArrayList<>();
+    final List<Notes> notes = new ArrayList<>();
     final List<Function<Instant, ModuleContext.DiskGaps>> diskGaps = new ArrayList<>();
     final List<BiFunction<PodDetails, Reconciler.Result, PodDetails>> podDetails = new ArrayList<>();
 }

@@ -8,6 +8,7 @@ import io.podstall.core.detect.Suspicion;
 import io.podstall.core.repair.Repair;
 import io.podstall.model.findings.Fact;
 import io.podstall.model.findings.Finding;
+import io.podstall.model.findings.Incident;
 import io.podstall.model.findings.Kind;
 import io.podstall.model.findings.PodDetails;
 import io.podstall.model.findings.Signal;
@@ -125,6 +126,11 @@ public final class ModuleContext {
         hooks.nodeHealth.add(listener);
     }
 
+    /** The listener gets the open incidents whenever they or the nodes have changed, before the next snapshot. */
+    public void onIncidents(Consumer<List<Incident>> listener) {
+        hooks.incidents.add(listener);
+    }
+
     /** The source gives the drivers of a pod's volumes by volume name. A claim that has no volume yet has the empty name. */
     public void addStorageDrivers(Function<Pod, Map<String, String>> source) {
         hooks.storageDrivers.add(source);
@@ -138,6 +144,11 @@ public final class ModuleContext {
     /** The signals of all sources are published together. */
     public void addCacheSignals(Supplier<Map<String, Signal.OfCache>> source) {
         hooks.cacheSignals.add(source);
+    }
+
+    /** They outlast a restart, as long as some repair is enforced. */
+    public void addNotes(Notes notes) {
+        hooks.notes.add(notes);
     }
 
     /** The source is asked for each snapshot. */

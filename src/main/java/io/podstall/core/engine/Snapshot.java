@@ -11,14 +11,19 @@ import io.podstall.model.findings.Verdict;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** The snapshot that every reader sees: all that the engine has concluded at one moment. It is immutable, and so may leave the event loop. */
+/** The snapshot that every reader sees: all that the engine has concluded at one moment. It is immutable, and so may leave the event loop.
+ *
+ * @param notes the {@link Notes} to store; empty until the stored ones have been taken in
+ */
 public record Snapshot(
         FindingsView findingsView,
         Signal.All signals,
         List<Repair> repairs,
         Guards guards,
-        List<Finding> recentlyResolved) {
+        List<Finding> recentlyResolved,
+        Optional<Map<String, String>> notes) {
 
     /** The findings, each with the verdict on its repair: the executor's if there is one, and otherwise a preview. */
     public FindingsView withVerdicts(Map<Repair.Case.Key, Verdict> ofExecutor) {

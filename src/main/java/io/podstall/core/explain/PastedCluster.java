@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.model.objects.Node;
 import io.podstall.model.objects.NodeImages;
+import io.podstall.model.objects.NodeMarks;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.objects.Resources;
 import io.podstall.model.objects.Subject;
@@ -113,6 +114,7 @@ public final class PastedCluster {
                 cordonedAt,
                 false,
                 taints,
-                allocatable);
+                allocatable,
+                NodeMarks.NONE);
     }
 }

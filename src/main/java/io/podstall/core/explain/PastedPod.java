@@ -193,7 +193,9 @@ public final class PastedPod {
                         List.of(),
                         "",
                         Map.of(),
-                        text.fields.amounts("Requests")));
+                        text.fields.amounts("Requests"),
+                        null,
+                        null));
     }
 
     private Placement placement() {

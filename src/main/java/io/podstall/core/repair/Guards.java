@@ -40,7 +40,8 @@ public record Guards(RepairSettings settings, Set<String> optedOutNamespaces, Br
         String namespace = repair.about().subject().namespace();
         String optedOut = optedOutNamespaces.contains(namespace) ? "namespace " + namespace : repair.optedOut();
         Optional<Plan.Decline> ruledOut = settings.objection(repair.about().repairType(), namespace, optedOut);
-        if (ruledOut.isPresent()) {
+        boolean undoes = repair.effect() == Repair.Effect.UNDO;
+        if (ruledOut.isPresent() && !undoes) {
             return ruledOut.get();
         }
         Plan plan = repair.plan(now);
@@ -49,6 +50,10 @@ public record Guards(RepairSettings settings, Set<String> optedOutNamespaces, Br
         }
         if (!replica.leads()) {
             return new Plan.Decline(RefusalReason.NOT_LEADER, "only the leader repairs");
+        }
+        // Taking back is always safe, and must not wait for a replica that is in trouble.
+        if (undoes && act.pace() == null) {
+            return act;
         }
         if (!replica.synced()) {
             return new Plan.Decline(RefusalReason.NOT_SYNCED, "the watches are not in sync; /readyz says why");
@@ -105,6 +110,10 @@ public record Guards(RepairSettings settings, Set<String> optedOutNamespaces, Br
                 .map(ignored -> new Plan.Decline(
                         RefusalReason.OPTED_OUT,
                         ignored.kind() + " " + ignored.name() + " is annotated " + Names.IGNORE));
+    }
+
+    public Guards of(Replica other) {
+        return new Guards(settings, optedOutNamespaces, breaker, other);
     }
 
     /** These guards, with the opt-outs of the namespaces that were just read. */

@@ -26,14 +26,16 @@ import org.jspecify.annotations.Nullable;
  * What has been spent of the budgets, and how often paced repairs were made.
  *
  * @param claims the latest reservations. One that is made again, after a crash or by a second leader, is paid for once
+ * @param notes what modules must know after a restart, by the UID of the object
  */
-public record Ledger(List<Spend> spends, List<Claim> claims, Map<String, Mark> marks) {
-    public static final Ledger EMPTY = new Ledger(List.of(), List.of(), Map.of());
+public record Ledger(List<Spend> spends, List<Claim> claims, Map<String, Mark> marks, Map<String, String> notes) {
+    public static final Ledger EMPTY = new Ledger(List.of(), List.of(), Map.of(), Map.of());
 
     /** With names of the greatest length, this many stay within the 1 MiB of a ConfigMap. */
     static final int MAX_ROWS = 2500;
 
     private static final int MAX_CLAIMS = 100;
+    private static final int MAX_NOTE_CHARACTERS = 64 << 10;
 
     /** A spend is dated by the start of its minute, so it counts for a minute more. */
     private static final Duration WINDOW = Duration.ofMinutes(61);
@@ -53,6 +55,18 @@ public record Ledger(List<Spend> spends, List<Claim> claims, Map<String, Mark> m
             RepairSettings.Rule rule,
             String claim,
             @Nullable Pace pace) {
+        private static final RepairSettings.Rule NO_BUDGET =
+                new RepairSettings.Rule(Mode.ENFORCE, RepairSettings.UNLIMITED, RepairSettings.UNLIMITED);
+
+        /** Empty if the repair has no need of the ledger, and so goes ahead even while that cannot be read. */
+        public static Optional<Request> of(Repair repair, Plan.Act act, RepairSettings settings) {
+            if (repair.effect() == Repair.Effect.REPAIR) {
+                return Optional.of(of(repair.about(), act, settings));
+            }
+            return Optional.ofNullable(act.pace())
+                    .map(pace -> new Request(repair.about().repairType(), "", NO_BUDGET, "", pace));
+        }
+
         public static Request of(Repair.Case about, Plan.Act act, RepairSettings settings) {
             RepairSettings.Rule rule = settings.rule(about.repairType());
             String node = rule.perNodePerHour() == RepairSettings.UNLIMITED ? "" : requireNonNullElse(about.node(), "");
@@ -101,7 +115,7 @@ public record Ledger(List<Spend> spends, List<Claim> claims, Map<String, Mark> m
             }
             Instant next = pace.nextAt(mark.count(), mark.at());
             if (now.isBefore(next)) {
-                return Optional.of(Plan.Decline.until(next, "so that it is not repeated too often"));
+                return Optional.of(Plan.Decline.until(next, pace.why()));
             }
         }
         int paid = paidFor(request, now).isPresent() ? 1 : 0;
@@ -148,7 +162,10 @@ public record Ledger(List<Spend> spends, List<Claim> claims, Map<String, Mark> m
             newMarks.put(pace.key(), new Mark(markOf(pace, now).count() + 1, at, at.plus(pace.memory())));
         }
         return new Ledger(
-                newSpends, newClaims.subList(Math.max(0, newClaims.size() - MAX_CLAIMS), newClaims.size()), newMarks);
+                newSpends,
+                newClaims.subList(Math.max(0, newClaims.size() - MAX_CLAIMS), newClaims.size()),
+                newMarks,
+                notes);
     }
 
     /** Takes back a reservation, made on {@code earlier} at that time, whose write is known not to have been made. */
@@ -164,12 +181,26 @@ public record Ledger(List<Spend> spends, List<Claim> claims, Map<String, Mark> m
                         marks.get(pace.key()),
                         earlier.reserve(request, reservedAt).marks.get(pace.key()));
         if (untouched) {
-            add(newSpends, request, minute, -1);
+            add(newSpends, request, minute, request.isBudgeted() ? -1 : 0);
             if (pace != null) {
                 newMarks.compute(pace.key(), (key, mark) -> earlier.marks.get(key));
             }
         }
-        return new Ledger(newSpends, newClaims, newMarks);
+        return new Ledger(newSpends, newClaims, newMarks, notes);
+    }
+
+    /** With these notes in place of its own, as far as there is room. */
+    public Ledger withNotes(Map<String, String> wanted) {
+        Map<String, String> kept = new TreeMap<>();
+        int room = MAX_NOTE_CHARACTERS;
+        for (Map.Entry<String, String> note : new TreeMap<>(wanted).entrySet()) {
+            int size = note.getKey().length() + note.getValue().length();
+            if (size <= room) {
+                kept.put(note.getKey(), note.getValue());
+                room -= size;
+            }
+        }
+        return new Ledger(spends, claims, marks, kept);
     }
 
     /** What dry runs would have spent, on top of this. */
@@ -177,7 +208,7 @@ public record Ledger(List<Spend> spends, List<Claim> claims, Map<String, Mark> m
         Map<String, Mark> allMarks = new HashMap<>(marks);
         allMarks.putAll(pretended.marks);
         return new Ledger(
-                Stream.concat(spends.stream(), pretended.spends.stream()).toList(), claims, allMarks);
+                Stream.concat(spends.stream(), pretended.spends.stream()).toList(), claims, allMarks, notes);
     }
 
     private Optional<Claim> paidFor(Request request, Instant now) {
@@ -216,7 +247,8 @@ public record Ledger(List<Spend> spends, List<Claim> claims, Map<String, Mark> m
         return new Ledger(
                 spends.stream().filter(spend -> counts(spend.minute(), now)).toList(),
                 claims.stream().filter(claim -> counts(claim.minute(), now)).toList(),
-                liveMarks);
+                liveMarks,
+                notes);
     }
 
     private static void add(List<Spend> spends, Request request, Instant minute, int change) {

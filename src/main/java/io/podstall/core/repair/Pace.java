@@ -9,10 +9,19 @@ import java.time.Instant;
  *
  * @param waitFrom if known, each attempt waits from this or from the last, twice as long as the one before
  * @param resetAt attempts before this no longer count
+ * @param why completes "not before 10:00, …"
  */
-public record Pace(String key, int limit, Duration gap, Instant waitFrom, Instant resetAt) {
+public record Pace(String key, int limit, Duration gap, Instant waitFrom, Instant resetAt, String why) {
     private static final Duration ATTEMPTS_KEPT = Duration.ofHours(24);
     private static final int MAX_DOUBLINGS = 8;
+
+    public Pace(String key, int limit, Duration gap, Instant waitFrom, Instant resetAt) {
+        this(key, limit, gap, waitFrom, resetAt, "so that it is not repeated too often");
+    }
+
+    public Pace because(String reason) {
+        return new Pace(key, limit, gap, waitFrom, resetAt, reason);
+    }
 
     public static Pace atMostEvery(String key, Duration gap) {
         return new Pace(key, RepairSettings.UNLIMITED, gap, Times.UNKNOWN, Times.UNKNOWN);

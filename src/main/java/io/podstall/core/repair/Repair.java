@@ -29,7 +29,24 @@ public interface Repair {
         }
     }
 
+    enum Effect {
+        REPAIR,
+        /** It keeps what an earlier repair has left up to date. That takes no budget. */
+        RENEW,
+        /** It takes back what an earlier repair has left. No mode, budget or breaker holds that up. */
+        UNDO
+    }
+
     Case about();
+
+    default Effect effect() {
+        return Effect.REPAIR;
+    }
+
+    /** What takes its place while repairs are paused, or the ledger is unreadable. */
+    default Repair whenHalted() {
+        return this;
+    }
 
     /** Names an object concerned that has opted out of repairs, if one has. */
     @Nullable

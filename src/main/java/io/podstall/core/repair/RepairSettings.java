@@ -3,6 +3,7 @@ package io.podstall.core.repair;
 import io.podstall.model.findings.RefusalReason;
 import io.podstall.model.findings.RepairType;
 import io.podstall.model.objects.Names;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -53,6 +54,15 @@ public record RepairSettings(Set<String> protectedNamespaces, Map<RepairType, Ru
         dryRuns.replaceAll((repairType, rule) ->
                 rule.mode() == Mode.ENFORCE ? Rule.dryRun(rule.perHour(), rule.perNodePerHour()) : rule);
         return new RepairSettings(protectedNamespaces, dryRuns, onlyNamespaces);
+    }
+
+    /** These settings with some repairs enforced in every namespace that is not protected. */
+    public RepairSettings enforcing(Collection<RepairType> repairTypes) {
+        Map<RepairType, Rule> enforced = new HashMap<>(rules);
+        enforced.replaceAll((repairType, rule) -> repairTypes.contains(repairType)
+                ? new Rule(Mode.ENFORCE, rule.perHour(), rule.perNodePerHour())
+                : rule);
+        return new RepairSettings(protectedNamespaces, enforced, Set.of());
     }
 
     /** The first step of every repair: what the operator has ruled out. The namespace is empty if there is none. */

@@ -5,13 +5,16 @@ import io.podstall.model.findings.RepairType;
 import io.podstall.model.objects.Container;
 import io.podstall.model.objects.Names;
 import io.podstall.model.objects.Node;
+import io.podstall.model.objects.NodeMarks;
 import io.podstall.model.objects.Phase;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.Resource;
+import io.podstall.model.util.Times;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +25,15 @@ public sealed interface Write {
 
     enum Verb {
         DELETE,
+        EVICT,
         PATCH_METADATA,
-        PATCH_STATUS
+        /** The server runs its admission control on the patch, and stores nothing. */
+        TRY_METADATA,
+        PATCH_STATUS,
+        /** The fields are those of podstall's own taint, and none removes it. */
+        SET_TAINT,
+        /** The fields are merged into podstall's own condition, and none removes it. */
+        SET_CONDITION
     }
 
     Resource target();
@@ -69,6 +79,24 @@ public sealed interface Write {
         @Override
         public boolean showsIn(@Nullable Resource now) {
             return !(now instanceof Pod pod) || (force == null && pod.deletion() != null);
+        }
+    }
+
+    /** Unlike a deletion, it respects the pod's disruption budget. */
+    record EvictPod(Pod target) implements Write {
+        @Override
+        public String version() {
+            return target.version();
+        }
+
+        @Override
+        public List<Request> steps() {
+            return List.of(new Request(Verb.EVICT, Map.of()));
+        }
+
+        @Override
+        public boolean showsIn(@Nullable Resource now) {
+            return !(now instanceof Pod pod) || pod.deletion() != null;
         }
     }
 
@@ -131,6 +159,87 @@ public sealed interface Write {
         @Override
         public boolean isTakenUpIn(Resource now) {
             return takenUp.test(now);
+        }
+    }
+
+    /**
+     * Finds out whether an annotation would be admitted. It changes nothing.
+     *
+     * @param otherwise what a person can do if it is not
+     */
+    record TryAnnotation(Resource target, String version, String annotation, String otherwise) implements Write {
+        @Override
+        public List<Request> steps() {
+            return List.of(new Request(Verb.TRY_METADATA, Map.of("annotations", Map.of(annotation, Names.REPORTER))));
+        }
+
+        @Override
+        public boolean showsIn(@Nullable Resource now) {
+            return false;
+        }
+    }
+
+    /** @param taint null to remove it */
+    record SetTaint(Node target, NodeMarks.@Nullable UnfitTaint taint) implements Write {
+        @Override
+        public String version() {
+            return target.version();
+        }
+
+        @Override
+        public List<Request> steps() {
+            Map<String, ?> fields = taint == null
+                    ? Map.of()
+                    : Map.of(
+                            "key",
+                            Names.UNFIT_TAINT,
+                            "value",
+                            taint.byHand() ? NodeMarks.UnfitTaint.BY_HAND : "",
+                            "effect",
+                            "NoSchedule",
+                            "timeAdded",
+                            Times.format(taint.addedAt()));
+            return List.of(new Request(Verb.SET_TAINT, fields));
+        }
+
+        @Override
+        public boolean showsIn(@Nullable Resource now) {
+            return now instanceof Node node && node.marks().isTainted() == (taint != null);
+        }
+    }
+
+    /**
+     * @param condition null to remove it
+     * @param reason empty to leave the reason and the message as they are
+     */
+    record SetCondition(Node target, NodeMarks.@Nullable UnfitCondition condition, String reason, String message)
+            implements Write {
+        public static SetCondition removing(Node target) {
+            return new SetCondition(target, null, "", "");
+        }
+
+        @Override
+        public String version() {
+            return target.version();
+        }
+
+        @Override
+        public List<Request> steps() {
+            Map<String, Object> fields = new HashMap<>();
+            if (condition != null) {
+                fields.put("status", condition.isTrue() ? "True" : "False");
+                fields.put("lastTransitionTime", Times.format(condition.changedAt()));
+                fields.put("lastHeartbeatTime", Times.format(condition.heartbeatAt()));
+            }
+            if (!reason.isEmpty()) {
+                fields.putAll(Map.of("reason", reason, "message", message));
+            }
+            return List.of(new Request(Verb.SET_CONDITION, fields));
+        }
+
+        @Override
+        public boolean showsIn(@Nullable Resource now) {
+            return now instanceof Node node && Objects.equals(node.marks().condition(), condition);
         }
     }
 

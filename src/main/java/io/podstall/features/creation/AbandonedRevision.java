@@ -3,6 +3,8 @@ package io.podstall.features.creation;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podstall.core.detect.HadBeenReady;
+import io.podstall.core.detect.PodView;
+import io.podstall.core.detect.Suspicion;
 import io.podstall.core.engine.ModuleContext;
 import io.podstall.core.engine.Store;
 import io.podstall.model.findings.Blame;
@@ -19,6 +21,7 @@ import io.podstall.model.objects.Workload;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -37,40 +40,79 @@ final class AbandonedRevision {
         sets.onChange((before, after) -> {
             if (!Objects.equals(before == null ? null : before.update(), after == null ? null : after.update())) {
                 Subject set = requireNonNullElse(after, before).subject();
-                context.enqueuePods(context.cluster
-                        .pods
-                        .streamOf(new Workload(set.namespace(), set.kind(), set.name(), "", null))
-                        .map(Pod::uid)
-                        .toList());
+                enqueuePodsOf(new Workload(set.namespace(), set.kind(), set.name(), "", null), context);
             }
         });
-        context.addRefiner((pod, suspicion) -> {
-            Controller set = pod.workload().isStatefulSet()
-                    ? sets.get(pod.namespace() + "/" + pod.workload().name())
-                    : null;
-            return set == null || set.update() == null || !suspicion.holdsAt(context.time.now())
-                    ? suspicion
-                    : suspicion.with(refine(
-                            suspicion.finding(), pod, set.update(), context.cluster.pods.streamOf(pod.workload())));
+        // Whether one pod may be replaced depends on the others.
+        context.cluster.pods.onChange((before, after) -> {
+            Pod pod = requireNonNullElse(after, before);
+            boolean matters =
+                    before == null || after == null || before.isReady() != after.isReady() || after.deletion() != null;
+            if (matters && updateOf(pod, sets).isPresent()) {
+                enqueuePodsOf(pod.workload(), context);
+            }
         });
+        context.addRefiner((pod, suspicion) -> updateOf(pod, sets)
+                .filter(update -> suspicion.holdsAt(context.time.now()))
+                .map(update -> suspicion.with(
+                        refine(suspicion.finding(), pod, update, context.cluster.pods.streamOf(pod.workload()))))
+                .orElse(suspicion));
+        context.addPodRepairs((view, suspicions, proposed) -> updateOf(view.pod(), sets)
+                .flatMap(update -> replacement(view, suspicions, update, context))
+                .map(replace ->
+                        Stream.concat(proposed.stream(), Stream.of(replace)).toList())
+                .orElse(proposed));
+    }
+
+    private static void enqueuePodsOf(Workload set, ModuleContext context) {
+        context.enqueuePods(context.cluster.pods.streamOf(set).map(Pod::uid).toList());
+    }
+
+    private static Optional<Controller.Update> updateOf(Pod pod, Store<Controller> sets) {
+        return pod.workload().isStatefulSet()
+                ? Optional.ofNullable(
+                                sets.get(pod.namespace() + "/" + pod.workload().name()))
+                        .map(Controller::update)
+                : Optional.empty();
+    }
+
+    private static Optional<ReplaceStalePod> replacement(
+            PodView view, List<Suspicion> suspicions, Controller.Update update, ModuleContext context) {
+        Pod pod = view.pod();
+        return suspicions.stream()
+                .filter(suspicion -> suspicion.holdsAt(context.time.now()) && mayLieWithTemplate(suspicion.finding()))
+                .findFirst()
+                .flatMap(open -> ReplaceStalePod.of(
+                        pod,
+                        view.nodeState(),
+                        update,
+                        context.cluster.pods.streamOf(pod.workload()),
+                        open.finding(),
+                        context.get(CreationModule.REPLACE_AFTER)));
+    }
+
+    /** It is meant to be on the wanted revision, and is known not to be. */
+    static boolean isLeftBehind(Pod pod, Controller.Update update) {
+        String revision = pod.workload().revision();
+        return !revision.equals(update.to())
+                && !revision.equals(pod.workload().name())
+                && ordinalOf(pod) >= update.partition();
+    }
+
+    private static boolean mayLieWithTemplate(Finding finding) {
+        return Sharing.of(finding).step() != LifecycleStep.NONE
+                && finding.suspects().usual() != Blame.Kind.NODE;
     }
 
     private static Finding refine(Finding finding, Pod pod, Controller.Update update, Stream<Pod> siblings) {
         String revision = pod.workload().revision();
-        boolean isLeftBehind = update.waitsForPods()
-                && !revision.equals(update.to())
-                && !revision.equals(pod.workload().name())
-                && ordinalOf(pod) >= update.partition();
         // A pod of the revision that is being replaced may fail for another reason, and the new revision may be worse.
         boolean hadWorked = revision.equals(update.from())
                 && (finding.fact(HadBeenReady.class).isPresent()
                         || siblings.anyMatch(
                                 other -> other.workload().revision().equals(update.to()) && !other.isReady()));
 
-        if (!isLeftBehind
-                || hadWorked
-                || Sharing.of(finding).step() == LifecycleStep.NONE
-                || finding.suspects().usual() == Blame.Kind.NODE) {
+        if (!update.waitsForPods() || !isLeftBehind(pod, update) || hadWorked || !mayLieWithTemplate(finding)) {
             return finding;
         }
         List<Evidence> evidence = List.of(
@@ -84,7 +126,7 @@ final class AbandonedRevision {
                 .with(new BlocksRollout());
     }
 
-    private static long ordinalOf(Pod pod) {
+    static long ordinalOf(Pod pod) {
         return ORDINAL.matcher(pod.name())
                 .results()
                 .findFirst()

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A Deployment, ReplicaSet, StatefulSet or DaemonSet. A Deployment lacks pods only while its ReplicaSet is refused.
  *
  * @param update null unless it is a StatefulSet with pods of an older revision
+ * @param namesANode it is a ReplicaSet whose template names its pods' node, so no scheduler places them
  */
 public record Controller(
         ResourceKind kind,
@@ -21,14 +22,18 @@ public record Controller(
         boolean lacksPods,
         @Nullable Event refusal,
         Map<String, String> labels,
-        @Nullable Update update)
+        @Nullable Update update,
+        boolean namesANode)
         implements Resource, PodOwner {
     /**
      * @param from the revision that was last rolled out whole
      * @param partition pods with a lower ordinal are meant to stay as they are
      * @param waitsForPods it replaces no pod that is not Ready
+     * @param onDelete it replaces no pod until somebody deletes that
+     * @param observed its controller has seen the latest template, so the revisions are up to date
      */
-    public record Update(String from, String to, long partition, boolean waitsForPods) {}
+    public record Update(
+            String from, String to, long partition, boolean waitsForPods, boolean onDelete, boolean observed) {}
 
     @Override
     public Instant latestTime() {

@@ -12,15 +12,26 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 final class ControllerDecoder extends ObjectDecoder {
-    private static final Schema<ControllerDecoder> METADATA = ObjectDecoder.metadata();
+    private static final Schema<ControllerDecoder> METADATA = ObjectDecoder.<ControllerDecoder>metadata()
+            .field(7, "generation", (set, value) -> set.generation = value.number());
     private static final Schema.Handler<ControllerDecoder> WANTED = (set, value) -> set.wanted = value.number();
     private static final Schema.Handler<ControllerDecoder> PRESENT = (set, value) -> set.present = value.number();
 
     private static final Schema<ControllerDecoder> DEPLOYMENT =
             of(new Schema<>(), new Schema<ControllerDecoder>().repeated(6, "conditions", conditions(7)));
 
+    private static final Schema<ControllerDecoder> TEMPLATE = new Schema<ControllerDecoder>()
+            .nested(
+                    2,
+                    "spec",
+                    new Schema<ControllerDecoder>()
+                            .field(
+                                    10,
+                                    "nodeName",
+                                    (set, value) ->
+                                            set.namesANode = !value.text().isEmpty()));
     private static final Schema<ControllerDecoder> REPLICA_SET = of(
-            new Schema<ControllerDecoder>().field(1, "replicas", WANTED),
+            new Schema<ControllerDecoder>().field(1, "replicas", WANTED).nested(3, "template", TEMPLATE),
             new Schema<ControllerDecoder>().field(1, "replicas", PRESENT).repeated(6, "conditions", conditions(3)));
 
     private static final Schema<ControllerDecoder> STRATEGY = new Schema<ControllerDecoder>()
@@ -38,8 +49,14 @@ final class ControllerDecoder extends ObjectDecoder {
                             6,
                             "podManagementPolicy",
                             (set, value) -> set.parallel = value.text().equals("Parallel"))
-                    .nested(7, "updateStrategy", STRATEGY),
+                    .nested(7, "updateStrategy", STRATEGY)
+                    .nested(
+                            11,
+                            "ordinals",
+                            new Schema<ControllerDecoder>()
+                                    .field(1, "start", (set, value) -> set.firstOrdinal = value.number())),
             new Schema<ControllerDecoder>()
+                    .field(1, "observedGeneration", (set, value) -> set.observedGeneration = value.number())
                     .field(2, "replicas", PRESENT)
                     .field(5, "updatedReplicas", (set, value) -> set.updated = value.number())
                     .field(6, "currentRevision", (set, value) -> set.currentRevision = value.text())
@@ -56,8 +73,12 @@ final class ControllerDecoder extends ObjectDecoder {
     private long wanted = 1;
     private long present;
     private @Nullable Condition refusal;
+    private long generation;
+    private long observedGeneration;
+    private boolean namesANode;
     private long updated;
     private long partition;
+    private long firstOrdinal;
     private boolean parallel;
     private boolean onDelete;
     private String currentRevision = "";
@@ -119,7 +140,12 @@ final class ControllerDecoder extends ObjectDecoder {
         Controller.Update update = updateRevision.isEmpty() || updated >= present
                 ? null
                 : new Controller.Update(
-                        currentRevision, updateRevision, onDelete ? 0 : partition, onDelete || !parallel);
-        return new Controller(kind, subject, lacksPods, reported, lacksPods ? labels() : Map.of(), update);
+                        currentRevision,
+                        updateRevision,
+                        onDelete ? 0 : firstOrdinal + partition,
+                        onDelete || !parallel,
+                        onDelete,
+                        observedGeneration >= generation);
+        return new Controller(kind, subject, lacksPods, reported, lacksPods ? labels() : Map.of(), update, namesANode);
     }
 }

@@ -7,29 +7,32 @@ import io.podstall.core.engine.ResourceSpec;
 import io.podstall.core.engine.Setting;
 import io.podstall.core.explain.Clues;
 import io.podstall.core.explain.PasteReader;
+import io.podstall.core.repair.RepairSettings;
 import io.podstall.features.jobs.JobsModule;
 import io.podstall.model.findings.Kind;
+import io.podstall.model.findings.RepairType;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.util.Text;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 public final class CreationModule implements FeatureModule {
     static final Setting<Duration> AFTER = Setting.duration("detect.createFailureAfter", Duration.ofMinutes(2));
 
+    static final Setting<Duration> REPLACE_AFTER =
+            Setting.duration("remediate.replaceStalePod.after", Duration.ofMinutes(5));
     static final Kind KIND = Kind.named("CreateFailure", Kind.OnePer.SUBJECT)
             .worded("cannot create pods", count -> Text.count(count, "workload") + " cannot create pods")
             .withCauses(List.of(CreateCause.values()));
 
     static final ResourceSpec<Controller> STATEFUL_SETS = spec(ResourceKind.STATEFUL_SET);
-    static final List<ResourceSpec<Controller>> SETS = List.of(
-            spec(ResourceKind.DEPLOYMENT),
-            spec(ResourceKind.REPLICA_SET),
-            STATEFUL_SETS,
-            spec(ResourceKind.DAEMON_SET));
+    public static final ResourceSpec<Controller> REPLICA_SETS = spec(ResourceKind.REPLICA_SET);
+    static final List<ResourceSpec<Controller>> SETS =
+            List.of(spec(ResourceKind.DEPLOYMENT), REPLICA_SETS, STATEFUL_SETS, spec(ResourceKind.DAEMON_SET));
 
     /** Operators use the same reason for other things than pods. */
     private static final Pattern OF_PODS = Pattern.compile(
@@ -71,7 +74,12 @@ public final class CreationModule implements FeatureModule {
 
     @Override
     public List<Setting<?>> settings() {
-        return List.of(AFTER);
+        return List.of(AFTER, REPLACE_AFTER);
+    }
+
+    @Override
+    public Map<RepairType, RepairSettings.Rule> repairTypes() {
+        return Map.of(ReplaceStalePod.TYPE, RepairSettings.Rule.dryRun(10, RepairSettings.UNLIMITED));
     }
 
     @Override

@@ -13,10 +13,10 @@ import java.time.temporal.ChronoUnit;
  * @param startedAt when its latest operation began
  * @param endedAt {@link Times#NEVER} while that may be running
  * @param pairs of an image and a node, each of which takes a turn in the queue whether or not it needs a Job
- * @param requests those still to be made for the jobs that exist: a deletion for each, and a list of Events for each unfinished pod
+ * @param jobs those that exist, of which some are {@code unfinished}
  * @param workedAt the last sign of work on it
  */
-record Backlog(Instant startedAt, Instant endedAt, int pairs, int requests, Instant workedAt) {
+record Backlog(Instant startedAt, Instant endedAt, int pairs, int jobs, int unfinished, Instant workedAt) {
 
     /** Work of this length holds no other cache up for longer than a retry's usual backoff. */
     static final Duration SMALL = Duration.ofSeconds(30);
@@ -42,6 +42,11 @@ record Backlog(Instant startedAt, Instant endedAt, int pairs, int requests, Inst
 
     static boolean isLarge(Duration work) {
         return work.compareTo(SMALL) > 0;
+    }
+
+    /** Those still to be made: a deletion for each job, and a list of Events for each unfinished pod. */
+    int requests() {
+        return jobs + unfinished;
     }
 
     boolean isOpen() {

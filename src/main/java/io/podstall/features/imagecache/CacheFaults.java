@@ -1,7 +1,6 @@
 package io.podstall.features.imagecache;
 
 import io.podstall.core.detect.Suspicion;
-import io.podstall.core.repair.Mode;
 import io.podstall.core.repair.Repair;
 import io.podstall.core.repair.RepairSettings;
 import io.podstall.features.termination.ForceDelete;
@@ -10,6 +9,7 @@ import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.findings.Signal;
 import io.podstall.model.findings.Suspects;
+import io.podstall.model.objects.Names;
 import io.podstall.model.objects.Subject;
 import io.podstall.model.objects.Workload;
 import io.podstall.model.util.Text;
@@ -35,7 +35,14 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
     private static final int MAX_BLOCKED_NAMED = 100;
 
     public List<Suspicion> suspicions() {
-        return Stream.of(wedged(), operationFailed(), imageMissing(), unresponsive(), purgeLost())
+        return Stream.of(
+                        wedged(),
+                        operationFailed(),
+                        imageMissing(),
+                        unresponsive(),
+                        purgeLost(),
+                        purgeIncomplete(),
+                        imageLeftBehind())
                 .flatMap(Optional::stream)
                 .toList();
     }
@@ -43,7 +50,8 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
     public List<Repair> repairs(RepairSettings repair, Instant now) {
         List<Repair> repairs = new ArrayList<>(RetryCache.allFor(view, repair, settings));
         if (isWedged(now)) {
-            repairs.add(UnwedgeCache.of(view, settings, repair.mode(ForceDelete.TYPE) != Mode.DISABLED));
+            boolean mayForce = repair.mode(ForceDelete.TYPE).compareTo(repair.mode(UnwedgeCache.TYPE)) >= 0;
+            repairs.add(UnwedgeCache.of(view, settings, mayForce));
         }
         return repairs;
     }
@@ -57,7 +65,7 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
             blocked.add(fault.failure().hostname());
             causes.add(fault.diagnosis().cause());
         }
-        Stream.of(unresponsive(), purgeLost())
+        Stream.of(unresponsive(), purgeLost(), purgeIncomplete(), imageLeftBehind())
                 .flatMap(Optional::stream)
                 .filter(suspicion -> suspicion.holdsAt(now))
                 .forEach(suspicion -> causes.add(suspicion.finding().cause()));
@@ -75,7 +83,8 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
         if (operation.isProcessing()) {
             return isWedged(now) ? Signal.State.WEDGED : Signal.State.PROCESSING;
         }
-        if (purgeLost().filter(suspicion -> suspicion.holdsAt(now)).isPresent()) {
+        if (view.hasUnpurgedNodes()
+                || purgeLost().filter(suspicion -> suspicion.holdsAt(now)).isPresent()) {
             return Signal.State.FAILED;
         }
         if (!operation.hasSucceeded()) {
@@ -93,7 +102,7 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
 
     private Optional<Suspicion> wedged() {
         ImageCache.Operation operation = view.cache().operation();
-        if (!operation.isProcessing()) {
+        if (!operation.isProcessing() || view.memory().controller().isHeldBySurge()) {
             return Optional.empty();
         }
         UnwedgeCache wedge = UnwedgeCache.of(view, settings, false);
@@ -180,6 +189,40 @@ public record CacheFaults(CacheView view, CacheSettings settings) {
                 ? Optional.of(new Suspicion(
                         finding(CacheCause.PURGE_LOST, operation.startedAt(), evidence, Map.of()), Instant.MIN))
                 : Optional.empty();
+    }
+
+    private Optional<Suspicion> purgeIncomplete() {
+        if (!view.hasUnpurgedNodes()) {
+            return Optional.empty();
+        }
+        List<String> nodes = view.leftovers().unpurged();
+        List<Evidence> evidence = List.of(
+                Evidence.seen("its latest operation is a purge, but its images may still be on "
+                        + Text.some(nodes, MAX_NAMES)),
+                Evidence.inferred(
+                        "the purge passed over them, as they lacked the label " + Names.CACHE_READY + "=true"));
+        Instant since = view.cache().operation().endedAt();
+        return Optional.of(new Suspicion(
+                finding(CacheCause.PURGE_INCOMPLETE, since, evidence, Map.of("nodes", Integer.toString(nodes.size()))),
+                Instant.MIN));
+    }
+
+    private Optional<Suspicion> imageLeftBehind() {
+        Leftovers.View leftovers = view.leftovers();
+        if (leftovers.leftBehind().isEmpty()) {
+            return Optional.empty();
+        }
+        List<Evidence> evidence = new ArrayList<>();
+        leftovers.leftBehind().entrySet().stream()
+                .limit(MAX_LINES)
+                .forEach(image ->
+                        evidence.add(Evidence.seen(image.getKey() + " was removed from the cache, but may still be on "
+                                + Text.some(image.getValue(), MAX_NAMES))));
+        evidence.add(Evidence.inferred(
+                "the controller ignored that edit, because an operation that podstall had begun was running"));
+        Finding finding = finding(CacheCause.IMAGE_LEFT_BEHIND, leftovers.editedAt(), evidence, Map.of())
+                .withAdvice(CacheCause.adviceToRemove(leftovers.leftBehind().keySet()));
+        return Optional.of(new Suspicion(finding, Instant.MIN, leftovers.reportedUntil()));
     }
 
     private Optional<Suspicion> operationFailed() {

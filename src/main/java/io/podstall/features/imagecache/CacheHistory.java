@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,9 @@ public final class CacheHistory {
 
     private final ControllerHistory controller;
     private final JobHistory jobs = new JobHistory();
-    private final Map<String, Instant> selectedAt = new HashMap<>();
+    private final Warming warming = new Warming();
+    private final Leftovers leftovers = new Leftovers();
+    private Set<String> cold = Set.of();
     private ImageCache cache;
     private ImageCache.@Nullable Operation last;
     private ImageCache.@Nullable Operation beforeLast;
@@ -44,30 +47,37 @@ public final class CacheHistory {
 
     private Instant failingSince = Times.UNKNOWN;
     private Instant succeededAt = Times.UNKNOWN;
+    private Instant servedAt = Times.UNKNOWN;
     private Instant wholeAt = Times.UNKNOWN;
     private Instant purgeStartedAt = Times.UNKNOWN;
+
+    /** When the last operation for every image began. From kube-fledged 0.11, an edit pulls only the images that it adds. */
+    private Instant triedUntil;
 
     CacheHistory(ImageCache cache, ControllerHistory controller) {
         this.cache = cache;
         this.controller = controller;
         this.requests = Requests.first(cache);
+        this.triedUntil = cache.operation().startedAt();
     }
 
-    public void cacheChanged(ImageCache next, Instant now) {
+    public void cacheChanged(ImageCache next, Collection<Node> nodes, Instant now) {
         ImageCache.Operation operation = next.operation();
         if (!next.groups().equals(cache.groups())) {
             specChangedAt = now;
+            leftovers.edited(
+                    cache,
+                    next,
+                    cache.operation().isProcessing() && requests.latest().own(),
+                    now);
         }
         if (!next.version().equals(cache.version())) {
             changedAt = now;
         }
         firstSeenAt = Times.earliest(firstSeenAt, now);
-        requests = requests.after(cache, next, now);
-        if (Requests.begins(cache, next)
-                && operation.isRefresh()
-                && operation.isProcessing()
-                && !requests.latest().annotated()) {
-            controller.refreshedUnasked(operation.startedAt());
+        requests = requests.after(cache, next, jobs.areClearedAway(), now);
+        if (Requests.begins(cache, next)) {
+            operationBegan(next, nodes);
         }
         cache = next;
         jobs.operationBegan(operation.startedAt());
@@ -84,12 +94,52 @@ public final class CacheHistory {
         }
     }
 
+    private void operationBegan(ImageCache next, Collection<Node> nodes) {
+        ImageCache.Operation operation = next.operation();
+        leftovers.operationBegan(cache, next, nodes);
+        if (!operation.isUpdate()) {
+            triedUntil = operation.startedAt();
+        }
+        if (operation.isRefresh() && requests.latest().own()) {
+            warming.refreshedFor(cold, operation.startedAt());
+        } else if (operation.isRefresh()
+                && operation.isProcessing()
+                && !requests.latest().annotated()) {
+            controller.refreshedUnasked(operation.startedAt());
+        }
+    }
+
     public void nodeChanged(@Nullable Node before, @Nullable Node after, Instant now) {
-        if (after == null) {
-            selectedAt.remove(requireNonNull(before).name());
-        } else if (before != null
-                && cache.groups().stream().anyMatch(group -> group.selects(after) && !group.selects(before))) {
-            selectedAt.put(after.name(), now);
+        warming.nodeChanged(cache, before, after, now);
+    }
+
+    /** Empty if there is nothing that a restart would lose. */
+    Optional<CacheNote> note() {
+        CacheNote note = new CacheNote(
+                cache.operation().startedAt(),
+                CacheNote.digestOf(cache),
+                requests.latest().own(),
+                requests.latest().overlapped(),
+                requests.owed(),
+                leftovers.skipped(),
+                leftovers.leftBehind());
+        return Optional.of(note)
+                .filter(any -> note.owed() != Requests.Owed.NOTHING
+                        || !note.leftBehind().isEmpty());
+    }
+
+    /** What the user has asked for since this replica began to watch comes first. */
+    void recall(CacheNote note) {
+        leftovers.recall(note, cache);
+        if (note.overlapped() && note.operation().equals(cache.operation().startedAt())) {
+            Requests.Latest latest =
+                    new Requests.Latest(requests.latest().annotated(), note.own(), /* overlapped= */ true);
+            requests = new Requests(requests.pending(), latest, requests.owed());
+        }
+        if (!Times.isKnown(requests.pending().triggeredAt())
+                && !requests.owed().editDropped()
+                && note.owedBy(cache) != Requests.Owed.NOTHING) {
+            requests = new Requests(requests.pending(), requests.latest(), note.owedBy(cache));
         }
     }
 
@@ -121,13 +171,19 @@ public final class CacheHistory {
             Collection<Node> nodes,
             boolean nodesListed,
             Classifier classifier,
+            int maxSurge,
             Instant now) {
         if (cache.operation().isOver()) {
             faults = faults(nodes, nodesListed, classifier);
+            if (!faults.isEmpty() && faults.stream().allMatch(CacheView.Fault::isOnANodeThatIsDown)) {
+                servedAt = cache.operation().endedAt();
+            }
         }
         Instant listedAt = Times.latest(last == null ? Times.UNKNOWN : last.endedAt(), specChangedAt)
                 .plus(IMAGE_LIST_LAG);
-        Spread spread = Spread.of(cache, nodes, this::arrivalOf, coveredUntil(listedAt, now));
+        Spread spread =
+                Spread.of(cache, nodes, warming::arrivalOf, coveredUntil(listedAt, now), triedUntil, jobs::hasPulled);
+        cold = spread.cold().keySet();
         if (spread.coverage().missing() == 0 && spread.coverage().present() > 0) {
             wholeAt = now;
         }
@@ -137,9 +193,15 @@ public final class CacheHistory {
                 Times.latest(workedAt, newestPodAt, cache.operation().endedAt());
         String name = cache.subject().qualifiedName();
         controller.set(name, backlog(pods, spread.pairs(), lastWorkAt));
+        controller.noteSurge(maxSurge, now);
+        if (cache.operation().isOver() && requests.hasDisplacedEdit()) {
+            controller.reserveAfter(cache.operation().endedAt());
+        }
         ControllerView queue = controller.viewFor(name, cache.operation().startedAt(), queuedUntil);
         queuedUntil = cache.operation().isProcessing() ? queue.queuedUntil() : Times.UNKNOWN;
         Instant recheckAt = now.isBefore(listedAt) ? listedAt : Times.NEVER;
+        long alwaysPulled =
+                jobs.all().stream().filter(seen -> seen.job.alwaysPulls()).count();
         CacheView.Memory memory = new CacheView.Memory(
                 firstSeenAt,
                 changedAt,
@@ -148,7 +210,9 @@ public final class CacheHistory {
                 lastWorkAt,
                 failingSince,
                 succeededAt,
+                Times.latest(succeededAt, servedAt),
                 wholeAt,
+                purgeStartedAt,
                 jobs.anyFlipped(),
                 jobs.areClearedAway(),
                 last != null && last.isAborted() && last.startedAt().equals(purgeStartedAt),
@@ -156,10 +220,21 @@ public final class CacheHistory {
                         .filter(seen -> seen.succeeded)
                         .map(seen -> seen.uid)
                         .collect(Collectors.toSet()),
-                jobs.all().stream().filter(seen -> seen.job.alwaysPulls()).count(),
+                alwaysPulled,
                 reachableHosts(pods, nodes, nodesListed),
-                queue);
-        return new CacheView(cache, last, faults, troubles(), spread, pods, namesakes, memory, recheckAt);
+                queue,
+                warming.dueAt(spread.cold()));
+        return new CacheView(
+                cache,
+                last,
+                faults,
+                troubles(),
+                spread,
+                leftovers.view(cache, nodes, nodesListed, now),
+                pods,
+                namesakes,
+                memory,
+                recheckAt);
     }
 
     private static Set<String> reachableHosts(List<Pod> pods, Collection<Node> nodes, boolean nodesListed) {
@@ -178,18 +253,14 @@ public final class CacheHistory {
 
     private Backlog backlog(List<Pod> pods, int pairs, Instant lastWorkAt) {
         ImageCache.Operation operation = cache.operation();
-        int requestsLeft = pods.stream()
+        List<Pod> own = pods.stream()
                 .filter(pod -> pod.deletion() == null && !pod.createdAt().isBefore(operation.startedAt()))
-                .mapToInt(pod -> pod.phase().isTerminal() ? 1 : 2)
-                .sum();
+                .toList();
+        int unfinished =
+                (int) own.stream().filter(pod -> !pod.phase().isTerminal()).count();
         return operation.isProcessing()
-                ? new Backlog(operation.startedAt(), Times.NEVER, pairs, requestsLeft, lastWorkAt)
-                : new Backlog(operation.startedAt(), operation.endedAt(), pairs, 0, lastWorkAt);
-    }
-
-    private Instant arrivalOf(Node node) {
-        return Times.latest(
-                node.createdAt(), node.readyChangedAt(), selectedAt.getOrDefault(node.name(), Times.UNKNOWN));
+                ? new Backlog(operation.startedAt(), Times.NEVER, pairs, own.size(), unfinished, lastWorkAt)
+                : new Backlog(operation.startedAt(), operation.endedAt(), pairs, 0, 0, lastWorkAt);
     }
 
     /** Until nodes can have reported the last operation's images, the one before stands in, so that no finding flaps. */

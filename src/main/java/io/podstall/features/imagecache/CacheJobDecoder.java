@@ -52,7 +52,7 @@ final class CacheJobDecoder {
         }
 
         @Override
-        public boolean appliesTo(Map<String, String> labels) {
+        public boolean appliesTo(Pod pod, Map<String, String> labels) {
             return "fledged".equals(labels.get("controller"))
                     && !labels.getOrDefault("imagecache", "").isEmpty();
         }
@@ -68,7 +68,9 @@ final class CacheJobDecoder {
                             ? new Workload(owner.namespace(), owner.kind(), owner.name(), owner.revision(), cache)
                             : owner,
                     pod.traits()
-                            .with(spec == null ? null : read(spec, cache, job, requireNonNullElse(pod.node(), ""))));
+                            .with(
+                                    spec == null ? null : read(spec, cache, job, requireNonNullElse(pod.node(), "")),
+                                    null));
         }
     };
 

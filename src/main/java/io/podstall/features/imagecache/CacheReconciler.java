@@ -8,6 +8,7 @@ import io.podstall.core.detect.PodView;
 import io.podstall.core.detect.Suspicion;
 import io.podstall.core.engine.Index;
 import io.podstall.core.engine.ModuleContext;
+import io.podstall.core.engine.Notes;
 import io.podstall.core.engine.Reconciler;
 import io.podstall.core.engine.Store;
 import io.podstall.core.repair.Repair;
@@ -37,8 +38,6 @@ final class CacheReconciler extends Reconciler<String> {
     /** Judging a cache visits every node, so changes to its pods and nodes are gathered for this long. */
     private static final Duration GATHER = Duration.ofSeconds(1);
 
-    private static final String CONTROLLER_IMAGE = "kubefledged-controller";
-
     private final Map<String, CacheHistory> histories = new HashMap<>();
     private final ControllerHistory controller = new ControllerHistory();
     /** Those whose faults or repairs depend on what the controller is doing for the others. */
@@ -51,7 +50,8 @@ final class CacheReconciler extends Reconciler<String> {
     private long controllerRevision;
     private final Store<ImageCache> caches;
     private final CachePods pods;
-    private final CacheSettings settings;
+    private final ControllerPods controllerPods;
+    final Notes notes;
     private final Function<String, Detector> startFailureIn;
     private final Index<String> byName;
     private Map<String, Signal.OfCache> signals = Map.of();
@@ -59,12 +59,15 @@ final class CacheReconciler extends Reconciler<String> {
     CacheReconciler(ModuleContext context, CachePods pods) {
         super(context, ResourceKind.IMAGE_CACHE);
         this.pods = pods;
-        this.settings = CacheSettings.of(context.settings.modules());
+        this.controllerPods = new ControllerPods(context, controller);
+        this.notes = new Notes(() -> histories.keySet().forEach(this::reconcileNow));
         this.startFailureIn =
                 context.byNamespace(thresholds -> StartFailure.of(thresholds, context.settings.classifier()));
         this.caches = cluster.store(ImageCacheModule.CACHES);
         this.byName = Index.ofNames(caches, cache -> cache.subject().name());
         caches.onChange(this::cacheChanged);
+        notes.keepRecalledWhile(uid -> !caches.isComplete()
+                || caches.all().stream().anyMatch(cache -> cache.subject().uid().equals(uid)));
         cluster.nodes.onChange(this::nodeChanged);
         cluster.nodes.onCompleteness(() -> histories.keySet().forEach(this::enqueue));
         cluster.pods.onChange(this::podChanged);
@@ -74,9 +77,8 @@ final class CacheReconciler extends Reconciler<String> {
         Pod pod = requireNonNullElse(after, before);
         CacheJob job = pod.traits().cacheJob();
         if (job == null) {
-            if (after != null && after.isReady() && (before == null || !before.isReady()) && isController(after)) {
-                // It has no readiness probe, so it is Ready as it starts.
-                controller.started(after.status().readinessChangedAt());
+            if (pod.traits().cacheController() != null && controllerPods.changed(before, after)) {
+                histories.keySet().forEach(this::enqueue);
             }
             return;
         }
@@ -95,10 +97,6 @@ final class CacheReconciler extends Reconciler<String> {
         }
     }
 
-    private static boolean isController(Pod pod) {
-        return pod.containers().stream().anyMatch(container -> container.image().contains(CONTROLLER_IMAGE));
-    }
-
     private void jobsChanged(String name, CacheHistory history) {
         gather(name);
         noteFailFast(name, failFastOf(name), history.jobs());
@@ -112,7 +110,7 @@ final class CacheReconciler extends Reconciler<String> {
     private void noteFailFast(String name, FailFast next, JobHistory jobs) {
         boolean changed = next.reasonToWait(jobs).isPresent() ? leftToRun.add(name) : leftToRun.remove(name);
         FailFast before = requireNonNullElse(failFast.put(name, next), FailFast.NO_OPERATION);
-        if (changed || before.givesWay() != next.givesWay()) {
+        if (changed || before.givesWay() != next.givesWay() || before.holdsUpOthers() != next.holdsUpOthers()) {
             pods.enqueueServing(name);
         }
     }
@@ -121,16 +119,22 @@ final class CacheReconciler extends Reconciler<String> {
     private Optional<FailCachePod> fail(CachePod pod, @Nullable CacheHistory history) {
         Detector startFailure = startFailureIn.apply(pod.pod().namespace());
         RepairSettings repair = context.settings.repair();
-        if (repair.mode(RetryCache.TYPE).compareTo(repair.mode(FailCachePod.TYPE)) < 0
-                || settings.retryAttempts() == 0) {
-            return FailCachePod.of(
-                    pod, startFailure, time.now(), "retryCache is not enforced to make up for failing it", false);
-        }
         FailFast operation = failFastOf(pod.job().qualifiedCache());
+        if (repair.mode(RetryCache.TYPE).compareTo(repair.mode(FailCachePod.TYPE)) < 0
+                || controllerPods.settings().retryAttempts() == 0) {
+            return FailCachePod.of(
+                    pod,
+                    startFailure,
+                    time.now(),
+                    "retryCache is not enforced to make up for failing it",
+                    false,
+                    operation.holdsUpOthers());
+        }
         String reasonToWait = history == null
                 ? ""
                 : operation.reasonToWait(pod, history.jobs()).orElse("");
-        return FailCachePod.of(pod, startFailure, time.now(), reasonToWait, operation.givesWay());
+        return FailCachePod.of(
+                pod, startFailure, time.now(), reasonToWait, operation.givesWay(), operation.holdsUpOthers());
     }
 
     Map<String, Signal.OfCache> signals() {
@@ -163,11 +167,14 @@ final class CacheReconciler extends Reconciler<String> {
             failFast.remove(name);
             leftToRun.remove(name);
             controller.forget(name);
+            if (before != null) {
+                notes.forget(before.subject().uid());
+            }
         }
         if (after != null) {
             histories
                     .computeIfAbsent(name, absent -> new CacheHistory(after, controller))
-                    .cacheChanged(after, time.now());
+                    .cacheChanged(after, cluster.nodes.all(), time.now());
         }
         enqueue(name);
         byName.get(requireNonNullElse(after, before).subject().name()).forEach(this::enqueue);
@@ -208,13 +215,18 @@ final class CacheReconciler extends Reconciler<String> {
             return Result.NONE;
         }
 
+        CacheSettings settings = controllerPods.settings();
+        String uid = requireNonNull(caches.get(name)).subject().uid();
+        notes.takeRecalled(uid).flatMap(CacheNote::parse).ifPresent(history::recall);
         CacheView view = history.view(
                 pods.serving(name),
                 namesakesOf(name),
                 cluster.nodes.all(),
                 cluster.nodes.isComplete(),
                 context.settings.classifier(),
+                settings.maxSurge(),
                 time.now());
+        notes.set(uid, history.note().map(CacheNote::text));
         CacheFaults faults = new CacheFaults(view, settings);
         enqueueBy(name, view.recheckAt());
         signal(name, faults.signal(time.now()));

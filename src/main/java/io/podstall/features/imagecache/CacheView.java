@@ -7,6 +7,7 @@ import io.podstall.model.findings.RefusalReason;
 import io.podstall.model.objects.Names;
 import io.podstall.model.objects.Node;
 import io.podstall.model.objects.Pod;
+import io.podstall.model.objects.Truth;
 import io.podstall.model.util.Times;
 import java.time.Instant;
 import java.util.List;
@@ -30,6 +31,7 @@ public record CacheView(
         List<Fault> faults,
         Map<String, List<JobFailure>> troubles,
         Spread spread,
+        Leftovers.View leftovers,
         List<Pod> pods,
         List<ImageCache> namesakes,
         Memory memory,
@@ -48,12 +50,17 @@ public record CacheView(
             @Nullable Node node,
             boolean moot,
             boolean deletes,
-            boolean failedFast) {}
+            boolean failedFast) {
+        boolean isOnANodeThatIsDown() {
+            return node != null && node.ready() != Truth.TRUE;
+        }
+    }
 
     /**
      * What only watching has shown. Each time is unknown if it was not seen.
      *
      * @param workedAt the last sign of work on this cache
+     * @param servedAt when an operation last ended that failed on no Ready node
      * @param wholeAt when every node last had every image
      * @param flipped a pod of the last operation went from Failed to Succeeded
      * @param jobsClearedAway every job of the latest operation has finished and been deleted
@@ -61,6 +68,7 @@ public record CacheView(
      * @param succeededPods the UIDs of those that were ever seen Succeeded
      * @param alwaysPulled how many of its jobs every refresh makes again
      * @param reachableHosts of those with a pod of it that is being deleted, the ones whose kubelet may still report
+     * @param warmAt when a refresh is due for the nodes that are cold
      */
     record Memory(
             Instant firstSeenAt,
@@ -70,26 +78,33 @@ public record CacheView(
             Instant workedAt,
             Instant failingSince,
             Instant succeededAt,
+            Instant servedAt,
             Instant wholeAt,
+            Instant purgeStartedAt,
             boolean flipped,
             boolean jobsClearedAway,
             boolean abortedPurge,
             Set<String> succeededPods,
             long alwaysPulled,
             Set<String> reachableHosts,
-            ControllerView controller) {}
+            ControllerView controller,
+            Instant warmAt) {}
 
     boolean lastWasPurge() {
         return last != null && (last.isPurge() || memory.abortedPurge());
     }
 
-    /** The controller has begun something else, or nothing, since the purge that the annotation asks for. */
+    /** The controller has begun something else, or has started anew, since the purge that the annotation asks for. */
     boolean hasUnservedPurge() {
+        Requests.Pending pending = memory.requests().pending();
+        // It takes no notice of an annotation that is already there when it starts.
+        boolean mayYetBegin = Times.isKnown(pending.unansweredSince())
+                && !memory.controller().refreshedAt().isAfter(pending.triggeredAt());
         return cache.triggers().contains(Names.PURGE_CACHE)
                 && Times.isKnown(cache.operation().startedAt())
                 && !cache.operation().isPurge()
                 && !(memory.abortedPurge() && cache.operation().isAborted())
-                && !Times.isKnown(memory.requests().pending().unansweredSince());
+                && !mayYetBegin;
     }
 
     /** Pulls were still running when the purge began, and nodes are not known to be rid of the images. */
@@ -100,6 +115,13 @@ public record CacheView(
                 && requests.latest().overlapped()
                 && !requests.latest().own()
                 && spread.coverage().present() + spread.coverage().unknown() > 0;
+    }
+
+    /** The last purge is over, but passed over some node. */
+    boolean hasUnpurgedNodes() {
+        return cache.operation().isPurge()
+                && cache.operation().isOver()
+                && !leftovers.unpurged().isEmpty();
     }
 
     List<Lookup> lookups() {

@@ -23,6 +23,8 @@ final class ControllerHistory {
     private Instant refreshedAt = Times.UNKNOWN;
     private Instant controllerStartedAt = Times.UNKNOWN;
     private Duration refreshGap = Duration.ZERO;
+    private Instant surgeHeldUntil = Times.UNKNOWN;
+    private Instant reservedUntil = Times.UNKNOWN;
     private long revision;
 
     /** Grows whenever what one cache is told of the others may have changed. */
@@ -50,6 +52,25 @@ final class ControllerHistory {
     void set(String cache, Backlog backlog) {
         worked(backlog.workedAt());
         revision += backlog.equals(backlogs.put(cache, backlog)) ? 0 : 1;
+    }
+
+    /** From version 0.11, the controller can be set to stop its queue while so many jobs are unfinished. */
+    void noteSurge(int maxSurge, Instant now) {
+        boolean isHeld = maxSurge > 0
+                && backlogs.values().stream().mapToInt(Backlog::unfinished).sum() >= maxSurge;
+        if (isHeld != surgeHeldUntil.equals(Times.NEVER)) {
+            surgeHeldUntil = isHeld ? Times.NEVER : now;
+            revision++;
+        }
+    }
+
+    /** Keeps the next turn for a cache whose edit was dropped for podstall's sake, and whose refresh has yet to settle. */
+    void reserveAfter(Instant endedAt) {
+        Instant until = endedAt.plus(Requests.SETTLE.multipliedBy(2));
+        if (until.isAfter(reservedUntil)) {
+            reservedUntil = until;
+            revision++;
+        }
     }
 
     /** It refreshes as it starts, so its start gives the times of the periodic refresh until the next is seen. */
@@ -109,9 +130,12 @@ final class ControllerHistory {
                 Times.latest(queuedAtLeastUntil, queuedUntil, aheadWorkedAt),
                 workedAt,
                 requests,
+                backlogs.size(),
                 pairs,
                 new ControllerView.Others(othersRun, othersRequests, othersQueuedUntil),
+                reservedUntil,
                 Times.latest(refreshedAt, controllerStartedAt),
-                refreshGap);
+                refreshGap,
+                surgeHeldUntil);
     }
 }

@@ -11,16 +11,26 @@ import java.time.Instant;
  * @param workedAt the last sign of work on any cache
  * @param requests those left to make for all operations
  * @param pairs of an image and a node, in all caches
+ * @param reservedUntil until when a retry leaves the next turn to a dropped edit
  * @param refreshedAt the last periodic refresh that was seen, {@code refreshGap} after the one before; or the controller's start, if that is later
+ * @param surgeHeldUntil until when its limit on unfinished jobs stopped the queue; {@link Times#NEVER} while it does
  */
 record ControllerView(
         Instant queuedUntil,
         Instant workedAt,
         int requests,
+        int caches,
         int pairs,
         Others others,
+        Instant reservedUntil,
         Instant refreshedAt,
-        Duration refreshGap) {
+        Duration refreshGap,
+        Instant surgeHeldUntil) {
+    /** No deadline of a waiting operation has begun, and only jobs that end can free the queue. */
+    boolean isHeldBySurge() {
+        return surgeHeldUntil.equals(Times.NEVER);
+    }
+
     /** The operations of other caches that are not wedged. */
     record Others(boolean run, int requests, Instant queuedUntil) {}
 

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reasonToWait why a failure that may still clear is left to run to the deadline, or empty
  * @param givesWay its operation is podstall's own and holds up another, so any known failure will do
+ * @param holdsUpOthers the end of its operation would keep the controller from other caches for long
  */
 public record FailCachePod(
         CachePod target,
@@ -30,7 +31,8 @@ public record FailCachePod(
         Detector startFailure,
         Instant judgedAt,
         String reasonToWait,
-        boolean givesWay)
+        boolean givesWay,
+        boolean holdsUpOthers)
         implements Repair {
     public static final RepairType TYPE = RepairType.named("failCachePod", 0);
 
@@ -38,7 +40,12 @@ public record FailCachePod(
 
     /** Empty if the pod has finished, or nothing is known to be wrong with it. */
     static Optional<FailCachePod> of(
-            CachePod target, Detector startFailure, Instant now, String reasonToWait, boolean operationGivesWay) {
+            CachePod target,
+            Detector startFailure,
+            Instant now,
+            String reasonToWait,
+            boolean operationGivesWay,
+            boolean holdsUpOthers) {
         Pod pod = target.pod();
         boolean givesWay = operationGivesWay && target.isAwaited();
         if (pod.phase().isTerminal() || (pod.deletion() != null && !target.isAwaited())) {
@@ -49,7 +56,7 @@ public record FailCachePod(
                         .toList();
         return JobFailure.of(target, open)
                 .filter(doom -> !givesWay || doom.nature() != JobFailure.Nature.UNKNOWN)
-                .map(doom -> new FailCachePod(target, doom, startFailure, now, reasonToWait, givesWay));
+                .map(doom -> new FailCachePod(target, doom, startFailure, now, reasonToWait, givesWay, holdsUpOthers));
     }
 
     @Override
@@ -87,6 +94,11 @@ public record FailCachePod(
             return new Plan.Decline(
                     RefusalReason.MAY_PASS, doom.cause() + " may pass before the deadline, and " + reasonToWait);
         }
+        if (holdsUpOthers && target.isAwaited()) {
+            return new Plan.Decline(
+                    RefusalReason.CONTROLLER_BUSY,
+                    "other caches would wait while the controller deletes this operation's many Jobs");
+        }
         // The retry that makes up for it would be held back by the breaker.
         boolean respectsBreaker = mayCost() && (givesWay || doom.nature() != JobFailure.Nature.NODE_LOST);
         Write write = new Write.FailPod(pod, doom.cause(), Text.clip(doom.evidence(), MAX_MESSAGE), now);
@@ -111,6 +123,7 @@ public record FailCachePod(
 
     @Override
     public Optional<FailCachePod> given(Fresh fresh) {
-        return target.given(fresh).flatMap(read -> of(read, startFailure, judgedAt, reasonToWait, givesWay));
+        return target.given(fresh)
+                .flatMap(read -> of(read, startFailure, judgedAt, reasonToWait, givesWay, holdsUpOthers));
     }
 }

@@ -10,19 +10,23 @@ import java.util.stream.Stream;
  * Whether to end a running operation early by failing its pods, at the price of what waiting might have brought.
  *
  * @param heldUp it cannot end soon, however its jobs do
- * @param givesWay it is podstall's own, and has made the controller drop an edit or skip its periodic refresh
+ * @param givesWay it is podstall's own, and has made the controller drop an edit or skip its periodic refresh; or its jobs
+ *     hold up the queue of every cache
+ * @param holdsUpOthers the controller would delete its many Jobs as it ends, and do nothing for other caches meanwhile
  * @param large it would take the controller long to repeat
  * @param old it could no longer end within {@link #MAX_DELAY} of its start
  * @param recheckAt when time alone may change this
  */
-record FailFast(boolean heldUp, boolean givesWay, boolean large, boolean old, Instant recheckAt) {
-    static final FailFast NO_OPERATION = new FailFast(false, false, false, false, Times.NEVER);
+record FailFast(
+        boolean heldUp, boolean givesWay, boolean holdsUpOthers, boolean large, boolean old, Instant recheckAt) {
+    static final FailFast NO_OPERATION = new FailFast(false, false, false, false, false, Times.NEVER);
 
     /**
      * A retry's pods start the kubelet's backoff anew, which puts its pulls off by as long as the operation has run. This
      * leaves room for a pod to start, for the 20 s that a refusal must last, and for a few Jobs to be deleted.
+     * With the wait before the retry, no pull is then put off by more than 30 s.
      */
-    private static final Duration MAX_DELAY = Duration.ofSeconds(40);
+    private static final Duration MAX_DELAY = Duration.ofSeconds(27);
 
     static FailFast of(CacheView view, JobHistory jobs, CacheSettings settings, Instant now) {
         ImageCache.Operation operation = view.cache().operation();
@@ -35,7 +39,9 @@ record FailFast(boolean heldUp, boolean givesWay, boolean large, boolean old, In
         Instant skipsRefreshAt = requests.latest().own() && !operation.isPurge()
                 ? controller.refreshAfter(operation, settings)
                 : Times.NEVER;
-        boolean givesWay = (requests.latest().own() && requests.owed().editDropped()) || !now.isBefore(skipsRefreshAt);
+        boolean givesWay = requests.hasDisplacedEdit() || !now.isBefore(skipsRefreshAt) || controller.isHeldBySurge();
+        long jobsToDelete = Math.max(jobs.all().size(), view.spread().coverage().missing());
+        boolean othersMayWait = controller.others().run() || (controller.caches() > 1 && now.isBefore(dequeuedAt));
         Instant oldAt = operation
                 .startedAt()
                 .plus(MAX_DELAY)
@@ -43,6 +49,7 @@ record FailFast(boolean heldUp, boolean givesWay, boolean large, boolean old, In
         return new FailFast(
                 now.isBefore(dequeuedAt) || (!givesWay && controller.isTooBusyFor(Duration.ZERO, now)),
                 givesWay,
+                !givesWay && othersMayWait && Backlog.isLarge(Backlog.timeFor(jobsToDelete)),
                 Backlog.isLarge(Backlog.cost(view.spread().pairs(), jobs.toRepeat())),
                 !now.isBefore(oldAt),
                 Stream.of(dequeuedAt, skipsRefreshAt, oldAt)

@@ -1,5 +1,6 @@
 package io.podstall.features.imagecache;
 
+import io.podstall.model.objects.Names;
 import io.podstall.model.objects.Node;
 import io.podstall.model.objects.Resource;
 import io.podstall.model.objects.ResourceKind;
@@ -32,6 +33,16 @@ public record ImageCache(
     public record Group(List<String> images, Map<String, String> selector) {
         public boolean selects(Node node) {
             return node.labels().entrySet().containsAll(selector.entrySet());
+        }
+
+        /** Whether it would select the node, were that labelled fit for caches. */
+        boolean wouldSelectIfFit(Node node) {
+            return selector.entrySet().stream()
+                    .allMatch(label -> label.getValue()
+                            .equals(
+                                    label.getKey().equals(Names.CACHE_READY)
+                                            ? "true"
+                                            : node.labels().get(label.getKey())));
         }
     }
 

@@ -8,9 +8,7 @@ import io.podstall.core.engine.FeatureModule;
 import io.podstall.core.engine.ModuleContext;
 import io.podstall.core.engine.ResourceSpec;
 import io.podstall.core.engine.Setting;
-import io.podstall.core.repair.Mode;
 import io.podstall.core.repair.RepairSettings;
-import io.podstall.features.termination.ForceDelete;
 import io.podstall.model.findings.Kind;
 import io.podstall.model.findings.RepairType;
 import io.podstall.model.objects.Absence;
@@ -22,9 +20,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 public final class ImageCacheModule implements FeatureModule {
-    public static final Setting<Duration> PULL_DEADLINE = Setting.duration("cache.pullDeadline", Duration.ofMinutes(5));
-    public static final Setting<Duration> REFRESH_FREQUENCY =
-            Setting.duration("cache.refreshFrequency", Duration.ofMinutes(15));
+    /** No file can give this value, so it shows that a setting was left to the controller's flag. */
+    private static final Duration UNSET = Duration.ofSeconds(-1);
+
+    public static final Setting<Duration> PULL_DEADLINE = Setting.duration("cache.pullDeadline", UNSET);
+    public static final Setting<Duration> REFRESH_FREQUENCY = Setting.duration("cache.refreshFrequency", UNSET);
     public static final Setting<Duration> RETRY_AFTER =
             Setting.duration("remediate.retryCache.after", Duration.ofSeconds(30));
     public static final Setting<Integer> RETRY_ATTEMPTS =
@@ -54,7 +54,7 @@ public final class ImageCacheModule implements FeatureModule {
 
     @Override
     public List<PodDecoderExtension> podDecoders() {
-        return List.of(CacheJobDecoder.EXTENSION);
+        return List.of(CacheJobDecoder.EXTENSION, new ControllerFlagsDecoder());
     }
 
     @Override
@@ -68,20 +68,11 @@ public final class ImageCacheModule implements FeatureModule {
                 FailCachePod.TYPE,
                 RepairSettings.Rule.dryRun(5000, UNLIMITED),
                 RetryCache.TYPE,
-                RepairSettings.Rule.dryRun(30, UNLIMITED),
+                RepairSettings.Rule.dryRun(120, UNLIMITED),
                 UnwedgeCache.TYPE,
-                RepairSettings.Rule.dryRun(6, UNLIMITED),
+                RepairSettings.Rule.dryRun(30, UNLIMITED),
                 NodeLabel.TYPE,
                 RepairSettings.Rule.dryRun(UNLIMITED, UNLIMITED));
-    }
-
-    @Override
-    public List<String> warnings(RepairSettings settings) {
-        return settings.mode(UnwedgeCache.TYPE) == Mode.ENFORCE && settings.mode(ForceDelete.TYPE) == Mode.DRY_RUN
-                ? List.of(
-                        "unwedgeCache is enforced, and force-deletes surplus job pods although forceDeletePod is a dry run. "
-                                + "They count against its budget; set its mode to disabled to stop them")
-                : List.of();
     }
 
     @Override
@@ -96,6 +87,7 @@ public final class ImageCacheModule implements FeatureModule {
         context.addReconciler(new NodeLabelReconciler(context));
         context.addPodRepairs(caches::reviseRepairs);
         context.addCacheSignals(caches::signals);
+        context.addNotes(caches.notes);
     }
 
     private static @Nullable String gap(ClusterState cluster, Absence why) {

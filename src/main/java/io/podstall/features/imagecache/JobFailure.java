@@ -82,6 +82,9 @@ public record JobFailure(String cause, Nature nature, String evidence) {
         if (reason.startsWith("No pods matched") || reason.equals("ContainerStatusUnknown")) {
             return new JobFailure("PodDeleted", Nature.TRANSIENT, evidence);
         }
+        if (reason.startsWith("More than 1 pods matched")) {
+            return new JobFailure("DuplicatePods", Nature.TRANSIENT, evidence);
+        }
         Optional<StartCause> own = classifier.named(reason);
         StartCause cause = own.orElseGet(() -> Messages.causeOfContainerState(classifier, reason, failure.message()));
         return new JobFailure(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.podstall.core.detect.Suspicion;
 import io.podstall.model.objects.CacheJob;
+import io.podstall.model.objects.Node;
 import io.podstall.model.objects.Phase;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.util.Times;
@@ -173,6 +174,12 @@ final class JobHistory {
         return held != null
                 && held.succeeded
                 && held.job.job().name().equals(job.job().name());
+    }
+
+    boolean hasPulled(String image, Node node) {
+        Seen held = of(image, node.hostname());
+        // A machine that is installed anew keeps its name, but not its images.
+        return held != null && held.succeeded && !held.job.deletes() && !held.createdAt.isBefore(node.createdAt());
     }
 
     @Nullable

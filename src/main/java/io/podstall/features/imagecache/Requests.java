@@ -86,7 +86,8 @@ record Requests(Pending pending, Latest latest, Owed owed) {
                 && (operation.isRefresh() || operation.isPurge())
                 && cache.ownTriggers().contains(triggerOf(operation));
         Latest latest = new Latest(/* annotated= */ own, own, /* overlapped= */ false);
-        return new Requests(Pending.NONE, latest, operation.isPurge() ? Owed.PURGE : Owed.NOTHING);
+        boolean purgeWanted = operation.isPurge() && !has(cache, Names.REFRESH_CACHE);
+        return new Requests(Pending.NONE, latest, purgeWanted ? Owed.PURGE : Owed.NOTHING);
     }
 
     private static String triggerOf(ImageCache.Operation operation) {
@@ -99,9 +100,15 @@ record Requests(Pending pending, Latest latest, Owed owed) {
                         && !after.operation().reason().equals(before.operation().reason()));
     }
 
-    Requests after(ImageCache before, ImageCache after, Instant now) {
+    /** The controller ignored an edit because podstall's own operation was running. */
+    boolean hasDisplacedEdit() {
+        return latest.own() && owed.editDropped();
+    }
+
+    /** @param jobsClearedAway every job of the latest operation has finished and been deleted */
+    Requests after(ImageCache before, ImageCache after, boolean jobsClearedAway, Instant now) {
         Requests asked = afterEdit(before, after, now).afterAnnotations(before, after, now);
-        return begins(before, after) ? asked.afterBeginning(before, after, now) : asked;
+        return begins(before, after) ? asked.afterBeginning(before, after, jobsClearedAway, now) : asked;
     }
 
     private Requests afterEdit(ImageCache before, ImageCache after, Instant now) {
@@ -134,13 +141,15 @@ record Requests(Pending pending, Latest latest, Owed owed) {
         return new Requests(pending.withdrawn(now), latest, purgeCancelled ? owed.withoutPurge() : owed);
     }
 
-    private Requests afterBeginning(ImageCache before, ImageCache after, Instant now) {
+    private Requests afterBeginning(ImageCache before, ImageCache after, boolean jobsClearedAway, Instant now) {
         ImageCache.Operation operation = after.operation();
         String trigger = triggerOf(operation);
         // An old annotation is not what began it: the controller also refreshes unasked, and updates after an edit.
         boolean annotated = !operation.isUpdate() && pending.isRecent(now) && has(after, trigger);
         boolean own = (annotated || operation.isPurge()) && after.ownTriggers().contains(trigger);
-        boolean overlapped = before.operation().isProcessing() && operation.isProcessing();
+        // podstall waits for a result that may be on its way, so what it unwedges once the jobs have gone is over.
+        boolean followsLostResult = own && jobsClearedAway && !latest.overlapped();
+        boolean overlapped = before.operation().isProcessing() && operation.isProcessing() && !followsLostResult;
         boolean purgeWanted = operation.isPurge() || (owed.purgeWanted() && !operation.isUpdate());
         return new Requests(
                 Pending.NONE, new Latest(annotated, own, overlapped), purgeWanted ? Owed.PURGE : Owed.NOTHING);

@@ -27,11 +27,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Has kube-fledged run an operation again, by one of its annotations. */
-record RetryCache(CacheView view, Purpose purpose, RepairSettings settings, CacheSettings controller)
+public record RetryCache(CacheView view, Purpose purpose, RepairSettings settings, CacheSettings controller)
         implements Repair {
     public static final RepairType TYPE = RepairType.named("retryCache", 30);
 
-    private static final Duration WARM_EVERY = Duration.ofMinutes(10);
+    private static final Duration WARM_EVERY = Duration.ofSeconds(10);
     private static final int MAX_NODES_NAMED = 3;
 
     enum Purpose {
@@ -40,6 +40,7 @@ record RetryCache(CacheView view, Purpose purpose, RepairSettings settings, Cach
         MAKE_UP,
         AFTER_FALSE_SUCCESS,
         AFTER_LOST_PURGE,
+        FINISH_PURGE,
         WARM_NODES
     }
 
@@ -58,6 +59,7 @@ record RetryCache(CacheView view, Purpose purpose, RepairSettings settings, Cach
                     case AFTER_FALSE_SUCCESS ->
                         !view.spread().overdue().isEmpty() || (view.memory().flipped() && last.hasSucceeded());
                     case AFTER_LOST_PURGE -> purgeLost;
+                    case FINISH_PURGE -> view.hasUnpurgedNodes();
                     case WARM_NODES ->
                         !view.spread().cold().isEmpty() && !view.lastWasPurge() && !(owed && last.hasSucceeded());
                 })
@@ -78,6 +80,7 @@ record RetryCache(CacheView view, Purpose purpose, RepairSettings settings, Cach
             case MAKE_UP -> requireNonNull(view.last()).hasFailed() ? CacheCause.OPERATION_FAILED : null;
             case AFTER_FALSE_SUCCESS -> CacheCause.IMAGE_MISSING;
             case AFTER_LOST_PURGE -> CacheCause.PURGE_LOST;
+            case FINISH_PURGE -> CacheCause.PURGE_INCOMPLETE;
             case WARM_NODES -> null;
         };
         Finding.Key finding = cause == null ? null : new Finding.Key(ImageCacheModule.KIND, cache.uid(), cause.label());
@@ -101,13 +104,24 @@ record RetryCache(CacheView view, Purpose purpose, RepairSettings settings, Cach
                 true,
                 pace());
         RetryTiming timing = new RetryTiming(view, controller);
-        Instant notBefore = purpose == Purpose.WARM_NODES ? view.spread().lastArrival() : Times.UNKNOWN;
-        return timing.objectionToOverlap(notBefore, now)
+        return timing.objectionToOverlap(now)
+                .or(() -> objectionOfNodes(now))
                 .or(() -> objectionToPurge(purges))
                 .or(() -> purpose == Purpose.AFTER_FAILURE ? objectionToRetry(purges) : objectionToSkippingNode(purges))
                 .or(() -> view.clashWithNamesake(now, controller))
                 .or(() -> objectionToLoad(timing, purges, now))
                 .orElse(act);
+    }
+
+    private Optional<Plan> objectionOfNodes(Instant now) {
+        if (purpose == Purpose.WARM_NODES && now.isBefore(view.memory().warmAt())) {
+            return Optional.of(Plan.Decline.until(
+                    view.memory().warmAt(),
+                    "so that new nodes share a refresh, and none is warmed twice in ten minutes"));
+        }
+        return purpose == Purpose.FINISH_PURGE && !view.leftovers().mayPurge()
+                ? Plan.decline(RefusalReason.NODE_UNREACHABLE, "a purge would pass over the same nodes again")
+                : Optional.empty();
     }
 
     /** A refresh that makes up for overdue work does not wait for the other caches. */
@@ -122,7 +136,7 @@ record RetryCache(CacheView view, Purpose purpose, RepairSettings settings, Cach
         return switch (purpose) {
             case AFTER_FAILURE, MAKE_UP ->
                 view.lastWasPurge() && !view.memory().requests().owed().editDropped();
-            case AFTER_LOST_PURGE -> true;
+            case AFTER_LOST_PURGE, FINISH_PURGE -> true;
             case AFTER_FALSE_SUCCESS, WARM_NODES -> false;
         };
     }
@@ -151,7 +165,8 @@ record RetryCache(CacheView view, Purpose purpose, RepairSettings settings, Cach
             case MAKE_UP -> "again, as " + shortfall().why;
             case AFTER_FALSE_SUCCESS -> "once, as its success was false";
             case AFTER_LOST_PURGE -> "again, as its purge was lost";
-            case WARM_NODES -> "to warm " + Text.some(view.spread().cold(), MAX_NODES_NAMED);
+            case FINISH_PURGE -> "again, for " + Text.some(view.leftovers().unpurged(), MAX_NODES_NAMED);
+            case WARM_NODES -> "to warm " + Text.some(view.spread().cold().keySet(), MAX_NODES_NAMED);
         };
     }
 
@@ -159,21 +174,36 @@ record RetryCache(CacheView view, Purpose purpose, RepairSettings settings, Cach
         String uid = view.cache().subject().uid();
         Instant ended = view.cache().operation().endedAt();
         return switch (purpose) {
-            case AFTER_FAILURE ->
-                new Pace(
-                        "retry/" + uid,
-                        controller.retryAttempts(),
-                        controller.retryAfter(),
-                        ended,
-                        view.memory().succeededAt());
+            case AFTER_FAILURE -> paceAfterFailure(uid, ended);
             case MAKE_UP -> shortfall().pace(view, controller);
             case AFTER_FALSE_SUCCESS ->
                 new Pace(
                         "recheck/" + uid, 1, Duration.ZERO, ended, view.memory().wholeAt());
+            case FINISH_PURGE ->
+                new Pace(
+                        "finish/" + uid,
+                        controller.retryAttempts(),
+                        controller.retryAfter(),
+                        ended,
+                        view.memory().succeededAt());
             case AFTER_LOST_PURGE ->
                 new Pace("repurge/" + uid, controller.retryAttempts(), controller.retryAfter(), ended, Times.UNKNOWN);
             case WARM_NODES -> Pace.atMostEvery("warm/" + uid, WARM_EVERY);
         };
+    }
+
+    /** Failures on nodes that have left cannot recur, so only the status is out of date, and there is nothing to back off from. */
+    private Pace paceAfterFailure(String uid, Instant ended) {
+        boolean allMoot = !view.faults().isEmpty() && view.faults().stream().allMatch(CacheView.Fault::moot);
+        Instant succeededAt = view.memory().succeededAt();
+        return allMoot
+                ? new Pace("moot/" + uid, controller.retryAttempts(), Requests.SETTLE, ended, succeededAt)
+                : new Pace(
+                        "retry/" + uid,
+                        controller.retryAttempts(),
+                        controller.retryAfter(),
+                        ended,
+                        view.memory().servedAt());
     }
 
     private Optional<Plan> objectionToRetry(boolean purges) {
@@ -182,7 +212,11 @@ record RetryCache(CacheView view, Purpose purpose, RepairSettings settings, Cach
             return Plan.decline(
                     RefusalReason.CAUSE_UNKNOWN, "the operation failed before any job: " + operation.reason());
         }
+        boolean someNodeGains = view.faults().stream()
+                .anyMatch(fault -> !fault.moot() && objectionTo(fault, purges).isEmpty());
+        // A refresh would hide a deletion that failed, whoever gains.
         return view.faults().stream()
+                .filter(fault -> !someNodeGains || (!purges && fault.deletes()))
                 .flatMap(fault -> objectionTo(fault, purges).stream())
                 .findFirst()
                 .or(() -> objectionToSkippingNode(purges));

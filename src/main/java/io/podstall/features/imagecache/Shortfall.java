@@ -53,7 +53,7 @@ enum Shortfall {
     /** Left alone, the controller would be doing this work or have done it, so it does not wait for other caches. */
     boolean isOverdue(CacheView view, CacheSettings controller, Instant now) {
         return switch (this) {
-            case EDIT_DROPPED -> view.memory().requests().latest().own();
+            case EDIT_DROPPED -> view.memory().requests().hasDisplacedEdit();
             case FAILED_EARLY -> now.isBefore(view.cache().operation().endedAt().plus(controller.pullDeadline()));
             case REFRESH_SKIPPED -> true;
             case OVERLAPPED -> false;
@@ -66,10 +66,24 @@ enum Shortfall {
         int attempts = controller.retryAttempts();
         Instant started = view.cache().operation().startedAt();
         Instant ended = view.cache().operation().endedAt();
+        // Pods that hold up the queue are failed every time, so a pull that podstall's own retry saw refused is
+        // counted.
+        boolean refusedAgain = this == FAILED_EARLY
+                && view.memory().requests().latest().own()
+                && view.faults().stream()
+                        .anyMatch(fault ->
+                                fault.failedFast() && fault.diagnosis().nature() == JobFailure.Nature.PULL_REFUSED);
+        if (refusedAgain) {
+            return new Pace(
+                    "refused/" + uid,
+                    attempts,
+                    controller.retryAfter(),
+                    started,
+                    view.memory().succeededAt());
+        }
         return switch (this) {
-            // From the start, so that the kubelet's tries are put off by no more than one backoff.
-            case FAILED_EARLY -> new Pace("makeup/" + uid, attempts, controller.retryAfter(), started, ended);
-            case EDIT_DROPPED -> new Pace("makeup/" + uid, attempts, Requests.SETTLE, ended, ended);
+            // Any backoff would put off what the controller, left alone, would be doing already.
+            case FAILED_EARLY, EDIT_DROPPED -> new Pace("makeup/" + uid, attempts, Requests.SETTLE, ended, ended);
             case OVERLAPPED -> new Pace("makeup/" + uid, attempts, controller.retryAfter(), ended, ended);
             case REFRESH_SKIPPED -> {
                 // A retry as long as the period makes every refresh skip, so those are counted until a success.

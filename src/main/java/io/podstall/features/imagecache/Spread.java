@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 
 /**
@@ -23,29 +24,35 @@ import java.util.function.Function;
  *
  * @param pairs of an image and a selected node, Ready or not
  * @param overdue for each image, the nodes that lack it though a successful operation covered them
- * @param cold the nodes that came after the latest operation began, and are not known to have every image
+ * @param cold the nodes that no operation has covered and that are not known to have every image, each with when it came
  * @param down the host names of selected nodes that are not Ready
  */
 record Spread(
         Signal.Coverage coverage,
         int pairs,
         Map<String, List<String>> overdue,
-        List<String> cold,
-        Instant lastArrival,
+        Map<String, Instant> cold,
         List<String> down) {
     /**
      * Compares them.
      *
      * @param arrival when a node last became one that the cache's jobs can reach
      * @param coveredUntil nodes that arrived by then should have every image; unknown if none need
+     * @param triedUntil nodes that arrived before then have been sent jobs
+     * @param pulled whether the job for an image and a node has succeeded, which the node reports only later
      */
-    static Spread of(ImageCache cache, Collection<Node> nodes, Function<Node, Instant> arrival, Instant coveredUntil) {
+    static Spread of(
+            ImageCache cache,
+            Collection<Node> nodes,
+            Function<Node, Instant> arrival,
+            Instant coveredUntil,
+            Instant triedUntil,
+            BiPredicate<String, Node> pulled) {
         Map<String, String> normal = new HashMap<>();
         Map<Truth, Integer> counts = new EnumMap<>(Truth.class);
         Map<String, List<String>> overdue = new TreeMap<>();
-        List<String> cold = new ArrayList<>();
+        Map<String, Instant> cold = new TreeMap<>();
         List<String> down = new ArrayList<>();
-        Instant lastArrival = Times.UNKNOWN;
         int pairs = 0;
         for (Node node : nodes) {
             Set<String> images = imagesFor(cache, node);
@@ -63,23 +70,21 @@ record Spread(
             for (String image : images) {
                 Truth has = node.images().hasNormalised(normal.computeIfAbsent(image, NodeImages::normalise));
                 counts.merge(has, 1, Integer::sum);
-                hasAll &= has == Truth.TRUE;
+                hasAll &= has == Truth.TRUE || pulled.test(image, node);
                 if (has == Truth.FALSE && covered) {
                     overdue.computeIfAbsent(image, absent -> new ArrayList<>()).add(node.name());
                 }
             }
-            if (!hasAll && arrived.isAfter(cache.operation().startedAt())) {
-                cold.add(node.name());
-                lastArrival = Times.latest(lastArrival, arrived);
+            if (!hasAll && !arrived.isBefore(triedUntil)) {
+                cold.put(node.name(), arrived);
             }
         }
         overdue.values().forEach(Collections::sort);
-        Collections.sort(cold);
         Signal.Coverage coverage = new Signal.Coverage(
                 counts.getOrDefault(Truth.TRUE, 0),
                 counts.getOrDefault(Truth.FALSE, 0),
                 counts.getOrDefault(Truth.UNKNOWN, 0));
-        return new Spread(coverage, pairs, overdue, cold, lastArrival, down);
+        return new Spread(coverage, pairs, overdue, cold, down);
     }
 
     private static Set<String> imagesFor(ImageCache cache, Node node) {

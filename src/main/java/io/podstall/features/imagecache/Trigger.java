@@ -39,6 +39,19 @@ enum Trigger {
                 read -> hasStartedOperation(cache, read));
     }
 
+    /**
+     * From version 0.11, the webhook refuses a new annotation of either sort while the cache is Processing. That must be known
+     * before anything is deleted, so whichever the cache lacks is tried.
+     */
+    static Write trialOn(ImageCache cache) {
+        Trigger absent = cache.triggers().contains(REFRESH.annotation) ? PURGE : REFRESH;
+        return new Write.TryAnnotation(
+                cache,
+                cache.version(),
+                absent.annotation,
+                "restart kube-fledged's controller, which marks the cache Aborted");
+    }
+
     private Map<String, @Nullable String> patch(@Nullable String value, @Nullable String purgePending) {
         Map<String, @Nullable String> annotations = new HashMap<>();
         annotations.put(annotation, value);

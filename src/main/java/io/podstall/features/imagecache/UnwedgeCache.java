@@ -39,12 +39,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A cache is wedged once a margin has passed since both its deadline and the controller's last sign of work, plus the
  * time of the requests that all caches' jobs still need. A job's pod that is made or deleted, or a status that changes, is
- * a sign of work, whichever cache it belongs to.
+ * a sign of work, whichever cache it belongs to. None of that matters once its own jobs have finished and gone.
  *
- * @param mayForce forceDeletePod is not disabled
+ * @param mayForce forceDeletePod is enforced, or is a dry run as this is
  * @param jobs the names of the Jobs that the cache controls; null until they have been read
  */
-record UnwedgeCache(
+public record UnwedgeCache(
         CacheView view,
         CacheSettings settings,
         boolean mayForce,
@@ -56,7 +56,13 @@ record UnwedgeCache(
 
     private static final Duration MAX_MARGIN = Duration.ofMinutes(1);
 
-    private static final int ATTEMPTS = 3;
+    /** The controller writes the result as soon as it has deleted the last Job. */
+    private static final Duration MAX_MARGIN_FOR_RESULT = Duration.ofSeconds(30);
+
+    /** To end one operation of a cache and begin the next. */
+    private static final long STATUS_REQUESTS = 10;
+
+    private static final int ATTEMPTS = 5;
     private static final int MAX_PODS_CUT = 50;
 
     static UnwedgeCache of(CacheView view, CacheSettings settings, boolean mayForce) {
@@ -76,15 +82,21 @@ record UnwedgeCache(
 
     /** When the result was due. The controller's deadline begins only once the last of its jobs has left the queue. */
     Instant overdueAt() {
-        Instant dequeuedAt = Times.latest(view.memory().controller().queuedUntil(), newestJobAt);
-        return hasEnded()
-                ? Times.latest(dequeuedAt, view.memory().workedAt())
-                : dequeuedAt.plus(settings.pullDeadline());
+        if (hasEnded()) {
+            return view.memory().workedAt();
+        }
+        ControllerView controller = view.memory().controller();
+        Instant dequeuedAt = Times.latest(controller.queuedUntil(), controller.surgeHeldUntil(), newestJobAt);
+        return dequeuedAt.plus(settings.pullDeadline());
     }
 
     /** When a sound controller would have written its result, or shown some work on the way to it. */
     Instant dueAt() {
         ControllerView controller = view.memory().controller();
+        if (hasEnded()) {
+            // Statuses have a worker and a client of their own, so a result waits for no other cache's jobs.
+            return overdueAt().plus(margin()).plus(Backlog.timeFor(STATUS_REQUESTS * (controller.caches() - 1)));
+        }
         Instant watchedSince = view.memory().firstSeenAt();
         // One scan cannot see jobs being deleted, so it allows for as many as there can have been.
         long requests = Times.isKnown(watchedSince)
@@ -98,7 +110,7 @@ record UnwedgeCache(
     }
 
     private Duration margin() {
-        return Collections.min(List.of(MAX_MARGIN, settings.pullDeadline()));
+        return Collections.min(List.of(hasEnded() ? MAX_MARGIN_FOR_RESULT : MAX_MARGIN, settings.pullDeadline()));
     }
 
     /** Of a job's unfinished pods, all but the one that is most likely to finish. */
@@ -159,7 +171,8 @@ record UnwedgeCache(
         if (now.isBefore(pickedUp)) {
             return Plan.Decline.until(pickedUp, "as the controller may yet take up its annotation");
         }
-        boolean purges = cache.operation().isPurge();
+        // A purge of podstall's own must not be repeated over an edit that came during it.
+        boolean purges = cache.operation().isPurge() && view.memory().requests().owed() != Requests.Owed.EDIT;
         if (!purges && cache.triggers().contains(Names.PURGE_CACHE)) {
             return new Plan.Decline(
                     RefusalReason.PURGED,
@@ -174,9 +187,9 @@ record UnwedgeCache(
                 .limit(MAX_PODS_CUT)
                 .toList();
         boolean forces = surplus.stream().anyMatch(pod -> pod.deletion() != null);
-        List<Write> writes = new ArrayList<>();
+        List<Write> writes = new ArrayList<>(List.of(Trigger.trialOn(cache)));
         surplus.forEach(pod -> writes.add(new Write.DeletePod(pod, pod.deletion() != null ? ForceDelete.FORCE : null)));
-        String cut = writes.isEmpty() ? "" : "delete " + Text.count(writes.size(), "surplus pod") + " and ";
+        String cut = surplus.isEmpty() ? "" : "delete " + Text.count(surplus.size(), "surplus pod") + " and ";
         writes.add(Trigger.of(purges).writeTo(cache));
         Instant started = cache.operation().startedAt();
         Pace pace = new Pace(

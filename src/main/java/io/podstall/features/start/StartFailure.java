@@ -181,7 +181,7 @@ public record StartFailure(
                         Collections.unmodifiableMap(details),
                         suspects)
                 .with(
-                        new StartFacts(obstacle.stage(), cause.permanent(), inDriver),
+                        new StartFacts(obstacle.stage(), cause.permanent(), inDriver, cause.nodeIs()),
                         next,
                         FAILING,
                         SharedCauses.of(obstacle, best));

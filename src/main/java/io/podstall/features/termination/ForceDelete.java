@@ -21,8 +21,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Removes the object of a pod that is stuck terminating, where no second copy and no volume can come to harm. */
-public record ForceDelete(Pod pod, NodeState node, Finding finding, Duration after) implements Repair {
+/** Removes the object of a pod that is stuck terminating, where no second copy and no volume can come to harm.
+ *
+ * @param agentReports an agent on its node would tell of a mount that stays behind
+ */
+public record ForceDelete(Pod pod, NodeState node, Finding finding, Duration after, boolean agentReports)
+        implements Repair {
     public static final RepairType TYPE = RepairType.named("forceDeletePod", 40);
     public static final Write.Force FORCE = new Write.Force(TYPE, TerminationModule.KIND);
 
@@ -122,7 +126,13 @@ public record ForceDelete(Pod pod, NodeState node, Finding finding, Duration aft
         Instant due = finding.since().plus(after);
         return now.isBefore(due)
                 ? Plan.Decline.until(due, "when it will have been overdue for " + Times.format(after))
-                : new Plan.Act("force-delete the pod", "", List.of(new Write.DeletePod(pod, FORCE)), true, null);
+                : new Plan.Act(description(), "", List.of(new Write.DeletePod(pod, FORCE)), true, null);
+    }
+
+    private String description() {
+        return agentReports || node == NodeState.GONE
+                ? "force-delete the pod"
+                : "force-delete the pod; its mount may still be on the node, where no agent looks for it";
     }
 
     @Override
@@ -136,6 +146,6 @@ public record ForceDelete(Pod pod, NodeState node, Finding finding, Duration aft
     @Override
     public Optional<ForceDelete> given(Fresh fresh) {
         NodeState state = NodeState.of(fresh.first(Node.class).orElse(null), true);
-        return fresh.same(Pod.class, pod).map(read -> new ForceDelete(read, state, finding, after));
+        return fresh.same(Pod.class, pod).map(read -> new ForceDelete(read, state, finding, after, agentReports));
     }
 }

@@ -84,7 +84,8 @@ public final class TerminationModule implements FeatureModule {
         Duration after = context.get(FORCE_AFTER);
         context.addPodRepairs((view, suspicions, proposed) -> stuck(suspicions)
                 .filter(stuck -> stuck.holdsAt(context.time.now()))
-                .map(stuck -> new ForceDelete(view.pod(), view.nodeState(), stuck.finding(), after))
+                .map(stuck -> new ForceDelete(
+                        view.pod(), view.nodeState(), stuck.finding(), after, view.hasAgentAt(context.time.now())))
                 .map(delete ->
                         Stream.concat(proposed.stream(), Stream.of(delete)).toList())
                 .orElse(proposed));
@@ -106,7 +107,7 @@ public final class TerminationModule implements FeatureModule {
         Repair repair = proposed.stream()
                 .filter(one -> one.about().repairType().equals(ForceDelete.TYPE))
                 .findFirst()
-                .orElseGet(() -> new ForceDelete(pod, node, stuck, Duration.ZERO));
+                .orElseGet(() -> new ForceDelete(pod, node, stuck, Duration.ZERO, false));
         return repair.plan(Times.NEVER) instanceof Plan.Decline decline
                 ? decline.verdict(ForceDelete.TYPE)
                 : Verdict.of(

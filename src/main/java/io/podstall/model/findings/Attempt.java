@@ -16,9 +16,7 @@ public record Attempt(
 
     public Sort sort() {
         return new Sort(
-                verdict.repairType(),
-                verdict.outcome() == Verdict.Outcome.DONE,
-                verdict.reason() == RefusalReason.NOT_SYNCED);
+                verdict.repairType(), verdict.outcome().wasMade(), verdict.reason() == RefusalReason.NOT_SYNCED);
     }
 
     /** One repair of one object. */

@@ -37,6 +37,22 @@ public enum RefusalReason {
     MAY_STILL_RUN,
     TEARDOWN_INCOMPLETE,
     NODE_UNREACHABLE,
+    DISRUPTION_BUDGET,
+    NODE_STILL_OPEN,
+    PINNED,
+    LOCAL_VOLUME,
+    NO_ROOM,
+    FIT_UNKNOWN,
+    ON_DELETE,
+    CURRENT_REVISION,
+    ONE_AT_A_TIME,
+
+    // Nodes.
+    NO_CONTRAST,
+    NODE_FULL,
+    LAST_OF_POOL,
+    IN_PLACE,
+    NOT_OURS,
 
     // Caches and their pods.
     NOT_A_CACHE_JOB,
@@ -65,8 +81,16 @@ public enum RefusalReason {
 
     public Verdict.Outcome outcome() {
         return switch (this) {
-            case TOO_EARLY, OPERATION_IN_PROGRESS, CONTROLLER_BUSY, NOT_TAKEN_UP_YET, RESULT_NOT_RECORDED, MAY_PASS ->
-                Verdict.Outcome.WAITING;
+            case TOO_EARLY,
+                    OPERATION_IN_PROGRESS,
+                    CONTROLLER_BUSY,
+                    NOT_TAKEN_UP_YET,
+                    RESULT_NOT_RECORDED,
+                    MAY_PASS,
+                    NODE_STILL_OPEN,
+                    ONE_AT_A_TIME,
+                    NO_CONTRAST,
+                    IN_PLACE -> Verdict.Outcome.WAITING;
             case FORBIDDEN, DENIED, LEDGER_UNAVAILABLE, API_ERROR, CONTROLLER_UNRESPONSIVE, DISK_ERROR ->
                 Verdict.Outcome.FAILED;
             default -> Verdict.Outcome.REFUSED;

@@ -17,12 +17,18 @@ public record Verdict(
         DRY_RUN,
         REFUSED,
         FAILED,
+        /** What an earlier repair had left on the cluster was taken back. */
+        UNDONE,
         /** Nothing but time stands in its way. */
         WAITING,
         /** From a one-shot scan: the service would go on to the fresh read and the budget. */
         ELIGIBLE;
 
         private final String label = Text.camelCase(this);
+
+        public boolean wasMade() {
+            return this == DONE || this == UNDONE;
+        }
 
         @Override
         public String toString() {

@@ -12,6 +12,12 @@ public final class Names {
     public static final String PAUSED = "podstall.io/paused";
 
     public static final String CACHE_READY = "podstall.io/cache-ready";
+    /** The key of the taint that keeps new pods off an unfit node. */
+    public static final String UNFIT_TAINT = "podstall.io/unfit";
+
+    /** The condition that asks others to replace a node. */
+    public static final String UNFIT_CONDITION = "PodstallUnfit";
+
     public static final String HOSTNAME = "kubernetes.io/hostname";
     public static final String REFRESH_CACHE = "kubefledged.io/refresh-imagecache";
     public static final String PURGE_CACHE = "kubefledged.io/purge-imagecache";

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * @param versions those of its kubelet, runtime and operating system, by their fields in nodeInfo
@@ -25,8 +26,16 @@ public record Node(
         Instant cordonedAt,
         boolean deleting,
         List<Taint> taints,
-        Resources allocatable)
+        Resources allocatable,
+        NodeMarks marks)
         implements Resource {
+
+    /** The labels by which EKS, GKE, AKS and Karpenter name a node's pool. */
+    public static final List<String> POOL_LABELS = List.of(
+            "eks.amazonaws.com/nodegroup",
+            "cloud.google.com/gke-nodepool",
+            "kubernetes.azure.com/agentpool",
+            "karpenter.sh/nodepool");
 
     private static final Duration REGISTRATION = Duration.ofSeconds(30);
 
@@ -62,8 +71,14 @@ public record Node(
                 && readiness.equals(other.readiness)
                 && diskPressure == other.diskPressure
                 && optedOut == other.optedOut
+                && marks.equals(other.marks)
                 && labels.equals(other.labels)
                 && versions.equals(other.versions);
+    }
+
+    /** The value by which a label or a version puts it in a group. */
+    public @Nullable String group(String key) {
+        return labels.getOrDefault(key, versions.get(key));
     }
 
     public boolean meets(List<Requirement> requirements) {

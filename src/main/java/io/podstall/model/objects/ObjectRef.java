@@ -17,7 +17,8 @@ public record ObjectRef(Type type, String namespace, String name) {
         CRON_JOB("CronJob", "batch/v1", "cj"),
         NODE("Node", "v1", "no"),
         NAMESPACE("Namespace", "v1", "ns"),
-        CLAIM("PersistentVolumeClaim", "v1", "pvc");
+        CLAIM("PersistentVolumeClaim", "v1", "pvc"),
+        IMAGE_CACHE("ImageCache", "kubefledged.io/v1alpha2", "ic");
 
         public final String kind;
         public final String apiVersion;
@@ -52,7 +53,7 @@ public record ObjectRef(Type type, String namespace, String name) {
         String[] parts = text.split("/", -1);
         String word = parts.length == 1
                 ? "pod"
-                : parts[0].toLowerCase(Locale.ROOT).replaceFirst("(\\.v1)?\\.(apps|batch)$", "");
+                : parts[0].toLowerCase(Locale.ROOT).replaceFirst("(\\.v1)?\\.(apps|batch|kubefledged\\.io)$", "");
         String name = parts[parts.length - 1];
         if (parts.length <= 2 && !name.isEmpty()) {
             for (Type type : Type.values()) {
@@ -63,7 +64,7 @@ public record ObjectRef(Type type, String namespace, String name) {
         }
         throw new BadInputException(
                 "\"" + text
-                        + "\" is not NAME or pod/NAME, deploy/, sts/, ds/, job/, cronjob/, node/, ns/ or pvc/; give the namespace with -n");
+                        + "\" is not NAME or pod/NAME, deploy/, sts/, ds/, job/, cronjob/, node/, ns/, pvc/ or imagecache/; give the namespace with -n");
     }
 
     /** Empty unless it is a Deployment, a StatefulSet or a DaemonSet. */
@@ -81,6 +82,10 @@ public record ObjectRef(Type type, String namespace, String name) {
 
     public Subject subject(String uid) {
         return new Subject(type.kind, namespace, name, uid);
+    }
+
+    public boolean is(Subject other) {
+        return other.equals(subject(other.uid()));
     }
 
     /** Whether the pod is, belongs to, runs on or uses this object. */
@@ -109,6 +114,7 @@ public record ObjectRef(Type type, String namespace, String name) {
                     case STATEFUL_SET, DAEMON_SET, JOB ->
                         workload.controllerName().equals(name)
                                 && workload.kind().equals(type.kind);
+                    case IMAGE_CACHE -> name.equals(workload.imageCache());
                     case POD, NODE, NAMESPACE, CLAIM -> false;
                 };
     }

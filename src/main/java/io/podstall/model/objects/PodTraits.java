@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param ignore its {@link Names#IGNORE} annotation, or empty
  * @param labels kept only until it has succeeded, and for a DaemonSet's only while it is in doubt
  * @param requests what it takes of a node; nothing once it has ended
+ * @param portability kept only for a ReplicaSet's pod that is Pending on a node
+ * @param cacheController set if it runs kube-fledged's controller
  */
 public record PodTraits(
         boolean optedOut,
@@ -25,12 +27,24 @@ public record PodTraits(
         List<String> imageVolumes,
         String ignore,
         Map<String, String> labels,
-        Resources requests) {
+        Resources requests,
+        @Nullable Portability portability,
+        @Nullable CacheController cacheController) {
     public static final PodTraits NONE =
-            new PodTraits(false, List.of(), "", null, false, List.of(), "", Map.of(), Resources.NONE);
+            new PodTraits(false, List.of(), "", null, false, List.of(), "", Map.of(), Resources.NONE, null, null);
 
-    public PodTraits with(@Nullable CacheJob job) {
+    public PodTraits with(@Nullable CacheJob job, @Nullable CacheController controller) {
         return new PodTraits(
-                optedOut, claims, remoteVolume, job, claimsDevices, imageVolumes, ignore, labels, requests);
+                optedOut,
+                claims,
+                remoteVolume,
+                job,
+                claimsDevices,
+                imageVolumes,
+                ignore,
+                labels,
+                requests,
+                portability,
+                controller);
     }
 }

@@ -14,6 +14,16 @@ public record Taint(String key, String value, String effect) {
         return CORDONS.contains(key);
     }
 
+    /** It is podstall's own. */
+    public boolean isUnfit() {
+        return key.equals(Names.UNFIT_TAINT) && effect.equals("NoSchedule");
+    }
+
+    /** It tells of the node's present state, and does not keep the node for some pods. */
+    public boolean tellsOfState() {
+        return key.startsWith("node.kubernetes.io/") || isCordon() || isUnfit();
+    }
+
     public boolean marksUnready() {
         return key.equals("node.kubernetes.io/not-ready") || key.equals("node.kubernetes.io/unreachable");
     }

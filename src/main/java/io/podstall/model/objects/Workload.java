@@ -30,6 +30,10 @@ public record Workload(
         return !kind.equals("Pod");
     }
 
+    public boolean isReplicaSet() {
+        return kind.equals("ReplicaSet");
+    }
+
     public boolean isJob() {
         return kind.equals("Job");
     }
@@ -44,7 +48,7 @@ public record Workload(
 
     /** The name of the pod's own controller, such as its ReplicaSet's. */
     public String controllerName() {
-        return kind.equals("ReplicaSet") || isJob() ? revision : name;
+        return isReplicaSet() || isJob() ? revision : name;
     }
 
     /**

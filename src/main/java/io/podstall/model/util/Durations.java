@@ -10,7 +10,21 @@ public final class Durations {
     private static final Pattern SETTING_PART = Pattern.compile("(\\d{1,6})(ms|[smhd])");
     private static final Pattern AGE_PART = Pattern.compile("(\\d{1,9})([smhdy])");
 
+    private static final Pattern GO_PART = Pattern.compile("(\\d{1,6}(?:\\.\\d*)?|\\.\\d+)(ms|[smh])");
+
     private Durations() {}
+
+    /** A flag of a Go program, such as 0, 5m0s or 1.5h. Empty if the text holds anything else. */
+    public static Optional<Duration> parseGo(String text) {
+        boolean valid = text.equals("0")
+                || (!text.isEmpty() && GO_PART.matcher(text).replaceAll("").isEmpty());
+        double millis = GO_PART.matcher(text)
+                .results()
+                .mapToDouble(part ->
+                        Double.parseDouble(part.group(1)) * unit(part.group(2)).toMillis())
+                .sum();
+        return valid ? Optional.of(Duration.ofMillis(Math.round(millis))) : Optional.empty();
+    }
 
     /** A setting such as 500ms or 1h30m. Empty if the text holds anything else. */
     public static Optional<Duration> parse(String text) {

@@ -91,7 +91,7 @@ final class ActionList {
     private static Optional<Entry> stateOf(List<Attempt> all, @Nullable Verdict present) {
         List<Attempt> sinceMade =
                 all.stream().takeWhile(attempt -> !attempt.sort().done()).toList();
-        if (present == null || present.outcome() == Verdict.Outcome.DONE) {
+        if (present == null || present.outcome().wasMade()) {
             return sinceMade.stream()
                     .filter(attempt -> !attempt.sort().notSynced())
                     .findFirst()

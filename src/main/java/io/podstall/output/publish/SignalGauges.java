@@ -3,6 +3,7 @@ package io.podstall.output.publish;
 import io.podstall.model.findings.Signal;
 import io.podstall.model.findings.Signal.Health;
 import io.podstall.model.findings.Verdict;
+import io.podstall.model.objects.Names;
 import io.podstall.output.publish.Meters.Row;
 import java.util.Collection;
 import java.util.List;
@@ -23,7 +24,13 @@ public final class SignalGauges {
                         "1 for a degraded node and 2 for an unfit one; a healthy one has no series.",
                         nodes -> nodes.stream()
                                 .filter(node -> node.health() != Health.HEALTHY)
-                                .map(node -> Row.of(node.health() == Health.UNFIT ? 2 : 1, "node", node.name()))));
+                                .map(node -> Row.of(node.health() == Health.UNFIT ? 2 : 1, "node", node.name()))),
+                meters.cappedGauge(
+                        "node_set_aside",
+                        "1 for a node that has podstall's taint or condition.",
+                        nodes -> nodes.stream()
+                                .filter(node -> node.reasons().contains(Names.UNFIT_CONDITION))
+                                .map(node -> Row.of(1, "node", node.name()))));
         ofCaches = List.of(
                 meters.cappedGauge(
                         "cache_state",

@@ -38,6 +38,7 @@
     - 'mkdir .?/sys/fs/cgroup\S* resource temporarily unavailable'
   permanent: false
   blame: Node
+  nodeIs: broken
   advice: >-
     The kernel cannot create another cgroup, whatever the message says about space. Compare num_cgroups in
     /proc/cgroups with the 65,535 limit. Leaked memory cgroups go only with a reboot: drain the node first.
@@ -69,6 +70,7 @@
     - 'thin pool has \d+ free (meta)?data blocks|database or disk is full'
   permanent: false
   blame: Node
+  nodeIs: full
   advice: >-
     A file system of the node is out of space or inodes. Run df -h and df -i on the kubelet's and the runtime's
     directories and on /run, then remove unused images and logs or enlarge the disk.
@@ -272,6 +274,7 @@
     - 'dial unix \S+ connect: |cannot connect to the docker daemon|transport is closing|error reading from server: (EOF|read unix )'
   permanent: false
   blame: Node
+  nodeIs: broken
   advice: >-
     The container runtime does not answer the kubelet in time. On the node, try crictl ps, read the runtime's log, and
     look for a saturated disk or processes in state D. Cordon the node while you do.
@@ -333,6 +336,7 @@
     - 'not enough IPs available|NoAvailableAddress|all IP addresses used out|IPs? (are|is) exhausted'
   permanent: false
   blame: Node
+  nodeIs: full
   advice: >-
     The network plugin has no address left for this node. Compare its allocations with the pods that run here: release
     leaked ones, or widen the node's range or the subnet.
@@ -434,6 +438,7 @@
     - '/var/lib/(containerd|docker|containers)\S* (input/output error|read-only file system|structure needs cleaning)'
   permanent: false
   blame: Node
+  nodeIs: broken
   advice: >-
     The runtime cannot prepare the container's files. On the node, look for disk errors in dmesg, and check the file
     system under the runtime's directory. If only one image fails, remove it with crictl rmi.
@@ -446,6 +451,7 @@
     - 'is already in use by|that name is already in use|name is already in use'
   permanent: false
   blame: Node
+  nodeIs: broken
   advice: >-
     An earlier attempt timed out and the runtime still holds its name, usually because the disk is saturated. Check
     the node's disk latency. If the load has passed, replace the pod or restart the runtime.

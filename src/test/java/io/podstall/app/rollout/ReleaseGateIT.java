@@ -134,6 +134,12 @@ class ReleaseGateIT {
     }
 
     @Test
+    void aSelectorMayMatchOnlyWhatIsNamedAsWell() {
+        Shell result = podstall("wait", "deploy/web", "deploy/worker", "-l", "release=shop");
+        assertThat(flat(result)).as(result.toString()).containsOnlyOnce("Failed deployment default/worker");
+    }
+
+    @Test
     void waitPrintsTheLogWhenAsked() {
         assertThat(flat(podstall("wait", "--logs", "deploy/worker"))).contains(LOG_LINE);
     }

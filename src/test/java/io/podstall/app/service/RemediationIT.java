@@ -172,7 +172,7 @@ class RemediationIT {
         CLUSTER.delete(pod, 0);
         Tree replacement = CLUSTER.create(pod);
         Api api = new Api(Connection.to(CLUSTER.kubeconfig(), null, Modules.ALL.decoders()));
-        ClusterAccess access = new ApiAccess(api, new LedgerMap(api, namespace));
+        ClusterAccess access = new ApiAccess(api, new LedgerMap(api, namespace), false);
 
         for (Write write : List.of(
                 new Write.DeletePod(earlier, ForceDelete.FORCE), new Write.FailPod(earlier, "Cause", "evidence", T0))) {
@@ -329,14 +329,6 @@ class RemediationIT {
         } finally {
             CLUSTER.delete(binding, 0);
             until(() -> CLUSTER.call("DELETE", delete, "").code() == 200);
-        }
-    }
-
-    @Test
-    void itSaysAtStartUpThatUnwedgingForcesDeletions() {
-        try (Podstall watch =
-                watch("remediate: {unwedgeCache: {mode: enforce}}").ready()) {
-            assertThat(watch.log()).contains("force-deletes surplus job pods although forceDeletePod is a dry run");
         }
     }
 }

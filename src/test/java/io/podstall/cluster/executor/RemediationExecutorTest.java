@@ -264,7 +264,7 @@ class RemediationExecutorTest {
         world.run(5, replica);
 
         assertThat(replica.told).containsExactly("forceDeletePod BudgetSpent");
-        assertThat(LedgerCodec.write(LedgerCodec.read(new LedgerMap.Stored("1", false, stored, false))))
+        assertThat(LedgerCodec.write(LedgerCodec.read(new LedgerMap.Stored("1", false, stored, false)), false))
                 .isEqualTo(stored);
     }
 
@@ -345,7 +345,7 @@ class RemediationExecutorTest {
 
     @Test
     void whatUnwedgingForcesCountsAgainstTheBudgetOfForceDeletion() {
-        start("unwedgeCache: {mode: enforce}, forceDeletePod: {perNodePerHour: 2}", 0);
+        start("unwedgeCache: {mode: enforce}, forceDeletePod: {mode: enforce, after: 1h, perNodePerHour: 2}", 0);
         wedgeWith(IntStream.range(0, 3).mapToObj(i -> jobPod("old-" + i).dueToGoAt(-60, 30)));
         world.run(30, replica);
 

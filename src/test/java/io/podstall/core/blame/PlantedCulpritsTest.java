@@ -17,6 +17,7 @@ import io.podstall.model.objects.ContainerState.Waiting;
 import io.podstall.model.objects.Event;
 import io.podstall.model.objects.Node;
 import io.podstall.model.objects.NodeImages;
+import io.podstall.model.objects.NodeMarks;
 import io.podstall.model.objects.Phase;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.PodConditions;
@@ -282,7 +283,9 @@ class PlantedCulpritsTest {
                             List.of(),
                             "",
                             Map.of(),
-                            Resources.NONE));
+                            Resources.NONE,
+                            null,
+                            null));
             engine.apply(new Change.Put(pod));
             if (!launch.driver().isEmpty()) {
                 engine.apply(new Change.Put(new Claim(
@@ -338,7 +341,8 @@ class PlantedCulpritsTest {
                     Times.NEVER,
                     false,
                     List.of(),
-                    Resources.NONE);
+                    Resources.NONE,
+                    NodeMarks.NONE);
         }
 
         private <T> T any(List<T> choices) {

@@ -46,6 +46,25 @@ tests:
               runbook_url: http://localhost:9811/runbooks/PodstallStartFailure.md#imagenotfound
       - {alertname: PodstallStartFailure, eval_time: 71m, exp_alerts: []}
 
+  - name: an alert that has been held for over an hour keeps its link when no replica reports
+    interval: 1m
+    input_series:
+      - {series: podstall_ready, values: 1x69 stale}
+      - {series: 'podstall_incident_subjects{kind="StartFailure",cause="ImageNotFound",blame_kind="Image",blame="web:2",audience="team",namespace="shop",impact="degraded"}', values: 1x3 stale}
+      - {series: 'podstall_incident_held{kind="StartFailure",cause="ImageNotFound",blame_kind="Image",blame="web:2",audience="team",namespace="shop",impact="degraded",incident="5c1e"}', values: _x4 1x65 stale}
+    alert_rule_test:
+      - alertname: PodstallStartFailure
+        eval_time: 75m
+        exp_alerts:
+          - exp_labels: *labels
+            exp_annotations:
+              summary: Pods cannot start.
+              description: >-
+                1 pod in shop cannot start: ImageNotFound, blamed on Image web:2. Next: run `podstall check -n shop`, then
+                check the image's name, tag and pull secret.
+              incident_url: http://localhost:9811/#incident=5c1e
+              runbook_url: http://localhost:9811/runbooks/PodstallStartFailure.md#imagenotfound
+
   - name: the platform's alert is held although the scrape has given its series a namespace
     interval: 1m
     input_series:

@@ -41,14 +41,19 @@ final class CacheCluster {
     /** Null where it does not run. */
     World.Replica podstall;
 
+    /** The controller's flags are those that the configuration gives under {@code cache}. */
     CacheCluster(String configuration, int nodeCount, boolean withPodstall) {
-        Configuration read = Configuration.parse("test.yaml", configuration, Modules.ALL);
-        world = new World(read);
+        this(configuration, configuration, nodeCount, withPodstall);
+    }
+
+    CacheCluster(String configuration, String controllerFlags, int nodeCount, boolean withPodstall) {
+        Configuration read = Configuration.parse("test.yaml", controllerFlags, Modules.ALL);
+        world = new World(configuration);
         world.now = at(-3600);
         nodes = new SimulatedNodes(world);
         IntStream.range(0, nodeCount).forEach(i -> nodes.add("node-" + i));
         world.now = T0;
-        controller = new FledgedDouble(world, nodes, CacheSettings.of(read.modules()));
+        controller = new FledgedDouble(world, nodes, CacheSettings.of(read.modules(), null));
         podstall = withPodstall ? world.replica() : null;
     }
 
@@ -86,7 +91,11 @@ final class CacheCluster {
     }
 
     void create(String cache, List<String> images) {
-        world.put(Fledged.cache(FledgedDouble.NAMESPACE, cache, Map.of(), images.toArray(String[]::new))
+        create(cache, Map.of(), images);
+    }
+
+    void create(String cache, Map<String, String> selector, List<String> images) {
+        world.put(Fledged.cache(FledgedDouble.NAMESPACE, cache, selector, images.toArray(String[]::new))
                 .with("metadata.uid", "uid-" + cache)
                 .with("metadata.creationTimestamp", world.now));
     }

@@ -112,6 +112,7 @@ class CacheFaultsTest {
         "Create,  ImageNotFound,        '',               Eligible",
         "Create,  CommandNotFound,      '',               PermanentCause",
         "Refresh, ErrImagePull,         manifest unknown, PermanentCause",
+        "Create,  More than 1 pods matched job j, '', Eligible",
         "Purge,   ContainerCreating,    '',               CauseUnknown",
         "Purge,   No pods matched job j, '',              Eligible"
     })

@@ -275,6 +275,44 @@ class CacheRepairsIT {
         assertThat(watch.findings("namespace=wedge&cause=Wedged&resolved=true")).isNotEmpty();
     }
 
+    /** An admission policy stands in for the webhook of kube-fledged 0.11. */
+    @Test
+    void nothingIsCutForAWedgeThatTheWebhookWouldKeep() {
+        ScriptedCache controller = start("strict", "Create", 1, Fledged.IMAGE);
+        String admission = "admissionregistration.k8s.io/v1";
+        Object caches = Json.object(
+                "apiGroups",
+                List.of("kubefledged.io"),
+                "apiVersions",
+                List.of("*"),
+                "resources",
+                List.of("imagecaches"),
+                "operations",
+                List.of("UPDATE"));
+        Manifest policy = new Manifest(admission, "ValidatingAdmissionPolicy", "strict")
+                .with("spec.matchConstraints.resourceRules", List.of(caches))
+                .with(
+                        "spec.validations",
+                        List.of(Map.of(
+                                "expression",
+                                "object.metadata.name != 'strict' || !has(object.metadata.annotations)")));
+        CLUSTER.call("POST", "/apis/" + admission + "/validatingadmissionpolicies", policy.json())
+                .ok();
+        CLUSTER.create(new Manifest(admission, "ValidatingAdmissionPolicyBinding", "strict")
+                .with("spec", Map.of("policyName", "strict", "validationActions", List.of("Deny"))));
+        PodJson second = Fledged.pullPod("strict", "strict-0", "strict-0", Fledged.IMAGE)
+                .in("strict")
+                .with("metadata.name", "second");
+        CLUSTER.create(second);
+
+        awaitAction("action=unwedgeCache&namespace=strict&reason=Denied");
+
+        assertThat(watch.actions("namespace=strict&reason=Denied").get(0).text("detail"))
+                .contains("restart kube-fledged's controller");
+        assertThat(Stream.of(controller.pods().get(0), second).map(CLUSTER::get))
+                .noneMatch(pod -> pod.has("metadata", "deletionTimestamp"));
+    }
+
     @Test
     void aFailedPurgeIsPurgedAgainAndThenNeverRefreshed() {
         ScriptedCache controller = start("purge", "Purge", 1, Fledged.IMAGE);

@@ -24,12 +24,17 @@ final class CacheScript {
     }
 
     final int nodes;
-    final String configuration;
+
+    /** podstall is not told these, and reads them from the controller's pod. */
+    final String controllerFlags;
+
     final List<String> caches = new ArrayList<>();
     final List<Outage> outages = new ArrayList<>();
     final NavigableMap<Integer, List<Consumer<CacheCluster>>> steps = new TreeMap<>();
     /** The second at which a cache's user purges it, if they do. */
     final Map<String, Integer> purgedAt = new TreeMap<>();
+
+    final Map<String, Integer> joinedAt = new TreeMap<>();
 
     final int end;
 
@@ -42,14 +47,16 @@ final class CacheScript {
         nodes = seed % 25 == 24
                 ? 100 + random.nextInt(150)
                 : seed % 5 == 4 ? 20 + random.nextInt(40) : 3 + random.nextInt(8);
-        configuration = CacheCluster.ENFORCE
-                + "cache: {pullDeadline: %s, refreshFrequency: %s}"
-                        .formatted(random.nextInt(3) == 0 ? "60s" : "5m", random.nextInt(5) == 0 ? "0s" : "15m");
+        controllerFlags = "cache: {pullDeadline: %s, refreshFrequency: %s}"
+                .formatted(random.nextInt(3) == 0 ? "60s" : "5m", random.nextInt(5) == 0 ? "0s" : "15m");
         for (int i = 1 + random.nextInt(5); i > 0; i--) {
             addCache("cache" + i);
         }
         for (int i = random.nextInt(5); i > 0; i--) {
             addFault();
+        }
+        for (int i = random.nextInt(4); i > 0; i--) {
+            addBurst();
         }
         end = 2 * LAST_START + 1800 + pairs;
     }
@@ -128,10 +135,28 @@ final class CacheScript {
                         300,
                         cluster -> cluster.controller.losesResults = true,
                         cluster -> cluster.controller.losesResults = false);
-            case 5 -> at(time, cluster -> cluster.nodes.add(joining));
+            case 5 -> join(time, joining);
             default ->
                 at(time, cluster -> cluster.podstall = cluster.podstall == null ? null : cluster.world.replica());
         }
+    }
+
+    /** Some nodes join within a minute of each other, as an autoscaler adds them. Half of the bursts leave again. */
+    private void addBurst() {
+        int from = 1 + random.nextInt(LAST_START);
+        int leavesAt = random.nextBoolean() ? from + 120 + random.nextInt(900) : 0;
+        for (int i = 1 + random.nextInt(Math.max(3, nodes / 4)); i > 0; i--) {
+            String node = "burst-" + serial++;
+            join(from + random.nextInt(60), node);
+            if (leavesAt > 0) {
+                at(leavesAt + random.nextInt(60), cluster -> cluster.nodes.remove(node));
+            }
+        }
+    }
+
+    private void join(int second, String node) {
+        joinedAt.put(node, second);
+        at(second, cluster -> cluster.nodes.add(node));
     }
 
     private void outage(int from, int longest, Consumer<CacheCluster> begin, Consumer<CacheCluster> finish) {

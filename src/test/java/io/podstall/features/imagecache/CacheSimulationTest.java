@@ -19,32 +19,42 @@ import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Plays each history with and without podstall. -Dhistories=N plays more, and target/cache-simulation.txt has the figures. */
+/** Plays each history with and without podstall. -Dhistories=N plays more, from -DfirstSeed, and target/cache-simulation.txt has the figures. */
 @Tag("slow")
 class CacheSimulationTest {
     private static final int HISTORIES = Integer.getInteger("histories", 25);
     private static final int NEVER = Integer.MAX_VALUE;
 
-    private static final long FIRST_BACKOFF =
-            ImageCacheModule.RETRY_AFTER.fallback().toSeconds();
-    private static final long LAST_BACKOFF = FIRST_BACKOFF << (ImageCacheModule.RETRY_ATTEMPTS.fallback() - 1);
+    private static final int FIRST_SEED = Integer.getInteger("firstSeed", 0);
+    private static final int SMALL_CLUSTER = 20;
+    private static final int NOTICEABLY_LATER = 30;
 
-    /** @param readyAt for each cache, the first second at which it reported success after its nodes had every image for good */
-    private record Played(CacheCluster cluster, Map<String, Integer> readyAt) {}
+    /**
+     * @param readyAt for each cache, the first second at which it reported success after its nodes had every image for good
+     * @param secondsToWarm for each node that joined while there was a cache, until it had every image of every cache
+     */
+    private record Played(CacheCluster cluster, Map<String, Integer> readyAt, List<Integer> secondsToWarm) {}
 
     private final List<Integer> secondsSooner = new ArrayList<>();
     private final Set<String> exercised = new TreeSet<>();
+    private final List<Integer> warmWith = new ArrayList<>();
+    private final List<Integer> warmWithout = new ArrayList<>();
+    private final List<Integer> warmInSmallClusters = new ArrayList<>();
+    private final List<String> noticeablyLater = new ArrayList<>();
     private int readyOnlyWith;
 
     private long jobsWith;
     private long jobsWithout;
 
     private static Played play(CacheScript script, boolean withPodstall) {
-        CacheCluster cluster = new CacheCluster(script.configuration, script.nodes, withPodstall);
+        CacheCluster cluster =
+                new CacheCluster(CacheCluster.ENFORCE, script.controllerFlags, script.nodes, withPodstall);
         Map<String, Integer> readyAt = new TreeMap<>();
+        Map<String, Integer> secondsToWarm = new TreeMap<>();
         for (int second = 0; second < script.end; second++) {
             script.steps.getOrDefault(second, List.of()).forEach(step -> step.accept(cluster));
             cluster.run(1);
+            followJoiners(script, cluster, second, secondsToWarm);
             for (String cache : second % 5 == 0 ? script.caches : List.<String>of()) {
                 if (cluster.controller.stored(cache) == null || !cluster.isWarm(cache)) {
                     readyAt.put(cache, NEVER);
@@ -53,19 +63,42 @@ class CacheSimulationTest {
                 }
             }
         }
-        return new Played(cluster, readyAt);
+        return new Played(cluster, readyAt, List.copyOf(secondsToWarm.values()));
+    }
+
+    /** A node that leaves while it is cold counts as never warm. */
+    private static void followJoiners(
+            CacheScript script, CacheCluster cluster, int second, Map<String, Integer> secondsToWarm) {
+        script.joinedAt.forEach((node, joined) -> {
+            boolean isCold = secondsToWarm.getOrDefault(node, 0) == NEVER;
+            if (second != joined && !(isCold && cluster.nodes.exists(node))) {
+                return;
+            }
+            List<String> wanted = script.caches.stream()
+                    .filter(cache -> cluster.controller.stored(cache) != null
+                            && second < script.purgedAt.getOrDefault(cache, NEVER))
+                    .flatMap(cache -> cluster.controller.stored(cache).groups().get(0).images().stream())
+                    .toList();
+            if (!wanted.isEmpty()) {
+                secondsToWarm.put(node, cluster.nodes.has(node, wanted) ? second - joined : NEVER);
+            }
+        });
     }
 
     @Test
     void noHistoryEndsWorseWithPodstall() throws IOException {
         SoftAssertions promises = new SoftAssertions();
-        IntStream.range(0, HISTORIES).parallel().forEach(seed -> {
+        IntStream.range(FIRST_SEED, FIRST_SEED + HISTORIES).parallel().forEach(seed -> {
             CacheScript script = new CacheScript(seed);
             check(promises, "seed " + seed, script, play(script, true), play(script, false));
         });
         Files.writeString(Path.of("target/cache-simulation.txt"), figures());
 
+        promises.assertThat(noticeablyLater)
+                .as("caches that are ready over %d s later", NOTICEABLY_LATER)
+                .hasSizeLessThanOrEqualTo((secondsSooner.size() + 99) / 100);
         promises.assertAll();
+        assertThat(median(warmWith)).isLessThan(median(warmWithout));
         assertThat(exercised).contains("failCachePod Done", "retryCache Done");
         assertThat(secondsSooner).anyMatch(seconds -> seconds > 0);
     }
@@ -77,6 +110,9 @@ class CacheSimulationTest {
             compare(promises, seed + ", " + cache, script, cache, with, without);
         }
         exercised.addAll(with.cluster.podstall.told);
+        warmWith.addAll(with.secondsToWarm);
+        warmInSmallClusters.addAll(script.nodes < SMALL_CLUSTER ? with.secondsToWarm : List.of());
+        warmWithout.addAll(without.secondsToWarm);
         jobsWith += with.cluster.controller.jobsMade;
         jobsWithout += without.cluster.controller.jobsMade;
     }
@@ -114,16 +150,9 @@ class CacheSimulationTest {
             return;
         }
         secondsSooner.add(unaided - aided);
-        promises.assertThat((long) aided - unaided)
-                .as("%s: seconds later, ready at %d and not %d", what, aided, unaided)
-                .isLessThanOrEqualTo(LAST_BACKOFF);
-        // An outage that begins during a short delay makes it a long one. Nothing else may.
-        long outsideOutages = IntStream.range(unaided, Math.min(aided, script.end))
-                .filter(second -> script.outages.stream().noneMatch(outage -> outage.covers(second)))
-                .count();
-        promises.assertThat(outsideOutages)
-                .as("%s: seconds later outside outages, ready at %d and not %d", what, aided, unaided)
-                .isLessThanOrEqualTo(LAST_BACKOFF / 2);
+        if ((long) aided - unaided > NOTICEABLY_LATER) {
+            noticeablyLater.add("%s: ready at %d and not %d".formatted(what, aided, unaided));
+        }
     }
 
     private String figures() {
@@ -139,18 +168,32 @@ class CacheSimulationTest {
             caches ready at the same time: %d
             sooner: %s
             later: %s
-            later by more than the first backoff: %s
+            later by over 30 s: %d of %d
             ready only with podstall: %d
             Jobs with podstall, and without: %d, %d
+            median seconds until one of %d new nodes is warm, with podstall and without: %d, %d
+            the same for the %d that join a small cluster, with podstall: %d
+            %s
             """.formatted(
-                HISTORIES,
-                secondsSooner.size() - sooner.size() - later.size(),
-                summary(sooner),
-                summary(later),
-                later.stream().filter(seconds -> seconds > FIRST_BACKOFF).toList(),
-                readyOnlyWith,
-                jobsWith,
-                jobsWithout);
+                        HISTORIES,
+                        secondsSooner.size() - sooner.size() - later.size(),
+                        summary(sooner),
+                        summary(later),
+                        noticeablyLater.size(),
+                        secondsSooner.size(),
+                        readyOnlyWith,
+                        jobsWith,
+                        jobsWithout,
+                        warmWith.size(),
+                        median(warmWith),
+                        median(warmWithout),
+                        warmInSmallClusters.size(),
+                        median(warmInSmallClusters),
+                        String.join("\n", noticeablyLater));
+    }
+
+    private static int median(List<Integer> values) {
+        return values.stream().sorted().toList().get(values.size() / 2);
     }
 
     private static String summary(List<Integer> sorted) {

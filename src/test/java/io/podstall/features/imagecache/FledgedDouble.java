@@ -134,6 +134,13 @@ final class FledgedDouble {
         PodJson pod = PodJson.pod("kubefledged-controller")
                 .in("kube-fledged")
                 .image("senthilrch/kubefledged-controller:v0.10.0")
+                .with(
+                        "spec.containers.0.args",
+                        List.of(
+                                "--image-pull-deadline-duration="
+                                        + flags.pullDeadline().toSeconds() + "s",
+                                "--image-cache-refresh-frequency="
+                                        + flags.refreshFrequency().toSeconds() + "s"))
                 .running();
         long second = Duration.between(T0, world.now).toSeconds();
         world.put(pod.ready(false, second - secondsFromReadyToRefresh - 1));
@@ -256,6 +263,8 @@ final class FledgedDouble {
                     pod.phase() == Phase.SUCCEEDED,
                     ended.reason(),
                     ended.ran() ? nodes.terminationLog(pod) : ended.message());
+        } else if (entry != null) {
+            entry.end(false, "", "");
         }
     }
 

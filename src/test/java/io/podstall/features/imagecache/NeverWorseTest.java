@@ -183,6 +183,7 @@ class NeverWorseTest {
     @Test
     void oneThatPodstallDidNotSeeIsLeftToTheUserWhoseAnswerLetsNewNodesWarm() {
         losePurgeInARestart();
+        cluster.world.ledger = "";
         cluster.podstall = cluster.world.replica();
         cluster.run(20).nodes.add("new");
         assertThat(cluster.run(300).cacheFaults()).containsExactly("PurgeLost");
@@ -203,14 +204,6 @@ class NeverWorseTest {
 
         assertThat(cluster.run(300).copies("base")).isZero();
         assertThat(cluster.operations("base")).containsExactly("Create", "Refresh", "Purge", "Purge");
-    }
-
-    @Test
-    void theWaitBeforeWarmingIsOnRecord() {
-        cluster = creatingBase(3, APP);
-        cluster.run(60).nodes.add("first");
-        cluster.run(60).nodes.add("second");
-        assertThat(cluster.run(60).podstall.told).containsExactly("retryCache Done", "retryCache TooEarly");
     }
 
     @Test

@@ -27,6 +27,7 @@ final class SimulatedNodes {
     private static final int PULL_SECONDS = 8;
     private static final int REPORT_EVERY_SECONDS = 10;
     private static final int NOTICED_AFTER_SECONDS = 40;
+    private static final int COLLECTED_AFTER_SECONDS = 50;
 
     private static final class Work {
         PodJson pod;
@@ -50,6 +51,7 @@ final class SimulatedNodes {
 
     private final World world;
     private final Map<String, Machine> machines = new TreeMap<>();
+    private final Map<String, Instant> removedAt = new HashMap<>();
     private final Map<String, Work> live = new LinkedHashMap<>();
     private final Map<String, Work> byJob = new LinkedHashMap<>();
     private final Map<String, String> terminationLogs = new HashMap<>();
@@ -69,6 +71,21 @@ final class SimulatedNodes {
         machines.put(name, machine);
         world.put(Manifest.node(name, "True", world.now).with("metadata.creationTimestamp", world.now));
         report(name, machine);
+    }
+
+    /** Its kubelet stops at once, and the garbage collector removes its pods a little later. */
+    void remove(String name) {
+        machines.remove(name);
+        world.remove(world.get(ResourceKind.NODE, name));
+        removedAt.put(name, world.now);
+    }
+
+    boolean has(String node, Collection<String> images) {
+        return machines.get(node).images.containsAll(images);
+    }
+
+    boolean exists(String node) {
+        return machines.containsKey(node);
     }
 
     /** Every node has these images already, so they need no job. */
@@ -151,13 +168,31 @@ final class SimulatedNodes {
     }
 
     void step() {
-        live.entrySet()
-                .removeIf(work -> !world.now.isBefore(work.getValue().due)
-                        && machines.get(work.getValue().node).up
-                        && advance(work.getKey(), work.getValue()));
+        live.entrySet().removeIf(work -> isDoneAfterStep(work.getKey(), work.getValue()));
         if (world.now.getEpochSecond() % REPORT_EVERY_SECONDS == 0) {
             machines.forEach(this::report);
         }
+    }
+
+    private boolean isDoneAfterStep(String job, Work work) {
+        Machine machine = machines.get(work.node);
+        if (machine != null) {
+            return !world.now.isBefore(work.due) && machine.up && advance(job, work);
+        }
+        // A job that is made for a node that has gone is never scheduled, and goes only with its Job.
+        Pod pod = podOf(job);
+        Instant removed = removedAt.get(work.node);
+        boolean collected = pod != null
+                && (pod.createdAt().isBefore(removed)
+                        ? !world.now.isBefore(removed.plusSeconds(COLLECTED_AFTER_SECONDS))
+                        : work.deleted);
+        if (collected) {
+            if (!pod.phase().isTerminal()) {
+                world.put(work.pod.phase("Failed"));
+            }
+            world.remove(pod);
+        }
+        return pod == null || collected;
     }
 
     /** Returns whether the kubelet is done with the pod. */

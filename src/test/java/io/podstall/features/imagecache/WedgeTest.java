@@ -10,12 +10,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podstall.model.findings.Finding;
 import io.podstall.model.objects.Names;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tells a cache whose result is lost from one whose controller is still at work. */
 class WedgeTest {
+    private static final String LATEST = "registry.example/app:latest";
+
     private CacheCluster cluster;
 
     @Test
@@ -102,10 +105,42 @@ class WedgeTest {
     }
 
     @Test
-    void aSecondLostResultIsRepairedOnlyAfterTheDeadline() {
-        cluster = new CacheCluster(CacheCluster.ENFORCE, 3, true).run(1);
+    void aLostResultNeedsOneRefreshAndNoSecondToMakeUpForAnOverlap() {
+        cluster = creatingBase(3, LATEST);
         cluster.controller.losesResults = true;
-        cluster.create("base", List.of("registry.example/app:latest"));
+        cluster.run(30).controller.losesResults = false;
+
+        assertThat(cluster.run(600).operations("base")).containsExactly("Create", "Refresh");
+    }
+
+    @Test
+    void cachesThatLoseTheirResultsTogetherDoNotWaitForEachOther() {
+        cluster = new CacheCluster(CacheCluster.ENFORCE, 3, true).run(1);
+        List<String> caches = IntStream.range(0, 8).mapToObj(i -> "cache" + i).toList();
+        cluster.controller.losesResults = true;
+        caches.forEach(cache -> cluster.create(cache, List.of(LATEST)));
+        cluster.run(30).controller.losesResults = false;
+        cluster.run(90);
+
+        assertThat(caches).allMatch(cache -> cluster.status(cache).hasSucceeded());
+    }
+
+    @Test
+    void theAttemptsOutlastTenMinutesOfLostResults() {
+        cluster = creatingBase(3, LATEST);
+        cluster.controller.losesResults = true;
+        cluster.run(600).controller.losesResults = false;
+
+        assertThat(cluster.run(400).status("base").hasSucceeded()).isTrue();
+    }
+
+    /** Without a job that was seen to end, the first operation may be running still, and its jobs may be the ones that go. */
+    @Test
+    void aSecondLostResultWaitsForTheDeadlineIfTheFirstWasNotSeenToEnd() {
+        cluster = new CacheCluster(CacheCluster.ENFORCE, 3, false).run(1);
+        cluster.controller.losesResults = true;
+        cluster.create("base", List.of(LATEST));
+        cluster.run(30).podstall = cluster.world.replica();
         cluster.runUntil(() -> cluster.operations("base").size() == 2);
 
         assertThat(cluster.run(350).operations("base")).hasSize(2);

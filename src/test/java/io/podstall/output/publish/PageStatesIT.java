@@ -98,6 +98,16 @@ class PageStatesIT {
     }
 
     @Test
+    void imagesThatAreNotKnownToBeInPlaceDoNotCountAsInPlace() {
+        Signal.OfCache cache = new Signal.OfCache(
+                "caches/base", Signal.State.READY, new Signal.Coverage(8, 0, 4), 0, List.of(), List.of());
+        service.signals = new Signal.All(Map.of(), Map.of(cache.name(), cache));
+        page.open(service.start());
+        page.awaitText("#caches", "8 of 12 images in place", "4 not known");
+        page.awaitText("#caches .row:has(.track > [style*='width: 66.'])", "caches/base");
+    }
+
+    @Test
     void aLinkOpensAnIncidentThatIsNotOnTheFirstPage() {
         service.incidents = Stream.concat(small(250), Stream.of(WEB)).toList();
 

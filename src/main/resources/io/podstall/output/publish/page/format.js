@@ -48,7 +48,7 @@ export const exactTime = time => clockTime(time, {second: '2-digit', timeZoneNam
 export const between = (from, to) => duration(Date.parse(to) - Date.parse(from));
 
 export function outcome(verdict) {
-  const tone = {Done: 'good', Failed: 'bad', Refused: 'warn'}[verdict.outcome] ?? '';
+  const tone = {Done: 'good', Undone: 'good', Failed: 'bad', Refused: 'warn'}[verdict.outcome] ?? '';
   return el(`span.pill.${tone}`, verdict.reason ? `${verdict.outcome}: ${verdict.reason}` : verdict.outcome);
 }
 

@@ -32,12 +32,14 @@ export function showCaches({caches}, live) {
 function cache({name, state, coverage, blocked, blockedNodes, causes}) {
   const tone = CACHE_TONES[state] ?? '';
   const known = coverage.ratio !== null;
+  const wanted = coverage.present + coverage.missing + coverage.unknown;
   const nodes = joined(blockedNodes.slice(0, MAX_BLOCKED_NAMED).map(nodeLink), ', ');
   return keyed(name, el('div.row',
     el('div.line', having({title: 'Show its incidents'}, link(only({cache: name}), el('code', name))), el(`span.pill.${tone}`, state)),
-    known && track(0, coverage.ratio, tone),
+    known && track(0, coverage.present / wanted, tone),
     el('p.muted', joined([
-      known ? `${coverage.present} of ${coverage.present + coverage.missing} images in place` : 'Coverage is not known',
+      known ? `${coverage.present} of ${wanted} images in place` : 'Coverage is not known',
+      known && coverage.unknown > 0 && `${coverage.unknown} not known, as their nodes list only some images`,
       blocked > 0 && [`${count(blocked, 'node')} blocked (`, nodes, blocked > MAX_BLOCKED_NAMED && ', …', ')'],
       causes.length > 0 && link(only({cache: name}), causes.join(', ')),
     ], ' · '))));

@@ -25,7 +25,7 @@ export function showRepairs({filter, summary, history, repairs, labels}, live) {
 
 function row(repair) {
   const {action, subject, node, at, standing, detail} = repair;
-  const isOver = !standing && repair.outcome !== 'Done';
+  const isOver = !standing && !['Done', 'Undone'].includes(repair.outcome);
   return keyed(`${action} ${subject.uid} ${at}`, el('div.row',
     el('div.line',
       el('span', el('b', action), ' ', subjectLine(subject, node), ' ', outcome(repair), isOver && el('span.muted', ' no longer proposed')),
