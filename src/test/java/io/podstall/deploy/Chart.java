@@ -30,6 +30,15 @@ record Chart(List<Tree> objects) {
                 Shipped.documents(Shell.run(new ProcessBuilder(command), values).ok()));
     }
 
+    /** Takes values as --set does. The command may fail. */
+    static Shell helm(String command, String values) {
+        return Shell.run(Tools.require("helm"), command, "deploy/chart", "--kube-version", "1.34.0", "--set", values);
+    }
+
+    static List<Tree> objectsOf(String values, String kind) throws IOException {
+        return new Chart(Shipped.documents(helm("template", values).ok())).all(kind);
+    }
+
     /** Only an install prints the notes, and that may ask a cluster. So a copy of the chart puts them in an object. */
     static String notes(Path directory, String values) throws IOException {
         Path copy = copy(directory);

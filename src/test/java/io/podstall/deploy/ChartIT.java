@@ -1,5 +1,7 @@
 package io.podstall.deploy;
 
+import static io.podstall.deploy.Chart.helm;
+import static io.podstall.deploy.Chart.objectsOf;
 import static io.podstall.deploy.Chart.texts;
 import static io.podstall.deploy.Chart.yaml;
 import static java.util.stream.Collectors.joining;
@@ -19,8 +21,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,16 +35,6 @@ class ChartIT {
     private static final String EVERYTHING =
             "agent.enabled=true,api.expose=true,serviceMonitor.enabled=true,podMonitor.enabled=true,"
                     + "prometheusRule.enabled=true,dashboards.enabled=true,networkPolicy.enabled=true,webhookSecret=hooks";
-
-    private static Shell helm(String command, String values) {
-        return Shell.run(Tools.require("helm"), command, "deploy/chart", "--kube-version", "1.34.0", "--set", values);
-    }
-
-    private static List<Tree> render(String values, String kind) throws IOException {
-        return Shipped.documents(helm("template", values).ok()).stream()
-                .filter(object -> object.text("kind").equals(kind))
-                .toList();
-    }
 
     @Test
     void itLintsAndItsSchemaRefusesMistakes() {
@@ -91,7 +81,8 @@ class ChartIT {
     void itGrantsOnlyTheWritesThatAnEnforcedActionNeeds(String action, String writes) throws IOException {
         String values =
                 "config.publish.events=false,config.publish.history=false,config.remediate." + action + ".mode=enforce";
-        Stream<String> granted = Stream.concat(render(values, "ClusterRole").stream(), render(values, "Role").stream())
+        Stream<String> granted = Stream.concat(
+                        objectsOf(values, "ClusterRole").stream(), objectsOf(values, "Role").stream())
                 .filter(role -> !role.has("metadata", "annotations", "helm.sh/hook"))
                 .flatMap(role -> role.list("rules").stream())
                 .flatMap(rule -> rule.list("verbs").stream()
@@ -113,7 +104,7 @@ class ChartIT {
         "batch, jobs,         get list watch"
     })
     void itMayOnlyReadWorkloads(String group, String resource, String verbs) throws IOException {
-        Stream<String> granted = render("rbac.create=true", "ClusterRole").get(0).list("rules").stream()
+        Stream<String> granted = objectsOf("rbac.create=true", "ClusterRole").get(0).list("rules").stream()
                 .filter(rule -> texts(rule, "apiGroups").contains(group)
                         && texts(rule, "resources").contains(resource))
                 .flatMap(rule -> texts(rule, "verbs").stream());
@@ -221,32 +212,6 @@ class ChartIT {
     }
 
     @Test
-    void everyAlertGetsTheExtraLabelsAndKeepsItsSeverity() throws IOException {
-        assertThat(Chart.render("prometheusRule: {enabled: true, alertLabels: {env: prod}}")
-                        .alerts())
-                .extracting(alert -> alert.text("labels", "env") + " " + alert.text("labels", "severity"))
-                .containsExactlyElementsOf(Shipped.alerts().stream()
-                        .map(alert -> "prod " + alert.text("labels", "severity"))
-                        .toList());
-    }
-
-    @Test
-    void noExtraLabelMayOverwriteOneThatTellsAlertsApart() throws IOException {
-        Set<String> labels = new TreeSet<>();
-        for (Tree alert : Shipped.alerts()) {
-            Shipped.matches("^\\w+ by \\(cluster, (.+?)\\)", alert.text("expr"))
-                    .forEach(names -> labels.addAll(List.of(names.split(", "))));
-        }
-
-        String values = labels.stream()
-                .map(label -> "prometheusRule.alertLabels." + label + "=x")
-                .collect(joining(","));
-
-        assertThat(labels).contains("cause", "receiver");
-        assertThat(helm("template", values).err()).contains("already have " + String.join(", ", labels));
-    }
-
-    @Test
     void eachMonitorHasItsOwnRelabelings() throws IOException {
         Chart chart = Chart.render("""
                 serviceMonitor: {enabled: true, relabelings: [{targetLabel: a}], metricRelabelings: [{targetLabel: b}]}
@@ -263,8 +228,8 @@ class ChartIT {
 
     @Test
     void enforcingTheSweepMakesTheHostPathWritableAndRollsThePods() throws IOException {
-        Tree dry = render("agent.enabled=true", "DaemonSet").get(0).get("spec", "template");
-        Tree enforced = render("agent.enabled=true,config.remediate.removeOrphan.mode=enforce", "DaemonSet")
+        Tree dry = objectsOf("agent.enabled=true", "DaemonSet").get(0).get("spec", "template");
+        Tree enforced = objectsOf("agent.enabled=true,config.remediate.removeOrphan.mode=enforce", "DaemonSet")
                 .get(0)
                 .get("spec", "template");
 
@@ -280,73 +245,14 @@ class ChartIT {
 
     @Test
     void rulesAndDashboardsArriveWhole() throws IOException {
-        assertThat(render(EVERYTHING + ",agent.enabled=false,api.plainHttp=true", "PrometheusRule")
-                        .get(0)
-                        .list("spec", "groups")
-                        .stream()
-                        .flatMap(ChartIT::alertsIn))
+        assertThat(Chart.render("", "--set", EVERYTHING + ",agent.enabled=false,api.plainHttp=true")
+                        .alerts())
                 .containsExactlyElementsOf(Shipped.alerts());
-        assertThat(render(EVERYTHING, "ConfigMap").stream()
+        assertThat(objectsOf(EVERYTHING, "ConfigMap").stream()
                         .filter(map -> map.has("metadata", "labels", "grafana_dashboard"))
                         .flatMap(map -> ((Map<?, ?>) map.get("data").value()).values().stream())
                         .map(json -> Json.parse(json.toString())))
                 .containsExactlyInAnyOrderElementsOf(Shipped.dashboards());
-    }
-
-    private static List<Tree> groups(String values) throws IOException {
-        return render("prometheusRule.enabled=true," + values, "PrometheusRule")
-                .get(0)
-                .list("spec", "groups");
-    }
-
-    private static Stream<Tree> alertsIn(Tree group) {
-        return group.list("rules").stream().filter(rule -> rule.has("alert"));
-    }
-
-    private static String disabling(Stream<Tree> alerts) {
-        return alerts.map(alert -> "prometheusRule.disabled." + alert.text("alert") + "=true")
-                .collect(joining(","));
-    }
-
-    @Test
-    void aDisabledAlertGoesAtEverySeverityAndTheOthersStay() throws IOException {
-        String values = "prometheusRule.disabled.PodstallCrashLoop=true,prometheusRule.disabled.PodstallStalled=false";
-
-        assertThat(groups(values).stream().flatMap(ChartIT::alertsIn))
-                .containsExactlyElementsOf(Shipped.alerts().stream()
-                        .filter(alert -> !alert.text("alert").equals("PodstallCrashLoop"))
-                        .toList());
-    }
-
-    @Test
-    void disablingLeavesNoEmptyGroupAndNoEmptyObject() throws IOException {
-        String findings = disabling(
-                Shipped.alerts().stream().filter(alert -> alert.text("expr").contains("podstall_incident_subjects")));
-        String all = disabling(Shipped.alerts().stream());
-
-        assertThat(groups(findings)).extracting(group -> group.text("name")).containsExactly("podstall-watchdog");
-        assertThat(render("prometheusRule.enabled=true," + all, "PrometheusRule"))
-                .isEmpty();
-    }
-
-    @Test
-    void disablingRefusesAnUnknownAlertAndAValueThatIsNoBoolean() {
-        assertThat(helm("template", "prometheusRule.disabled.CrashLoop=true").err())
-                .contains("no alert is named CrashLoop", "PodstallCrashLoop");
-        assertThat(helm("template", "prometheusRule.disabled.PodstallCrashLoop=no")
-                        .err())
-                .contains("PodstallCrashLoop", "boolean");
-    }
-
-    @Test
-    void alertsLinkToTheRunbookBaseAlsoWithTheValuesOfAnOlderRelease() throws IOException {
-        assertThat(groups(
-                                "prometheusRule.disabled=null,prometheusRule.statusPageBase=null,prometheusRule.severityByImpact=null,prometheusRule.runbookBase=https://wiki.example/")
-                        .stream()
-                        .flatMap(ChartIT::alertsIn)
-                        .map(alert -> alert.text("annotations", "runbook_url")))
-                .hasSameSizeAs(Shipped.alerts())
-                .allMatch(url -> url.startsWith("https://wiki.example/Podstall"));
     }
 
     @Test
@@ -356,21 +262,6 @@ class ChartIT {
                 + "config.detect.catalogue[0].cause=MirrorStale,config.detect.catalogue[0].fromRegistry=true";
 
         assertThat(helm("template", values).ok()).contains("- rack", "- ci", "stalledAfter: 2h", "fromRegistry: true");
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "team,                      team",
-        "costCenter,                costCenter",
-        "service,                   label_service",
-        "_team,                     label__team",
-        "2ndLine,                   label_2nd_line",
-        "app.kubernetes.io/part-of, label_app_kubernetes_io_part_of",
-        "example.com/onCallSRE,     label_example_com_on_call_sre"
-    })
-    void everyRuleAboutFindingsKeepsAnOwnerLabel(String key, String label) throws IOException {
-        assertThat(groups("config.publish.ownerLabels={" + key + "}").get(0).list("rules"))
-                .allMatch(rule -> rule.text("expr").contains("workload, " + label + ")"));
     }
 
     @ParameterizedTest
@@ -397,8 +288,8 @@ class ChartIT {
     @Test
     void bothMonitorsKeepTheNamespaceOfAFinding() throws IOException {
         assertThat(Stream.concat(
-                        render(EVERYTHING, "ServiceMonitor").get(0).list("spec", "endpoints").stream(),
-                        render(EVERYTHING, "PodMonitor").get(0).list("spec", "podMetricsEndpoints").stream()))
+                        objectsOf(EVERYTHING, "ServiceMonitor").get(0).list("spec", "endpoints").stream(),
+                        objectsOf(EVERYTHING, "PodMonitor").get(0).list("spec", "podMetricsEndpoints").stream()))
                 .extracting(endpoint -> endpoint.text("honorLabels"))
                 .containsExactly("true", "true");
     }

@@ -115,26 +115,24 @@ final class CacheReconciler extends Reconciler<String> {
         }
     }
 
-    /** A pod that is failed early loses its chance to succeed, so a retry must be able to follow. */
     private Optional<FailCachePod> fail(CachePod pod, @Nullable CacheHistory history) {
         Detector startFailure = startFailureIn.apply(pod.pod().namespace());
+        return FailCachePod.of(pod, startFailure, time.now(), urgencyOf(pod, history));
+    }
+
+    /** A pod that is failed early loses its chance to succeed, so a retry must be able to follow. */
+    private FailCachePod.Urgency urgencyOf(CachePod pod, @Nullable CacheHistory history) {
         RepairSettings repair = context.settings.repair();
         FailFast operation = failFastOf(pod.job().qualifiedCache());
         if (repair.mode(RetryCache.TYPE).compareTo(repair.mode(FailCachePod.TYPE)) < 0
                 || controllerPods.settings().retryAttempts() == 0) {
-            return FailCachePod.of(
-                    pod,
-                    startFailure,
-                    time.now(),
-                    "retryCache is not enforced to make up for failing it",
-                    false,
-                    operation.holdsUpOthers());
+            return new FailCachePod.Urgency(
+                    "retryCache is not enforced to make up for failing it", false, operation.holdsUpOthers());
         }
         String reasonToWait = history == null
                 ? ""
                 : operation.reasonToWait(pod, history.jobs()).orElse("");
-        return FailCachePod.of(
-                pod, startFailure, time.now(), reasonToWait, operation.givesWay(), operation.holdsUpOthers());
+        return new FailCachePod.Urgency(reasonToWait, operation.givesWay(), operation.holdsUpOthers());
     }
 
     Map<String, Signal.OfCache> signals() {

@@ -18,36 +18,30 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Fails a doomed job pod at once, so that kube-fledged records the true cause and does not wait out its deadline.
- *
- * @param reasonToWait why a failure that may still clear is left to run to the deadline, or empty
- * @param givesWay its operation is podstall's own and holds up another, so any known failure will do
- * @param holdsUpOthers the end of its operation would keep the controller from other caches for long
- */
-public record FailCachePod(
-        CachePod target,
-        JobFailure doom,
-        Detector startFailure,
-        Instant judgedAt,
-        String reasonToWait,
-        boolean givesWay,
-        boolean holdsUpOthers)
+/** Fails a doomed job pod at once, so that kube-fledged records the true cause and does not wait out its deadline. */
+public record FailCachePod(CachePod target, JobFailure doom, Detector startFailure, Instant judgedAt, Urgency urgency)
         implements Repair {
     public static final RepairType TYPE = RepairType.named("failCachePod", 0);
 
     private static final int MAX_MESSAGE = 700;
 
+    /**
+     * What the pod's operation has to say about failing it now.
+     *
+     * @param reasonToWait why a failure that may still clear is left to run to the deadline, or empty
+     * @param givesWay the operation is podstall's own and holds up another, so any known failure will do
+     * @param holdsUpOthers the end of the operation would keep the controller from other caches for long
+     */
+    record Urgency(String reasonToWait, boolean givesWay, boolean holdsUpOthers) {
+        boolean hurries(CachePod pod) {
+            return givesWay && pod.isAwaited();
+        }
+    }
+
     /** Empty if the pod has finished, or nothing is known to be wrong with it. */
-    static Optional<FailCachePod> of(
-            CachePod target,
-            Detector startFailure,
-            Instant now,
-            String reasonToWait,
-            boolean operationGivesWay,
-            boolean holdsUpOthers) {
+    static Optional<FailCachePod> of(CachePod target, Detector startFailure, Instant now, Urgency urgency) {
         Pod pod = target.pod();
-        boolean givesWay = operationGivesWay && target.isAwaited();
+        boolean givesWay = urgency.hurries(target);
         if (pod.phase().isTerminal() || (pod.deletion() != null && !target.isAwaited())) {
             return Optional.empty();
         }
@@ -56,7 +50,7 @@ public record FailCachePod(
                         .toList();
         return JobFailure.of(target, open)
                 .filter(doom -> !givesWay || doom.nature() != JobFailure.Nature.UNKNOWN)
-                .map(doom -> new FailCachePod(target, doom, startFailure, now, reasonToWait, givesWay, holdsUpOthers));
+                .map(doom -> new FailCachePod(target, doom, startFailure, now, urgency));
     }
 
     @Override
@@ -77,6 +71,8 @@ public record FailCachePod(
 
     private Plan planToFail(Instant now) {
         Pod pod = target.pod();
+        boolean givesWay = urgency.hurries(target);
+        String reasonToWait = urgency.reasonToWait();
         if (target.owner() == CachePod.Owner.GONE) {
             return new Plan.Decline(RefusalReason.NOT_A_CACHE_JOB, "its Job no longer exists");
         }
@@ -94,7 +90,7 @@ public record FailCachePod(
             return new Plan.Decline(
                     RefusalReason.MAY_PASS, doom.cause() + " may pass before the deadline, and " + reasonToWait);
         }
-        if (holdsUpOthers && target.isAwaited()) {
+        if (urgency.holdsUpOthers() && target.isAwaited()) {
             return new Plan.Decline(
                     RefusalReason.CONTROLLER_BUSY,
                     "other caches would wait while the controller deletes this operation's many Jobs");
@@ -123,7 +119,6 @@ public record FailCachePod(
 
     @Override
     public Optional<FailCachePod> given(Fresh fresh) {
-        return target.given(fresh)
-                .flatMap(read -> of(read, startFailure, judgedAt, reasonToWait, givesWay, holdsUpOthers));
+        return target.given(fresh).flatMap(read -> of(read, startFailure, judgedAt, urgency));
     }
 }
