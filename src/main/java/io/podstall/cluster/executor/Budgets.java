@@ -185,7 +185,7 @@ public final class Budgets {
             lastRead = new LastRead(lastRead.ledger(), new Plan.Decline(e.reason(), e.getMessage()), now);
             throw e;
         }
-        everEnforced |= LedgerCodec.isOfAService(stored);
+        everEnforced = everEnforced || LedgerCodec.isOfAService(stored);
         try {
             Ledger ledger = LedgerCodec.read(stored);
             noteLoss(stored);

@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The snapshot that every reader sees: all that the engine has concluded at one moment. It is immutable, and so may leave the event loop.
+/**
+ * The snapshot that every reader sees: all that the engine has concluded at one moment. It is immutable, and so may leave the
+ * event loop.
  *
  * @param notes the {@link Notes} to store; empty until the stored ones have been taken in
  */

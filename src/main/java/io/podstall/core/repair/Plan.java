@@ -4,6 +4,7 @@ import io.podstall.model.findings.RefusalReason;
 import io.podstall.model.findings.RepairType;
 import io.podstall.model.findings.Verdict;
 import io.podstall.model.util.Times;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +14,18 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Plan {
     static Optional<Plan> decline(RefusalReason reason, String detail) {
         return Optional.of(new Decline(reason, detail));
+    }
+
+    /**
+     * Holds a repair back until its fault has lasted for long enough.
+     *
+     * @param state completes "not before 10:00, when … for 5m"
+     */
+    static Optional<Plan> waitFor(Duration wait, Instant since, Instant now, String state) {
+        Instant due = since.plus(wait);
+        return now.isBefore(due)
+                ? Optional.of(Decline.until(due, "when " + state + " for " + Times.format(wait)))
+                : Optional.empty();
     }
 
     record Decline(RefusalReason reason, String detail) implements Plan {

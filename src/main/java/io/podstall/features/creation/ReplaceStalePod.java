@@ -13,7 +13,6 @@ import io.podstall.model.objects.Node;
 import io.podstall.model.objects.NodeState;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.ResourceKind;
-import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -83,7 +82,9 @@ public record ReplaceStalePod(
 
     @Override
     public Plan plan(Instant now) {
-        return objection().orElseGet(() -> whenDue(now));
+        return objection()
+                .or(() -> Plan.waitFor(after, finding.since(), now, "it will have been broken"))
+                .orElseGet(this::evict);
     }
 
     private Optional<Plan> objection() {
@@ -111,11 +112,7 @@ public record ReplaceStalePod(
         return before == null ? Optional.empty() : Plan.decline(RefusalReason.ONE_AT_A_TIME, before);
     }
 
-    private Plan whenDue(Instant now) {
-        Instant due = finding.since().plus(after);
-        if (now.isBefore(due)) {
-            return Plan.Decline.until(due, "when it will have been broken for " + Times.format(after));
-        }
+    private Plan evict() {
         String set = pod.namespace() + "/" + pod.workload().name();
         return new Plan.Act(
                 "evict the pod, so that its StatefulSet makes another of revision " + update.to(),

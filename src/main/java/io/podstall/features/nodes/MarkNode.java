@@ -8,7 +8,6 @@ import io.podstall.core.repair.Write;
 import io.podstall.model.findings.RepairType;
 import io.podstall.model.objects.Names;
 import io.podstall.model.objects.NodeMarks;
-import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -38,14 +37,14 @@ record MarkNode(Candidate candidate, Instant since, Duration after) implements R
 
     @Override
     public Plan plan(Instant now) {
-        return candidate.objection().or(candidate.fault()::objectionToReplacing).orElseGet(() -> whenDue(now));
+        return candidate
+                .objection()
+                .or(candidate.fault()::objectionToReplacing)
+                .or(() -> Plan.waitFor(after, since, now, "the node will have started nothing"))
+                .orElseGet(() -> mark(now));
     }
 
-    private Plan whenDue(Instant now) {
-        Instant due = since.plus(after);
-        if (now.isBefore(due)) {
-            return Plan.Decline.until(due, "when the node will have started nothing for " + Times.format(after));
-        }
+    private Plan mark(Instant now) {
         NodeFault fault = candidate.fault();
         // Readers count their own wait from the transition, so that is now and not when the fault began.
         Instant at = now.truncatedTo(ChronoUnit.SECONDS);

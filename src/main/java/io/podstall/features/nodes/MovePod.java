@@ -19,7 +19,6 @@ import io.podstall.model.objects.Portability;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.objects.Taint;
 import io.podstall.model.objects.Truth;
-import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -52,7 +51,10 @@ public record MovePod(Pod pod, Node node, Finding finding, Vacancies.Fit fit, bo
 
     @Override
     public Plan plan(Instant now) {
-        return objectionTo(pod).or(this::objectionToPlaces).orElseGet(() -> whenDue(now));
+        return objectionTo(pod)
+                .or(this::objectionToPlaces)
+                .or(() -> Plan.waitFor(after, finding.since(), now, "it will have failed to start"))
+                .orElseGet(this::evict);
     }
 
     /** What rules the pod out, whatever the nodes are like. */
@@ -105,11 +107,7 @@ public record MovePod(Pod pod, Node node, Finding finding, Vacancies.Fit fit, bo
         return requireNonNull(pod.traits().portability()).placement();
     }
 
-    private Plan whenDue(Instant now) {
-        Instant due = finding.since().plus(after);
-        if (now.isBefore(due)) {
-            return Plan.Decline.until(due, "when it will have failed to start for " + Times.format(after));
-        }
+    private Plan evict() {
         String description = "evict the pod, so that its ReplicaSet makes another on a node that works";
         return isClosed()
                 ? new Plan.Act(description, "", List.of(new Write.EvictPod(pod)), true, null)

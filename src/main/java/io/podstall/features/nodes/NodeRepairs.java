@@ -47,16 +47,17 @@ final class NodeRepairs {
         this.vacancies = new Vacancies(
                 context.cluster,
                 node -> node.ready() == Truth.TRUE && !node.marks().sayUnfit() && !failures.showOn(node));
-        this.taints = cap(NodesModule.MAX_TAINTED, NodeMarks::isTainted);
-        this.marks = cap(NodesModule.MAX_MARKED, NodeMarks::isMarked);
-    }
-
-    private NodeCap cap(Setting<Integer> setting, Predicate<NodeMarks> isOut) {
         List<String> poolLabels = Stream.concat(
                         Node.POOL_LABELS.stream(), context.get(Engine.BLAME).nodeGroupLabels().stream())
                 .toList();
         Set<String> failing =
                 nodes.stream().filter(failures::showOn).map(Node::name).collect(Collectors.toUnmodifiableSet());
+        this.taints = cap(NodesModule.MAX_TAINTED, NodeMarks::isTainted, poolLabels, failing);
+        this.marks = cap(NodesModule.MAX_MARKED, NodeMarks::isMarked, poolLabels, failing);
+    }
+
+    private NodeCap cap(
+            Setting<Integer> setting, Predicate<NodeMarks> isOut, List<String> poolLabels, Set<String> failing) {
         return new NodeCap(setting, context.get(setting), isOut, poolLabels, failing, Set.of());
     }
 

@@ -8,7 +8,6 @@ import io.podstall.core.repair.Write;
 import io.podstall.model.findings.RepairType;
 import io.podstall.model.objects.Names;
 import io.podstall.model.objects.NodeMarks;
-import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -31,14 +30,13 @@ public record TaintNode(Candidate candidate, Duration after, boolean byHand) imp
 
     @Override
     public Plan plan(Instant now) {
-        return candidate.objection().orElseGet(() -> whenDue(now));
+        return candidate
+                .objection()
+                .or(() -> Plan.waitFor(after, candidate.fault().since(), now, "the node will have started nothing"))
+                .orElseGet(() -> taint(now));
     }
 
-    private Plan whenDue(Instant now) {
-        Instant due = candidate.fault().since().plus(after);
-        if (now.isBefore(due)) {
-            return Plan.Decline.until(due, "when the node will have started nothing for " + Times.format(after));
-        }
+    private Plan taint(Instant now) {
         return new Plan.Act(
                 "taint the node " + Names.UNFIT_TAINT + ":NoSchedule, as "
                         + candidate.fault().summary(),

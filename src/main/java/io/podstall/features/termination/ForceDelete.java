@@ -12,7 +12,6 @@ import io.podstall.model.objects.Node;
 import io.podstall.model.objects.NodeState;
 import io.podstall.model.objects.Pod;
 import io.podstall.model.objects.ResourceKind;
-import io.podstall.model.util.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -21,7 +20,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Removes the object of a pod that is stuck terminating, where no second copy and no volume can come to harm.
+/**
+ * Removes the object of a pod that is stuck terminating, where no second copy and no volume can come to harm.
  *
  * @param agentReports an agent on its node would tell of a mount that stays behind
  */
@@ -123,10 +123,8 @@ public record ForceDelete(Pod pod, NodeState node, Finding finding, Duration aft
     }
 
     public Plan whenDue(Instant now) {
-        Instant due = finding.since().plus(after);
-        return now.isBefore(due)
-                ? Plan.Decline.until(due, "when it will have been overdue for " + Times.format(after))
-                : new Plan.Act(description(), "", List.of(new Write.DeletePod(pod, FORCE)), true, null);
+        return Plan.waitFor(after, finding.since(), now, "it will have been overdue")
+                .orElseGet(() -> new Plan.Act(description(), "", List.of(new Write.DeletePod(pod, FORCE)), true, null));
     }
 
     private String description() {
