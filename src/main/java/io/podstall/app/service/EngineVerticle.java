@@ -33,6 +33,9 @@ final class EngineVerticle extends VerticleBase {
     private static final Duration TICK = Duration.ofMillis(250);
     static final Duration SLICE = Duration.ofMillis(10);
 
+    /** Changes are read in batches. The first waits this long for the rest to be decoded, so that one turn applies them all. */
+    private static final Duration LINGER = Duration.ofMillis(5);
+
     /** Readers see the engine's conclusions about this late, unless gathering them would take over a fifth of the time. */
     private static final Duration PUBLISH_EVERY = Duration.ofMillis(500);
 
@@ -53,6 +56,7 @@ final class EngineVerticle extends VerticleBase {
     private final ChangeQueue changes;
     private final ReadinessTracker tracker = new ReadinessTracker(System::nanoTime);
     private final AtomicBoolean turnPending = new AtomicBoolean();
+    private final AtomicBoolean lingering = new AtomicBoolean();
     private final Meters meters;
     private final Runnable countError;
     /** What the engine was last asked to recall, what it has recalled, and what the published snapshot rests on. */
@@ -82,7 +86,7 @@ final class EngineVerticle extends VerticleBase {
         this.meters = meters;
         engine.setCurrent(false);
         this.published = engine.snapshot();
-        this.changes = new ChangeQueue(clock, this::wake);
+        this.changes = new ChangeQueue(clock, this::wake, this::wakeSoon);
         this.countError = meters.counter("internal_errors", "Faults in podstall itself, each logged.");
         meters.gauge("ingest_queue_length", "Changes waiting for the event loop.", changes::size);
         meters.gauge(
@@ -157,6 +161,15 @@ final class EngineVerticle extends VerticleBase {
     private void wake() {
         if (turnPending.compareAndSet(false, true)) {
             context.runOnContext(ignored -> turn());
+        }
+    }
+
+    private void wakeSoon() {
+        if (lingering.compareAndSet(false, true)) {
+            vertx.setTimer(LINGER.toMillis(), timer -> {
+                lingering.set(false);
+                wake();
+            });
         }
     }
 

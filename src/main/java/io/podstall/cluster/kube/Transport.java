@@ -31,6 +31,7 @@ final class Transport {
 
     private final Endpoint endpoint;
     private final InstantSource clock;
+    private final AwaitedCalls awaited = new AwaitedCalls();
     private @Nullable Session session;
     private boolean refused;
     private Instant rereadAuthorityAt = Instant.MIN;
@@ -115,7 +116,10 @@ final class Transport {
         }
         try {
             OkHttpClient official = builder.build().getHttpClient();
-            OkHttpClient.Builder client = official.newBuilder().followRedirects(false);
+            OkHttpClient.Builder client = official.newBuilder()
+                    .followRedirects(false)
+                    .eventListener(awaited)
+                    .socketFactory(new RestingSockets(awaited));
             if (!endpoint.tlsServerName().isEmpty()) {
                 client.sslSocketFactory(
                         new ServerNameSockets(official.sslSocketFactory(), endpoint.tlsServerName()),

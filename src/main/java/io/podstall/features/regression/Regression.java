@@ -77,7 +77,7 @@ public record Regression(Type type, Phase from, Phase to, String container, Writ
     }
 
     /** Whether the pod has a result that it could lose. */
-    public static boolean canFollow(Pod pod) {
+    private static boolean canFollow(Pod pod) {
         // A loop, since this runs for every update of every pod.
         for (Container container : pod.containers()) {
             if (hasFinalResult(container)) {

@@ -1,7 +1,5 @@
 package io.podstall.features.scheduling;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.podstall.model.findings.Subcause;
 import io.podstall.model.objects.Node;
 import io.podstall.model.objects.Placement;
@@ -11,14 +9,11 @@ import io.podstall.model.util.Quantities;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * The most of each resource on any node that a pod may use.
@@ -30,9 +25,6 @@ record Room(Resources allocatable, Resources free, Map<String, Closed> closed) {
     static final Room UNKNOWN = new Room(Resources.NONE, Resources.NONE, Map.of());
 
     record Closed(String node, Taint taint, double amount) {}
-
-    private static final Pattern SHORTAGE =
-            Pattern.compile("(?:(?<count>\\d{1,6}) )?(?:Insufficient (?<resource>[\\w./-]*\\w)|Too many pods)");
 
     /** The function gives what the pods of a node have asked for. */
     static Room of(Placement placement, Collection<Node> nodes, Function<Node, Resources> taken) {
@@ -58,14 +50,7 @@ record Room(Resources allocatable, Resources free, Map<String, Closed> closed) {
     }
 
     /** The resource that most nodes lack, and of those one that no node could ever give. */
-    Optional<Subcause> subcause(String reasons, Resources requests) {
-        Map<String, Integer> nodesShort = new LinkedHashMap<>();
-        for (Matcher shortage = SHORTAGE.matcher(reasons); shortage.find(); ) {
-            nodesShort.merge(
-                    requireNonNullElse(shortage.group("resource"), Resources.PODS),
-                    Integer.parseInt(requireNonNullElse(shortage.group("count"), "1")),
-                    Math::max);
-        }
+    Optional<Subcause> subcause(Map<String, Integer> nodesShort, Resources requests) {
         return nodesShort.entrySet().stream()
                 .max(Map.Entry.<String, Integer>comparingByValue()
                         .thenComparing(one -> exceedsAll(one.getKey(), requests)))

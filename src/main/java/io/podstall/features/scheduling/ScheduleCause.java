@@ -1,9 +1,10 @@
 package io.podstall.features.scheduling;
 
+import io.podstall.core.detect.FilteredPattern;
 import io.podstall.model.findings.Cause;
 import io.podstall.model.util.Text;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Why a pod gets no node. Where the scheduler gives several reasons, the earliest here is named: the later ones mostly say
@@ -59,32 +60,35 @@ enum ScheduleCause implements Cause {
                     + " otherwise add a toleration or uncordon the node."),
     /** It is shown to whoever asks about the pod, and is never a finding. */
     GATED(
-            "(?!)",
             "The controller that set the gate removes it, as Kueue does when it admits the pod. If the pod has waited too long, check that controller and its queue."),
-    NOT_ATTEMPTED(
-            "(?!)",
-            "No scheduler has tried the pod. Check that the one in its schedulerName runs, and that every "
-                    + "ResourceClaim which it names exists."),
-    UNKNOWN("", "Read the scheduler's message, and the pod's Events with kubectl describe.");
+    NOT_ATTEMPTED("No scheduler has tried the pod. Check that the one in its schedulerName runs, and that every "
+            + "ResourceClaim which it names exists."),
+    UNKNOWN("Read the scheduler's message, and the pod's Events with kubectl describe.");
 
     private final String label = Text.camelCase(this);
-    private final Pattern words;
+    private final @Nullable FilteredPattern words;
     private final String advice;
 
     ScheduleCause(String words, String advice) {
-        this.words = Pattern.compile(words, Pattern.CASE_INSENSITIVE);
+        this.words = new FilteredPattern(words);
+        this.advice = advice;
+    }
+
+    /** For one that no message names. */
+    ScheduleCause(String advice) {
+        this.words = null;
         this.advice = advice;
     }
 
     static ScheduleCause of(String message) {
         return Stream.of(values())
-                .filter(cause -> cause.words.matcher(message).find())
+                .filter(cause -> cause.isIn(message))
                 .findFirst()
-                .orElseThrow();
+                .orElse(UNKNOWN);
     }
 
     boolean isIn(String message) {
-        return words.matcher(message).find();
+        return words != null && words.isFoundIn(message);
     }
 
     @Override

@@ -66,7 +66,7 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
                 gated || scheduling.message().isEmpty()
                         ? refusal.map(Event::message).orElse("")
                         : scheduling.message());
-        boolean tried = !said.reasons().isEmpty()
+        boolean tried = !said.reasons.isEmpty()
                 || scheduling.isBinding()
                 || (!gated && !scheduling.reason().isEmpty());
         List<Event> claims = around.claimEvents(pod);
@@ -87,13 +87,13 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
         if (excuse.isPresent()) {
             evidence.add(Evidence.inferred(excuse.get()));
             // A queue can wait for ever for what no node has, so whoever asks about the pod is told.
-            Harmless harmless = new Harmless(said.isQueued() && lacksRoom(cause) ? Times.UNKNOWN : Times.NEVER);
+            Harmless harmless = new Harmless(said.isQueued && lacksRoom(cause) ? Times.UNKNOWN : Times.NEVER);
             return Optional.of(
                     new Suspicion(finding(pod, cause, since, evidence).with(harmless), Times.NEVER));
         }
         Instant due = Times.isKnown(since) ? due(pod, scheduling, cause, since, autoscaler) : Times.NEVER;
         Finding broad = finding(pod, cause, since, evidence).with(STEADY);
-        boolean couldBeEither = said.leavesWorkersUncompared()
+        boolean couldBeEither = said.leavesWorkersUncompared
                 && around.fitOf(scheduling.placement()).selects() == Truth.UNKNOWN;
         Finding finding = couldBeEither
                 ? broad.withAdvice(LABELS_OR_TAINTS)
@@ -127,7 +127,7 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
             return cause;
         }
         // While the scheduler waits for a volume to be made, it writes nothing.
-        if (said.reasons().isEmpty()
+        if (said.reasons.isEmpty()
                 && (!claims.isEmpty()
                         || (scheduling.isBinding() && !pod.traits().claims().isEmpty()))) {
             return ScheduleCause.CLAIM_UNBOUND;
@@ -140,11 +140,11 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
 
     private Optional<Subcause> subcause(Pod pod, Placement placement, SchedulerMessage said, ScheduleCause cause) {
         return switch (cause) {
-            case CLAIM_UNBOUND -> Storage.missingClaimIn(said.reasons()).or(() -> around.whyUnbound(pod));
+            case CLAIM_UNBOUND -> said.missingClaim.or(() -> around.whyUnbound(pod));
             case INSUFFICIENT_RESOURCE ->
-                around.roomFor(placement).subcause(said.reasons(), pod.traits().requests());
+                around.roomFor(placement).subcause(said.nodesShort, pod.traits().requests());
             case NODE_SELECTOR_MISMATCH -> around.fitOf(placement).byLabels();
-            case TAINT_NOT_TOLERATED -> around.fitOf(placement).byTaints().or(() -> TaintMismatch.in(said.reasons()));
+            case TAINT_NOT_TOLERATED -> around.fitOf(placement).byTaints().or(() -> said.taints);
             default -> Optional.empty();
         };
     }
@@ -167,7 +167,7 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
     /** Why the pod is meant to wait, if it is. */
     private Optional<String> excuse(Pod pod, Scheduling scheduling, SchedulerMessage said, ScheduleCause cause) {
 
-        if (said.isQueued()) {
+        if (said.isQueued) {
             return Optional.of("it is meant to wait in its scheduler's queue");
         }
         if (lacksRoom(cause) && scheduling.priority() < 0) {
@@ -202,8 +202,8 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
     private static List<Evidence> evidence(
             Pod pod, Scheduling scheduling, SchedulerMessage said, boolean tried, List<Event> claims) {
         List<Evidence> evidence = new ArrayList<>();
-        if (!said.reasons().isEmpty()) {
-            evidence.add(Evidence.seen("the scheduler says: " + said.reasons()));
+        if (!said.reasons.isEmpty()) {
+            evidence.add(said.evidence);
         } else if (scheduling.isBinding()) {
             evidence.add(
                     Evidence.seen("the scheduler has chosen " + scheduling.nominatedNode() + ", but has not bound it"));
@@ -226,7 +226,7 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
         claims.forEach(
                 event -> evidence.add(Evidence.seen(("claim " + event.about().name()).strip() + ", "
                         + Evidence.seen(event).text())));
-        if (said.hasTaintsBesideLabels()) {
+        if (said.hasTaintsBesideLabels) {
             evidence.add(Evidence.inferred(
                     "the scheduler checks taints first, so it did not compare the labels of the tainted nodes"));
         }

@@ -18,7 +18,7 @@ class ChangeQueueTest {
     @Test
     void whatWaitedBehindAFullQueueIsDatedFromWhenItFilled() throws InterruptedException {
         AtomicReference<Instant> now = new AtomicReference<>(T0);
-        ChangeQueue changes = new ChangeQueue(now::get, () -> {});
+        ChangeQueue changes = new ChangeQueue(now::get, () -> {}, () -> {});
         Change change = new Change.ListEnds(ResourceKind.NODE);
         Thread reader =
                 new Thread(() -> IntStream.range(0, ChangeQueue.CAPACITY + 2).forEach(i -> changes.accept(change)));
