@@ -6,7 +6,7 @@ COPY target/podstall.jar /usr/local/lib/podstall.jar
 
 # An archive of classes fits only the JVM that made it, so the image's own makes it.
 ENV PODSTALL_CLASS_ARCHIVE=/usr/local/lib/podstall.jsa
-RUN /usr/local/bin/podstall --version && test -f "$PODSTALL_CLASS_ARCHIVE" || { cat "$PODSTALL_CLASS_ARCHIVE.failed"; exit 1; }
+RUN /usr/local/bin/podstall --build-class-archive
 
 USER 65532:65532
 ENTRYPOINT ["/usr/local/bin/podstall"]

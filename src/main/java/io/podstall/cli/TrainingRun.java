@@ -48,7 +48,7 @@ final class TrainingRun {
 
     /** Takes a directory for its files. */
     public static void main(String[] args) throws Exception {
-        // The launcher waits for this, and nothing else would end a run that hangs.
+        // It mostly runs in the background, where nothing else would end a run that hangs.
         CompletableFuture.delayedExecutor(1, TimeUnit.MINUTES).execute(() -> System.exit(Main.COULD_NOT_TELL));
         Thread.setDefaultUncaughtExceptionHandler(Main::crash);
         Path directory = Path.of(args[0]);

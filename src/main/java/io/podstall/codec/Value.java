@@ -56,7 +56,8 @@ public interface Value {
     default String message() {
         // The first cut only bounds the work. It is far from the two ends that are kept.
         String bounded = Text.clipCompactly(text(), 16 * MAX_MESSAGE_LENGTH);
-        return Text.clipCompactly(Redaction.mask(bounded), MAX_MESSAGE_LENGTH);
+        // Protobuf spells out every message that is absent.
+        return bounded.isEmpty() ? bounded : Text.clipCompactly(Redaction.mask(bounded), MAX_MESSAGE_LENGTH);
     }
 
     /** Adds a map of strings to the given one, each held once. */

@@ -17,7 +17,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -28,6 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** How the launcher keeps its archive of classes. Most of these give it a JVM that only notes how it was started. */
 class LauncherIT {
     private static final String USES_ARCHIVE = "-XX:SharedArchiveFile=";
+    private static final String BUILD = "--build-class-archive";
     private static final String JAVA = """
         #!/bin/sh
         for word; do
@@ -85,38 +85,61 @@ class LauncherIT {
         }
     }
 
+    private void awaitTheBuild() {
+        Waiting.eventually(() -> assertThat(started("watch")).contains(USES_ARCHIVE));
+    }
+
+    /** The folder that is made before a build is started. */
+    private Path tried() {
+        environment.put("PODSTALL_CLASS_ARCHIVE", home.resolve("a.jsa").toString());
+        return home.resolve("a.jsa.tried");
+    }
+
     @Test
-    void makesItOnceAndLeavesTheInputToTheCommand() throws IOException {
-        assertThat(launch("pasted", "explain").ok()).contains(USES_ARCHIVE).endsWith("pasted");
+    void theFirstCommandStartsNoBuildAndTheSecondDoes() throws IOException {
+        assertThat(launch("pasted", "explain").ok())
+                .doesNotContain(USES_ARCHIVE)
+                .endsWith("pasted");
+        try (Stream<Path> cache = Files.walk(home.resolve(".cache/podstall/classes"))) {
+            assertThat(cache).hasSize(2);
+        }
+
+        assertThat(started("check")).doesNotContain(USES_ARCHIVE);
+        awaitTheBuild();
         assertThat(started("check")).contains(USES_ARCHIVE + archives().get(0));
         assertThat(trainings()).isOne();
     }
 
     @Test
-    void whatRunsForLongUsesItButNeverWaitsForIt() throws IOException {
-        assertThat(started("--context", "check", "watch") + started("wait", "deploy/web"))
-                .doesNotContain(USES_ARCHIVE);
-        assertThat(trainings()).isZero();
-
-        assertThat(started("check", "-n", "agent")).contains(USES_ARCHIVE).doesNotContain("-Xms12m");
-        assertThat(started("watch")).contains(USES_ARCHIVE);
-        assertThat(started("--config", "x", "agent"))
-                .doesNotContain(USES_ARCHIVE)
-                .contains("-Xms12m");
-    }
-
-    @Test
-    void othersGoOnWithoutItWhileItIsBeingMade() throws IOException {
+    void noCommandWaitsForTheBuildNorDoesWhoeverReadsItsOutput() throws IOException {
+        tried();
         Path hold = Files.createFile(home.resolve("hold"));
-        CompletableFuture<String> first = CompletableFuture.supplyAsync(() -> started("check"));
+        ProcessBuilder piped = new ProcessBuilder("sh", "-c", "sh src/main/bin/podstall check 2>&1 3>&1 | cat");
+        piped.environment().putAll(environment);
         try {
+            assertThat(Shell.run(piped, "").ok()).endsWith("Main check");
             Waiting.eventually(() -> assertThat(home.resolve("trainings")).isNotEmptyFile());
             assertThat(started("check")).doesNotContain(USES_ARCHIVE);
         } finally {
             Files.delete(hold);
         }
-        assertThat(first.join()).contains(USES_ARCHIVE);
+        awaitTheBuild();
         assertThat(trainings()).isOne();
+    }
+
+    @Test
+    void theServicesStartNoBuildAndTheAgentUsesNone() {
+        Path tried = tried();
+        assertThat(started("watch") + started("--context", "check", "watch") + started("agent"))
+                .doesNotContain(USES_ARCHIVE);
+        assertThat(tried).doesNotExist();
+
+        started(BUILD);
+        assertThat(started("check", "-n", "agent")).contains(USES_ARCHIVE).doesNotContain("-Xms12m");
+        assertThat(started("watch")).contains(USES_ARCHIVE);
+        assertThat(List.of(started("agent"), started("--config", "x", "agent")))
+                .allSatisfy(
+                        start -> assertThat(start).doesNotContain(USES_ARCHIVE).contains("-Xms12m"));
     }
 
     @Test
@@ -124,6 +147,7 @@ class LauncherIT {
         Set<String> starts = new HashSet<>();
         for (int version = 1; version <= 5; version++) {
             Files.writeString(home.resolve("podstall.jar"), "jar".repeat(version));
+            started(BUILD);
             starts.add(started("check"));
         }
         assertThat(starts).hasSize(5).allMatch(start -> start.contains(USES_ARCHIVE));
@@ -132,11 +156,11 @@ class LauncherIT {
 
     @Test
     void oneThatWasCutShortIsMadeAgain() throws IOException {
-        started("check");
+        started(BUILD);
         Files.writeString(archives().get(0), "cla");
 
-        assertThat(started("watch")).doesNotContain(USES_ARCHIVE);
-        assertThat(started("check")).contains(USES_ARCHIVE);
+        assertThat(started("check")).doesNotContain(USES_ARCHIVE);
+        awaitTheBuild();
         assertThat(archives().get(0)).hasContent("classes");
     }
 
@@ -145,26 +169,33 @@ class LauncherIT {
         Path mine = Files.writeString(home.resolve("mine"), "precious");
         environment.put("PODSTALL_CLASS_ARCHIVE", mine.toString());
 
-        assertThat(started("check")).doesNotContain(USES_ARCHIVE);
+        assertThat(started("watch")).doesNotContain(USES_ARCHIVE);
+        assertThat(launch("", BUILD).err()).contains("left alone");
         assertThat(mine).hasContent("precious");
     }
 
     @Test
-    void theLockOfARunThatWasKilledExpires() throws IOException {
-        environment.put("PODSTALL_CLASS_ARCHIVE", home.resolve("a.jsa").toString());
-        Path lock = Files.createDirectory(home.resolve("a.jsa.work"));
-        assertThat(started("check")).doesNotContain(USES_ARCHIVE);
+    void aBuildThatFailedOrWasKilledIsTriedAgainAfterADay() throws IOException {
+        Path tried = Files.createDirectory(tried());
+        FileTime anHourAgo = FileTime.fromMillis((System.currentTimeMillis() / 1000 - 3600) * 1000);
+        Files.setLastModifiedTime(tried, anHourAgo);
+        started("check");
+        assertThat(Files.getLastModifiedTime(tried)).isEqualTo(anHourAgo);
 
-        Files.setLastModifiedTime(lock, FileTime.fromMillis(0));
-        assertThat(started("check")).contains(USES_ARCHIVE);
+        Files.setLastModifiedTime(tried, FileTime.fromMillis(0));
+        started("check");
+        awaitTheBuild();
+        assertThat(trainings()).isOne();
     }
 
     @Test
-    void aFailureIsNeitherUsedNorRepeated() throws IOException {
+    void aBuildThatFailsSaysSoAndLeavesNoArchive() throws IOException {
         environment.put("TRAINING_EXITS", "1");
 
-        assertThat(started("check") + started("check")).doesNotContain(USES_ARCHIVE);
-        assertThat(trainings()).isOne();
+        Shell build = launch("", BUILD);
+        assertThat(build.exitCode()).isEqualTo(2);
+        assertThat(build.err()).contains("cannot build a class archive");
+        assertThat(archives()).isEmpty();
     }
 
     @ParameterizedTest
@@ -179,17 +210,8 @@ class LauncherIT {
         environment.put(name, value);
 
         assertThat(started("check")).doesNotContain(USES_ARCHIVE).endsWith("io.podstall.cli.Main check");
+        assertThat(launch("", BUILD).err()).contains("turned off, or there is no home directory");
         assertThat(trainings()).isZero();
-    }
-
-    @Test
-    void leavesOutTheSecondCompilerOnlyWhereAllInputIsSmall() throws IOException {
-        String small = Files.writeString(home.resolve("small"), "{}").toString();
-        String large = Files.write(home.resolve("large"), new byte[1 << 20]).toString();
-
-        assertThat(started("check", "-f", small)).contains("TieredStopAtLevel");
-        assertThat(started("check", "-f", small, "-f", large) + started("check", "-f", "-") + started("check", "-A"))
-                .doesNotContain("TieredStopAtLevel");
     }
 
     @Test
@@ -206,6 +228,7 @@ class LauncherIT {
                 PodJson.pod("web").waiting("ErrImagePull", "manifest unknown").json();
         String[] check = {"check", "-f", "-", "--now", at(60).toString()};
 
+        started(BUILD);
         Shell quick = launch(pod, check);
         assertThat(quick.out()).contains("ImageNotFound");
         assertThat(loaded).content().contains("CheckCommand source: shared objects file");

@@ -158,9 +158,10 @@ public final class Clues {
         lastError = error;
     }
 
-    /** The last error in the text that nothing understood. */
-    public Optional<Evidence> lastError() {
+    /** The last error in the text that nothing understood, unless it is about another pod. */
+    public Optional<Evidence> lastError(String pod) {
         return Optional.ofNullable(lastError)
+                .filter(error -> !PastedMessage.of(error, true).namesAnotherPodThan(pod))
                 .map(error -> Evidence.seen("the text also has this error: " + SecretValues.mask(error)));
     }
 

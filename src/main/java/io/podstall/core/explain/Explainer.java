@@ -180,7 +180,7 @@ public final class Explainer implements Consumer<String> {
         if ((form == Form.LOG || (form == Form.BARE && !inFields))
                 && (logs.size() < MAX_LOGS || logs.containsKey(logCommand))) {
             logs.computeIfAbsent(logCommand, PastedLog::new)
-                    .add(line, LOG.matcher(line).lookingAt());
+                    .add(line, form == Form.LOG, LOG.matcher(line).lookingAt());
         }
     }
 

@@ -1,5 +1,7 @@
 package io.podstall.core.explain;
 
+import static java.util.stream.Collectors.joining;
+
 import io.podstall.model.util.Text;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -9,8 +11,15 @@ public final class PastedLog {
     private static final int MAX_LINES = 1000;
     private static final int MAX_LINE_LENGTH = 1000;
 
+    /** @param inRecord it begins with a time, or continues a line that does */
+    private record Line(String text, boolean inRecord) {
+        boolean isAKubelets() {
+            return text.contains("kubelet") || PastedMessage.of(text, inRecord).namesAPod();
+        }
+    }
+
     final Prompt command;
-    private final Deque<String> lines = new ArrayDeque<>();
+    private final Deque<Line> lines = new ArrayDeque<>();
     private boolean endsFatally;
 
     PastedLog(Prompt command) {
@@ -18,11 +27,11 @@ public final class PastedLog {
     }
 
     /** A line that begins no record, such as a stack frame, belongs to the one before it. */
-    void add(String line, boolean beginsRecord) {
+    void add(String line, boolean inRecord, boolean beginsRecord) {
         if (lines.size() == MAX_LINES) {
             lines.removeFirst();
         }
-        lines.add(Text.clipCompactly(line, MAX_LINE_LENGTH));
+        lines.add(new Line(Text.clipCompactly(line, MAX_LINE_LENGTH), inRecord));
         boolean goesOn = beginsRecord && !Trouble.isLoggedError(line);
         endsFatally = Trouble.isFatal(line) || (endsFatally && !goesOn);
     }
@@ -32,13 +41,20 @@ public final class PastedLog {
         return command.loggedPod();
     }
 
-    /** It is not masked yet. */
+    /** It is not masked yet. A kubelet's records are left out, since they tell of every pod on its node. */
     public String text() {
-        return String.join("\n", lines);
+        if (command.printsLog() || lines.stream().noneMatch(Line::isAKubelets)) {
+            return lines.stream().map(Line::text).collect(joining("\n"));
+        }
+        return lines.stream()
+                .filter(line -> !line.inRecord() && !line.isAKubelets())
+                .map(Line::text)
+                .collect(joining("\n"));
     }
 
     /** Whether it shows by itself that its program has ended. A kubelet's log has other things to tell. */
     public boolean showsAnEnd() {
-        return command.asksForEndedRun() || (endsFatally && lines.stream().noneMatch(line -> line.contains("kubelet")));
+        return command.asksForEndedRun()
+                || (endsFatally && lines.stream().noneMatch(line -> line.text().contains("kubelet")));
     }
 }

@@ -22,6 +22,15 @@ public record PastedMessage(String text, boolean isLog) {
         return new PastedMessage(LOG_PREFIX.matcher(line).replaceFirst("").replace("\\", ""), isLog);
     }
 
+    boolean namesAPod() {
+        return POD_NAME.matcher(text).find() || POD_UID.matcher(text).find();
+    }
+
+    boolean namesAnotherPodThan(String pod) {
+        String named = subject().name();
+        return !named.isEmpty() && !named.equals(pod);
+    }
+
     public Subject subject() {
         Matcher found = POD_UID.matcher(text);
         String uid = found.find() ? found.group(1) : "";

@@ -76,17 +76,6 @@ public record Regression(Type type, Phase from, Phase to, String container, Writ
         return regression.filter(found -> !Versions.isOlder(after.version(), before.version()));
     }
 
-    /** Whether the pod has a result that it could lose. */
-    private static boolean canFollow(Pod pod) {
-        // A loop, since this runs for every update of every pod.
-        for (Container container : pod.containers()) {
-            if (hasFinalResult(container)) {
-                return true;
-            }
-        }
-        return pod.phase().isTerminal();
-    }
-
     private static Optional<String> lostResult(Pod before, Pod after) {
         for (Container container : before.containers()) {
             if ((hasFinalResult(container) && !isTerminated(after, container.name())) || ranAgain(container, after)) {

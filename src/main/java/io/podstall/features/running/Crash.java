@@ -231,7 +231,7 @@ record Crash(Container container, @Nullable Terminated run, PodEvents events) {
             case EXITED_WITH_ERROR, INIT_CONTAINER_FAILED ->
                 run == null || run.message().isEmpty()
                         ? finding
-                        : ProgramError.narrow(finding, ProgramLog.of(run.message()));
+                        : ProgramError.narrow(finding, ProgramError.in(ProgramLog.of(run.message())));
             default -> finding;
         };
     }

@@ -65,8 +65,8 @@ public enum ProgramError {
                 && finding.fact(BlocksRollout.class).isEmpty();
     }
 
-    static Finding narrow(Finding finding, ProgramLog log) {
-        return in(log).filter(subcause -> canExplain(finding))
+    static Finding narrow(Finding finding, Optional<Subcause> error) {
+        return error.filter(subcause -> canExplain(finding))
                 .map(finding::narrowedTo)
                 .orElse(finding);
     }

@@ -15,12 +15,14 @@ import io.podstall.core.explain.PastedObject;
 import io.podstall.core.explain.PastedPod;
 import io.podstall.model.findings.Evidence;
 import io.podstall.model.findings.Finding;
+import io.podstall.model.findings.Subcause;
 import io.podstall.model.objects.Node;
 import io.podstall.model.objects.ResourceKind;
 import io.podstall.model.objects.Subject;
 import io.podstall.model.objects.Truth;
 import io.podstall.model.util.Text;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,6 +41,11 @@ final class RunningPasteReader implements PasteReader {
             Pattern.compile("(?s)PostStartHook|^(?!.*(?i:pre-?stop)).*lifecycle hook .{0,2000} failed - error");
 
     private static final Pattern PROBE_KILL = Pattern.compile("failed (liveness|startup) probe");
+
+    private record LastWords(List<Evidence> quote, Optional<Subcause> error) {}
+
+    /** A text has few logs, and one that names no pod is offered to all that crash. */
+    private final Map<PastedLog, Optional<LastWords>> lastWords = new HashMap<>();
 
     private final Clues clues;
     private @Nullable PastedCluster cluster;
@@ -99,16 +106,14 @@ final class RunningPasteReader implements PasteReader {
 
     /** A row of a table does not show how a container ended, but its log may. */
     private Finding withLog(Finding crash, PastedPod pod) {
-        ProgramLog log = ProgramLog.of(requireNonNull(cluster)
+        Optional<LastWords> words = requireNonNull(cluster)
                 .logOf(pod.pod().name(), crash.details().getOrDefault("container", ""))
-                .map(PastedLog::text)
-                .map(clues.secrets()::maskIn)
-                .orElse(""));
-        if (log.failure().isEmpty()) {
-            return crash.adding(clues.lastError().stream().toList(), Map.of());
+                .flatMap(log -> lastWords.computeIfAbsent(log, this::lastWordsIn));
+        if (words.isEmpty()) {
+            return crash.adding(clues.lastError(pod.pod().name()).stream().toList(), Map.of());
         }
-        boolean isExplained = crash.cause().equals(CrashCause.UNKNOWN.label())
-                && ProgramError.in(log).isPresent();
+        Optional<Subcause> error = words.get().error();
+        boolean isExplained = crash.cause().equals(CrashCause.UNKNOWN.label()) && error.isPresent();
         Finding ended = isExplained
                 ? Finding.of(
                         crash.kind(),
@@ -120,7 +125,14 @@ final class RunningPasteReader implements PasteReader {
                         crash.details(),
                         crash.suspects())
                 : crash;
-        return ProgramError.narrow(ended.adding(quote(log), Map.of()), log);
+        return ProgramError.narrow(ended.adding(words.get().quote(), Map.of()), error);
+    }
+
+    private Optional<LastWords> lastWordsIn(PastedLog pasted) {
+        ProgramLog log = ProgramLog.of(clues.secrets().maskIn(pasted.text()));
+        return log.failure().isEmpty()
+                ? Optional.empty()
+                : Optional.of(new LastWords(quote(log), ProgramError.in(log)));
     }
 
     /** A kubelet logs every probe that fails, on the healthiest node. */

@@ -130,6 +130,36 @@ class OneAnswerTest {
         assertThat(answers(CRASHING + "$ kubectl logs api-1 -p\n" + error)).containsExactly("Unknown");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "E0105 10:00:01.000000 812 pod_workers.go:1324] \"Error syncing pod\" err=\"open /a: no such file or directory\" pod=\"shop/db-0\"",
+                "E0105 10:00:01.000000 812 pod_workers.go:1324] \"Error syncing pod\" err=\"EOF\" pod=\"shop/db-0\"\n"
+                        + "E0105 10:00:02.000000 812 summary.go:48] \"Failed to get stats\" err=\"no such file or directory\"",
+                "Jan 05 10:00:01 node-1 kubelet[812]: error: open /a: no such file or directory"
+            })
+    void aKubeletsLogIsNotThatOfTheProgramBesideIt(String log) {
+        assertThat(answers(CRASHING + log)).contains("Unknown").noneMatch(answer -> answer.contains("FileMissing"));
+        assertThat(explain(CRASHING + log).toString()).doesNotContain("its log says");
+    }
+
+    @Test
+    void anErrorOfAnotherPodIsNoEvidenceOfThisOnesCrash() {
+        String error = "E0105 10:00:01.000000 812 worker.go:1] \"Failed to frob the container\" pod=\"shop/%s\"";
+
+        assertThat(explain(CRASHING + error.formatted("api-1")).toString()).contains("also has this error");
+        assertThat(explain(CRASHING + error.formatted("db-0")).toString()).doesNotContain("also has this error");
+    }
+
+    @Test
+    void aProgramThatLogsAsAKubeletDoesIsKnownByItsCommand() {
+        assertThat(
+                        answers(
+                                CRASHING
+                                        + "$ kubectl logs api-1\nF0105 10:00:01.000000 1 main.go:9] open /kubelet.conf: no such file or directory"))
+                .containsExactly("ExitedWithError/FileMissing");
+    }
+
     @Test
     void aSecretThatDescribeShowsIsNotRepeated() {
         assertThat(explain(DESCRIBED + "$ kubectl logs api-1\nError: no login with sunshine")
