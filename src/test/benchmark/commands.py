@@ -1,14 +1,16 @@
-"""The one-shot commands, beside the first release's."""
+"""The one-shot commands."""
 
 import json
 import os
 import statistics
 import subprocess
+import tempfile
+import time
+from pathlib import Path
 
 import load
-from harness import ENV, LAUNCHER, PROJECT, report
+from harness import ENV, LAUNCHER, report
 
-RELEASE = "ab294ee"
 FAILURES = [
     'ErrImagePull: \\"failed to pull and unpack image \\\\\\"registry.example/app-{pod}:1\\\\\\": failed to do request: dial tcp 10.9.0.1:443: i/o timeout\\"',
     'ImagePullBackOff: \\"Back-off pulling image \\\\\\"registry.example/app-{pod}:1\\\\\\"\\"',
@@ -18,27 +20,30 @@ FAILURES = [
 ]
 
 
-def released(cluster):
-    """Builds it from this clone's history, and returns its own launcher."""
-    directory = cluster.directory / RELEASE
-    directory.mkdir()
-    subprocess.run(["tar", "-x", "-C", directory], input=subprocess.check_output(["git", "-C", PROJECT, "archive", RELEASE]), check=True)
-    subprocess.run([directory / "podstall", "--version"], check=True, capture_output=True)
-    return directory / "podstall"
-
-
-def cpu(launcher, *arguments, exits=1, **environment):
-    """Seconds of user and system time, of the launcher and all that it starts."""
-    process = subprocess.Popen([launcher, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env={**ENV, **environment})
+def cost(*arguments, exits=1, **environment):
+    """Seconds of user and system time, and seconds on the clock."""
+    began = time.monotonic()
+    process = subprocess.Popen([LAUNCHER, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env={**ENV, **environment})
     _, status, usage = os.wait4(process.pid, 0)
     assert os.waitstatus_to_exitcode(status) == exits, f"{arguments} ended with status {status}"
-    return usage.ru_utime + usage.ru_stime
+    return usage.ru_utime + usage.ru_stime, time.monotonic() - began
 
 
-def compare(title, earlier, runs, *arguments):
-    """In turns, so that both meet the same noise."""
-    now, then = map(statistics.median, zip(*[(cpu(LAUNCHER, *arguments), cpu(earlier, *arguments)) for _ in range(runs)]))
-    report(title, f"{now:.2f} s, {now / then:.2f} × the {then:.2f} s of {RELEASE}")
+def first_and_later(cluster, *arguments):
+    def on_a_new_machine():
+        cache = tempfile.mkdtemp(dir=cluster.directory)
+        figures = cost(*arguments, XDG_CACHE_HOME=cache)
+        assert not list(Path(cache).rglob("podstall.jsa*")), "it started a build, whose CPU is not counted here"
+        return figures
+
+    ways = {"with archives turned off": lambda: cost(*arguments, PODSTALL_CLASS_ARCHIVE="none"),
+            "the first command on a machine": on_a_new_machine,
+            "with the archive": lambda: cost(*arguments)}
+    # In turns, so that all meet the same noise.
+    rounds = [[run_once() for run_once in ways.values()] for _ in range(15)]
+    medians = [[statistics.median(figures) for figures in zip(*runs)] for runs in zip(*rounds)]
+    for way, (cpu, clock) in zip(ways, medians):
+        report(f"check -f on ten pods, {way}", f"{cpu:.2f} s of CPU, {cpu / medians[0][0]:.2f} ×; {clock:.2f} s, {clock / medians[0][1]:.2f} ×")
 
 
 def small_dump():
@@ -71,13 +76,12 @@ def run(cluster):
         (cluster.directory / name).write_text(text)
         return cluster.directory / name
 
-    earlier = released(cluster)
-    dump = saved("small.json", small_dump())
-    report("check -f on a small file: CPU of the first run", f"{cpu(LAUNCHER, 'check', '-f', dump, XDG_CACHE_HOME=str(cluster.directory)):.1f} s")
-    compare(f"check -f on {dump.stat().st_size // 1000} kB: CPU from the second run on", earlier, 9, "check", "-f", dump)
+    first_and_later(cluster, "check", "-f", saved("small.json", small_dump()))
+    report("building the class archive: CPU", f"{cost('--build-class-archive', exits=0, XDG_CACHE_HOME=str(cluster.directory))[0]:.1f} s")
     for megabytes in (1, 10):
-        compare(f"explain on {megabytes} MB of a kubelet's failures: CPU", earlier, 1, "explain", saved("kubelet.log", kubelet_log(megabytes * 10**6)))
+        log = saved("kubelet.log", kubelet_log(megabytes * 10**6))
+        report(f"explain on {megabytes} MB of a kubelet's failures: CPU", f"{cost('explain', log)[0]:.1f} s")
     spaces = saved("spaces.txt", f"a{' ' * 60_000}b\n" * 100)
-    report("explain on 6 MB of lines with 60,000 spaces: CPU", f"{cpu(LAUNCHER, 'explain', spaces, exits=0):.1f} s")
+    report("explain on 6 MB of lines with 60,000 spaces: CPU", f"{cost('explain', spaces, exits=0)[0]:.1f} s")
     endless = saved("line.yaml", "kind: Pod\nmetadata:\n  name: " + "y" * 10**8)
-    report("check -f refuses a line of 100 MB in YAML: CPU", f"{cpu(LAUNCHER, 'check', '-f', endless, exits=2):.1f} s")
+    report("check -f refuses a line of 100 MB in YAML: CPU", f"{cost('check', '-f', endless, exits=2)[0]:.1f} s")

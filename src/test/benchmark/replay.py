@@ -23,6 +23,11 @@ PULL_ERROR = ('failed to pull and unpack image "registry.example/team/app:1.4.2"
               '"https://registry.example/v2/team/app/manifests/1.4.2": read tcp 10.0.3.7:kkkkkkkkkk->10.9.0.1:443: read: connection reset by peer')
 SANDBOX_ERROR = ('Failed to create pod sandbox: rpc error: code = Unknown desc = failed to setup network for sandbox "wwwwwwwkkkkkkkkkk": '
                  'plugin type="multus" failed (add): StdinData:[' + "123 34 98 105 110 " * 130)[:2400]
+# The pods of one workload share it.
+NO_ROOM = ("0/500 nodes are available: qqqqqq Insufficient cpu, "
+           + ", ".join(f"{3 + n % 9} node(s) had untolerated taint {{example.com/pool-{n}: reserved}}" for n in range(25))
+           + ". preemption: 0/500 nodes are available: 500 Preemption is not helpful for scheduling.")
+EVICTION = "The node was low on resource: memory. Threshold quantity: 100Mi, available: wwwwwwwKi. "
 
 
 def varint(number):
@@ -81,7 +86,24 @@ def capture(cluster):
         api.patch(f"{object_path}/status?fieldManager=kubelet", {"status": status})
         return Template(cluster, object_path)
 
-    api.create(f"{pod.collection}?fieldManager=kube-controller-manager", pod.manifest("node-jjjjj"))
+    def create(node_name):
+        api.create(f"{pod.collection}?fieldManager=kube-controller-manager", pod.manifest(node_name))
+
+    def remove(grace_seconds):
+        cluster.request(f"{path}?gracePeriodSeconds={grace_seconds}", "DELETE").read()
+
+    create("")
+    refusal = {"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": NO_ROOM, "lastTransitionTime": now}
+    made.unschedulable = reported(path, {"conditions": [refusal]})
+    remove(0)
+
+    create("node-jjjjj")
+    killed = {"terminated": {"exitCode": 137, "reason": "Error", "startedAt": now, "finishedAt": now}}
+    ended = [{**pod.container_status(name, now), "ready": False, "started": False, "state": killed} for name in load.CONTAINERS]
+    made.evicted = reported(path, {"phase": "Failed", "reason": "Evicted", "message": EVICTION, "containerStatuses": ended})
+    remove(0)
+
+    create("node-jjjjj")
     made.pending = Template(cluster, path)
     waiting = {"reason": "ImagePullBackOff", "message": f"Back-off pulling image: ErrImagePull: {PULL_ERROR}"}
     statuses = [{**pod.container_status(name, now), "ready": False, "started": False, "state": {"waiting": waiting}} for name in load.CONTAINERS]
@@ -90,7 +112,7 @@ def capture(cluster):
     made.succeeded = reported(path, {"phase": "Succeeded"})
     made.regressed = reported(path, {"phase": "Pending"})
     reported(path, {"phase": "Running"})
-    cluster.request(f"{path}?gracePeriodSeconds=1", "DELETE").read()
+    remove(1)
     made.terminating = Template(cluster, path)
     made.deleted_at = datetime.fromisoformat(json.load(cluster.request(path, accept="application/json"))["metadata"]["deletionTimestamp"]).timestamp()
 

@@ -1,7 +1,5 @@
 package io.podstall.codec;
 
-import io.podstall.model.util.Redaction;
-import io.podstall.model.util.Text;
 import java.time.Instant;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -54,10 +52,7 @@ public interface Value {
 
     /** Free text, which may be shown. */
     default String message() {
-        // The first cut only bounds the work. It is far from the two ends that are kept.
-        String bounded = Text.clipCompactly(text(), 16 * MAX_MESSAGE_LENGTH);
-        // Protobuf spells out every message that is absent.
-        return bounded.isEmpty() ? bounded : Text.clipCompactly(Redaction.mask(bounded), MAX_MESSAGE_LENGTH);
+        return Messages.clean(text());
     }
 
     /** Adds a map of strings to the given one, each held once. */

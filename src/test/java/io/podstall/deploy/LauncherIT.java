@@ -210,7 +210,7 @@ class LauncherIT {
         environment.put(name, value);
 
         assertThat(started("check")).doesNotContain(USES_ARCHIVE).endsWith("io.podstall.cli.Main check");
-        assertThat(launch("", BUILD).err()).contains("turned off, or there is no home directory");
+        assertThat(launch("", BUILD).exitCode()).isEqualTo(2);
         assertThat(trainings()).isZero();
     }
 
