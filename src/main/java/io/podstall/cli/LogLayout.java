@@ -44,9 +44,14 @@ final class LogLayout extends LayoutBase<ILoggingEvent> {
             line.putAll(fields);
             return Json.compact(line) + "\n";
         }
-        StringBuilder line = new StringBuilder(String.format("%-24s %-5s %s", time, entry.getLevel(), message));
+        StringBuilder line =
+                new StringBuilder(column(time, 24) + column(entry.getLevel().toString(), 5) + message);
         fields.forEach((key, value) -> line.append(' ').append(key).append('=').append(quoted(value)));
         return Text.printable(line.toString()) + "\n";
+    }
+
+    private static String column(String text, int width) {
+        return text + " ".repeat(Math.max(0, width - text.length()) + 1);
     }
 
     private static String quoted(String value) {

@@ -25,9 +25,6 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 public final class PodDecoder extends ObjectDecoder {
-    private static final FieldKey PHASE = new FieldKey("phase");
-    private static final FieldKey CONTAINER_STATUSES = new FieldKey("containerStatuses");
-
     /** Kubernetes sets no limit, but the arithmetic on deadlines needs one. */
     private static final long MAX_GRACE_SECONDS = Duration.ofDays(100 * 365).toSeconds();
 
@@ -164,10 +161,10 @@ public final class PodDecoder extends ObjectDecoder {
         }
         statusWrittenAt = Times.latest(statusWrittenAt, manager.at);
         Writer writer = new Writer(manager.name, manager.at);
-        if (fields.mentions(PHASE) && !writer.at().isBefore(phaseWriter.at())) {
+        if (fields.mentions("f:phase") && !writer.at().isBefore(phaseWriter.at())) {
             phaseWriter = writer;
         }
-        if (fields.mentions(CONTAINER_STATUSES) && !writer.at().isBefore(containersWriter.at())) {
+        if (fields.mentions("f:containerStatuses") && !writer.at().isBefore(containersWriter.at())) {
             containersWriter = writer;
         }
     }

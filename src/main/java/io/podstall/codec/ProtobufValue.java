@@ -1,5 +1,6 @@
 package io.podstall.codec;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.podstall.model.util.Times;
@@ -54,12 +55,6 @@ final class ProtobufValue implements Value {
     public String text() {
         expect(DELIMITED);
         return start == end ? "" : new String(bytes, start, end - start, UTF_8);
-    }
-
-    @Override
-    public String symbol() {
-        expect(DELIMITED);
-        return Symbols.of(bytes, start, end);
     }
 
     @Override
@@ -160,7 +155,7 @@ final class ProtobufValue implements Value {
         for (int limit = enter(); end < limit; ) {
             long number = nextField(limit);
             if (number == 1) {
-                key = text();
+                key = symbol();
             } else if (number == 2) {
                 onEntry.accept(key, this);
             }
@@ -173,9 +168,10 @@ final class ProtobufValue implements Value {
     }
 
     @Override
-    public boolean mentions(FieldKey key) {
+    public boolean mentions(String key) {
         expect(DELIMITED);
-        return key.isIn(bytes, start, end);
+        // The message wraps JSON, which is searched without being parsed.
+        return new String(bytes, start, end - start, ISO_8859_1).contains('"' + key + '"');
     }
 
     /** Moves to just before this message's first field, and returns where the message ends. */

@@ -19,7 +19,7 @@ public final class ResourcesDecoder {
 
     /** Protobuf gives a map one entry at a time. */
     public void add(Value entries) {
-        entries.forEachEntry((resource, value) -> amounts.put(resource.intern(), Quantities.parse(value.quantity())));
+        entries.forEachEntry((resource, value) -> amounts.put(resource, Quantities.parse(value.quantity())));
     }
 
     public Resources build() {

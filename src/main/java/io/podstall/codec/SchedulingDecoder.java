@@ -24,7 +24,7 @@ final class SchedulingDecoder {
             .field(
                     2,
                     "operator",
-                    (fields, value) -> fields.anyValue = !value.text().matches("|Equal"))
+                    (fields, value) -> fields.anyValue = !List.of("", "Equal").contains(value.symbol()))
             .field(3, "value", (fields, value) -> fields.value = value.symbol())
             .field(4, "effect", (fields, value) -> fields.effect = value.symbol());
 

@@ -32,7 +32,7 @@ public final class SelectorDecoder {
     }
 
     static void addLabels(List<Requirement> all, Value labels) {
-        labels.forEachEntry((key, value) -> all.add(Requirement.equal(key.intern(), value.symbol())));
+        labels.forEachEntry((key, value) -> all.add(Requirement.equal(key, value.symbol())));
     }
 
     private static void addExpression(List<Requirement> all, Value value) {

@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** A value of parsed JSON or YAML: a map, a list or a scalar. */
 record TreeValue(Object tree) implements Value {
@@ -89,7 +90,8 @@ record TreeValue(Object tree) implements Value {
         if (!(tree instanceof Map<?, ?> map)) {
             throw wrongType("an object");
         }
-        map.forEach((key, value) -> onEntry.accept(String.valueOf(key), new TreeValue(value == null ? "" : value)));
+        map.forEach((key, value) ->
+                onEntry.accept(String.valueOf(key).intern(), new TreeValue(value == null ? "" : value)));
     }
 
     @Override
@@ -98,8 +100,13 @@ record TreeValue(Object tree) implements Value {
     }
 
     @Override
-    public boolean mentions(FieldKey key) {
-        return key.isIn(tree);
+    public boolean mentions(String key) {
+        return holds(tree, key);
+    }
+
+    private static boolean holds(@Nullable Object tree, String key) {
+        return tree instanceof Map<?, ?> map
+                && (map.containsKey(key) || map.values().stream().anyMatch(inner -> holds(inner, key)));
     }
 
     private <T> void readField(Schema.Field<T> field, T target) {

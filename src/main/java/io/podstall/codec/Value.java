@@ -36,14 +36,14 @@ public interface Value {
     /** One to keep until the object has been read. Only {@link #read} and {@link #mentions} are sure to leave it as it was. */
     Value copy();
 
-    /** Visits a map whose keys are not known beforehand. */
+    /** Visits a map whose keys are not known beforehand. Each key is a {@link #symbol}. */
     void forEachEntry(BiConsumer<String, Value> onEntry);
 
     /** For a part of a custom resource, which has no protobuf form. */
     Tree asTree();
 
-    /** For a set of managed fields: whether it holds the quoted key, at any depth. */
-    boolean mentions(FieldKey key);
+    /** For a set of managed fields: whether it holds the key, at any depth. */
+    boolean mentions(String key);
 
     /** Text that many objects repeat, held once. */
     default String symbol() {
@@ -57,6 +57,6 @@ public interface Value {
 
     /** Adds a map of strings to the given one, each held once. */
     default void readSymbols(Map<String, String> into) {
-        forEachEntry((key, value) -> into.put(key.intern(), value.symbol()));
+        forEachEntry((key, value) -> into.put(key, value.symbol()));
     }
 }

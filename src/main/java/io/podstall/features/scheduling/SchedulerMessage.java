@@ -10,13 +10,11 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.podstall.core.detect.FilteredPattern;
 import io.podstall.model.findings.Evidence;
-import io.podstall.model.findings.Subcause;
 import io.podstall.model.objects.Resources;
 import io.podstall.model.objects.Truth;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,13 +23,15 @@ import java.util.regex.Pattern;
 final class SchedulerMessage {
     private static final int MAX_CACHED = 2048;
 
-    private static final Pattern TAIL =
-            Pattern.compile("(?s)[.,]? ?(?:no new claims to deallocate|\\bpreemption: ).*|\\. not found$|\\.+$");
+    // A lookahead at the start of a pattern lets the search pass quickly over most characters.
+
+    private static final Pattern TAIL = Pattern.compile(
+            "(?s)(?=[., np])(?:[.,]? ?(?:no new claims to deallocate|\\bpreemption: ).*|\\. not found$|\\.+$)");
     private static final FilteredPattern QUEUED = new FilteredPattern(
             "pod group is not ready|PodGroup .{0,100}(waiting|not enough)|waiting for .{0,40}(gang|queue)");
     private static final Pattern COUNTED = Pattern.compile("[:,] \\d++ ([a-zA-Z].*?)(?=, \\d|$)");
-    private static final Pattern SHORTAGE =
-            Pattern.compile("(?:(?<count>\\d{1,6}) )?(?:Insufficient (?<resource>[\\w./-]*\\w)|Too many pods)");
+    private static final Pattern SHORTAGE = Pattern.compile(
+            "(?=[\\dIT])(?:(?<count>\\d{1,6}) )?(?:Insufficient (?<resource>[\\w./-]*\\w)|Too many pods)");
     private static final Pattern NODE_FAULT =
             Pattern.compile("node\\.(cloudprovider\\.)?kubernetes\\.io/|were (unschedulable|not ready)");
 
@@ -60,9 +60,6 @@ final class SchedulerMessage {
     /** How many nodes lack each resource, in the scheduler's order. */
     final Map<String, Integer> nodesShort;
 
-    final Optional<Subcause> missingClaim;
-    final Optional<Subcause> taints;
-
     private final ScheduleCause named;
     private final boolean blamesNodeFault;
 
@@ -76,8 +73,6 @@ final class SchedulerMessage {
                 && TAINT_NOT_TOLERATED.isIn(CONTROL_PLANE.matcher(reasons).replaceAll(""));
         blamesNodeFault = hasTaintsBesideLabels && NODE_FAULT.matcher(reasons).find();
         nodesShort = shortagesIn(reasons);
-        missingClaim = Storage.missingClaimIn(reasons);
-        taints = TaintMismatch.in(reasons);
         // The nodes with a reason that is not known here got further than those with the wrong taints or labels.
         boolean isOutranked =
                 (first == NODE_SELECTOR_MISMATCH || first == TAINT_NOT_TOLERATED) && hasUnknownReason(reasons);

@@ -140,11 +140,11 @@ record Unschedulable(Duration tolerance, Surroundings around) implements Detecto
 
     private Optional<Subcause> subcause(Pod pod, Placement placement, SchedulerMessage said, ScheduleCause cause) {
         return switch (cause) {
-            case CLAIM_UNBOUND -> said.missingClaim.or(() -> around.whyUnbound(pod));
+            case CLAIM_UNBOUND -> Storage.missingClaimIn(said.reasons).or(() -> around.whyUnbound(pod));
             case INSUFFICIENT_RESOURCE ->
                 around.roomFor(placement).subcause(said.nodesShort, pod.traits().requests());
             case NODE_SELECTOR_MISMATCH -> around.fitOf(placement).byLabels();
-            case TAINT_NOT_TOLERATED -> around.fitOf(placement).byTaints().or(() -> said.taints);
+            case TAINT_NOT_TOLERATED -> around.fitOf(placement).byTaints().or(() -> TaintMismatch.in(said.reasons));
             default -> Optional.empty();
         };
     }
