@@ -6,7 +6,7 @@ import java.util.function.BiConsumer;
 
 /** The value of one field, in either encoding. Asking for the wrong type throws {@link MalformedException}. */
 public interface Value {
-    /** Messages are cut to this length, which bounds what one object can make podstall hold. */
+    /** FreeText are cut to this length, which bounds what one object can make podstall hold. */
     int MAX_MESSAGE_LENGTH = 2048;
 
     String text();
@@ -52,7 +52,7 @@ public interface Value {
 
     /** Free text, which may be shown. */
     default String message() {
-        return Messages.clean(text());
+        return FreeText.clean(text());
     }
 
     /** Adds a map of strings to the given one, each held once. */

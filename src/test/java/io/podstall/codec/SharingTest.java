@@ -9,12 +9,14 @@ import org.junit.jupiter.api.Test;
 /** The shortcuts that save memory and time must never change a value. */
 class SharingTest {
     @Test
-    void aLongMessageIsMaskedEachTimeAndHeldOnce() {
-        String message = "x".repeat(300) + " password=%s";
+    void aLongMessageIsHeldOnceUnlessItHasToBeMasked() {
+        String message = "x".repeat(300) + " %s";
 
-        assertThat(Messages.clean(message.formatted("hunter2")))
-                .isEqualTo(message.formatted("***"))
-                .isSameAs(Messages.clean(message.formatted("hunter2")));
+        assertThat(FreeText.clean(message.formatted("failed"))).isSameAs(FreeText.clean(message.formatted("failed")));
+        assertThat(FreeText.clean(message.formatted("password=hunter2")))
+                .isEqualTo(message.formatted("password=***"))
+                .isEqualTo(FreeText.clean(message.formatted("password=hunter2")))
+                .isNotSameAs(FreeText.clean(message.formatted("password=hunter2")));
     }
 
     @Test

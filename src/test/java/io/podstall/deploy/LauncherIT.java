@@ -137,9 +137,19 @@ class LauncherIT {
         started(BUILD);
         assertThat(started("check", "-n", "agent")).contains(USES_ARCHIVE).doesNotContain("-Xms12m");
         assertThat(started("watch")).contains(USES_ARCHIVE);
-        assertThat(List.of(started("agent"), started("--config", "x", "agent")))
-                .allSatisfy(
-                        start -> assertThat(start).doesNotContain(USES_ARCHIVE).contains("-Xms12m"));
+        assertThat(started("--context", "agent", "watch"))
+                .contains(USES_ARCHIVE)
+                .doesNotContain("-Xms12m");
+        assertThat(started("agent")).doesNotContain(USES_ARCHIVE).contains("-Xms12m");
+    }
+
+    @Test
+    void aBuildThatIsAskedForReplacesAnOutdatedArchive() throws IOException {
+        tried();
+        started(BUILD);
+        started(BUILD);
+
+        assertThat(trainings()).isEqualTo(2);
     }
 
     @Test

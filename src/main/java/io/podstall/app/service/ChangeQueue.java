@@ -15,7 +15,7 @@ final class ChangeQueue implements Consumer<Change> {
     static final int CAPACITY = 4096;
 
     /** With this many waiting, the event loop is woken without waiting for more. */
-    private static final int BATCH = 256;
+    static final int BATCH = 256;
 
     record Received(Change change, Instant at) {}
 

@@ -12,7 +12,7 @@ import java.util.function.LongSupplier;
  * have gone cold costs several times what an update itself does. Read it through a {@link BufferedInputStream}.
  */
 final class RestingInput extends FilterInputStream {
-    /** No byte waits for longer. It must stay well under {@link WatchSyncState#PAUSE}, or it would pass for the end of a replay. */
+    /** No byte waits for longer. A finding is due within 250 ms of its write, and the API server may take the rest of that. */
     static final Duration REST = Duration.ofMillis(150);
 
     /** How long it goes without rest once a batch has come near to filling the socket, which would hold the server back. */
@@ -54,6 +54,12 @@ final class RestingInput extends FilterInputStream {
             endBatch(nanoClock.getAsLong());
         }
         return count;
+    }
+
+    /** Told of more, a buffer would read on, and hold back what it already has for a rest. */
+    @Override
+    public int available() {
+        return 0;
     }
 
     private void endBatch(long now) throws IOException {

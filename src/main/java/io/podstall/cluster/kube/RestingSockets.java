@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Sockets that are read through a {@link RestingInput}. It lies below TLS and HTTP/2, so they too work in batches. */
 final class RestingSockets extends SocketFactory {
+    private static final int BUFFER_BYTES = 32 << 10;
+
     private final AwaitedCalls awaited;
 
     RestingSockets(AwaitedCalls awaited) {
@@ -24,13 +26,9 @@ final class RestingSockets extends SocketFactory {
             @Override
             public synchronized InputStream getInputStream() throws IOException {
                 if (input == null) {
-                    input = new BufferedInputStream(
-                            new RestingInput(
-                                    super.getInputStream(),
-                                    this::getReceiveBufferSize,
-                                    awaited::rest,
-                                    System::nanoTime),
-                            32 << 10);
+                    InputStream resting = new RestingInput(
+                            super.getInputStream(), this::getReceiveBufferSize, awaited::rest, System::nanoTime);
+                    input = new BufferedInputStream(resting, BUFFER_BYTES);
                 }
                 return input;
             }

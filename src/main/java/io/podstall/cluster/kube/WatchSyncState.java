@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
  * as caught up at its first pause, or after a time in which any backlog that the server keeps has been read.
  */
 final class WatchSyncState {
-    static final Duration PAUSE = Duration.ofMillis(250);
+    /** A quarter of a second on the wire, since a frame can lie in the socket for one rest. */
+    static final Duration PAUSE = Duration.ofMillis(250).plus(RestingInput.REST);
+
     static final Duration LONGEST_REPLAY = Duration.ofSeconds(5);
 
     /** A list or a routine renewal that takes no longer than this leaves nothing to catch up on. */

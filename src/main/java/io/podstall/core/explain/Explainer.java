@@ -177,6 +177,9 @@ public final class Explainer implements Consumer<String> {
     }
 
     private void keepIfLogged(String line) {
+        if (logCommand.printsLog() && PastedLog.KUBELETS_JOURNAL.matcher(line).find()) {
+            logCommand = Prompt.NONE;
+        }
         if ((form == Form.LOG || (form == Form.BARE && !inFields))
                 && (logs.size() < MAX_LOGS || logs.containsKey(logCommand))) {
             logs.computeIfAbsent(logCommand, PastedLog::new)

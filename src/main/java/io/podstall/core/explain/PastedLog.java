@@ -5,16 +5,22 @@ import static java.util.stream.Collectors.joining;
 import io.podstall.model.util.Text;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.regex.Pattern;
 
 /** The last lines of what may be a program's log. */
 public final class PastedLog {
+    /** One of its entries, or the command that prints a journal. */
+    static final Pattern KUBELETS_JOURNAL =
+            Pattern.compile("kubelet[\\w.-]{0,20}\\[\\d+]: |[$#%] *(?:sudo )?journalctl ");
+
     private static final int MAX_LINES = 1000;
     private static final int MAX_LINE_LENGTH = 1000;
 
     /** @param inRecord it begins with a time, or continues a line that does */
     private record Line(String text, boolean inRecord) {
         boolean isAKubelets() {
-            return text.contains("kubelet") || PastedMessage.of(text, inRecord).namesAPod();
+            return KUBELETS_JOURNAL.matcher(text).find()
+                    || (inRecord && PastedMessage.of(text, true).namesAPod());
         }
     }
 
@@ -43,7 +49,7 @@ public final class PastedLog {
 
     /** It is not masked yet. A kubelet's records are left out, since they tell of every pod on its node. */
     public String text() {
-        if (command.printsLog() || lines.stream().noneMatch(Line::isAKubelets)) {
+        if (command.printsLog() || showsAnEnd() || lines.stream().noneMatch(Line::isAKubelets)) {
             return lines.stream().map(Line::text).collect(joining("\n"));
         }
         return lines.stream()

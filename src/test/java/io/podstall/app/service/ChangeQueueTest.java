@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podstall.model.objects.Change;
 import io.podstall.model.objects.ResourceKind;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
@@ -15,6 +17,15 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ChangeQueueTest {
+    @Test
+    void everyChangeWakesTheLoopSoonAndAFullBatchAtOnce() {
+        List<String> wakes = new ArrayList<>();
+        ChangeQueue changes = new ChangeQueue(() -> T0, () -> wakes.add("now"), () -> wakes.add("soon"));
+        IntStream.range(0, ChangeQueue.BATCH).forEach(i -> changes.accept(new Change.ListEnds(ResourceKind.NODE)));
+
+        assertThat(wakes).hasSize(ChangeQueue.BATCH).endsWith("soon", "now").containsOnlyOnce("now");
+    }
+
     @Test
     void whatWaitedBehindAFullQueueIsDatedFromWhenItFilled() throws InterruptedException {
         AtomicReference<Instant> now = new AtomicReference<>(T0);

@@ -7,24 +7,33 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import com.github.tomakehurst.wiremock.client.WireMock;
 import com.github.tomakehurst.wiremock.http.Fault;
 import java.io.IOException;
+import java.time.InstantSource;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import okhttp3.Call;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class AwaitedCallsTest {
     @AutoClose
     private final StubServer server = new StubServer();
 
-    private final AwaitedCalls awaited = new AwaitedCalls();
-    private final OkHttpClient client = new OkHttpClient.Builder()
-            .eventListener(awaited)
-            .socketFactory(new RestingSockets(awaited))
-            .retryOnConnectionFailure(false)
-            .build();
+    private OkHttpClient client;
+    private AwaitedCalls awaited;
+
+    @BeforeEach
+    void connect() throws IOException {
+        client = new Transport(server.endpoint(now -> Credential.NONE), InstantSource.system())
+                .session()
+                .client();
+        Call any = client.newCall(new Request.Builder().url(server.url()).build());
+        awaited = (AwaitedCalls) client.eventListenerFactory().create(any);
+        assertThat(client.socketFactory()).isInstanceOf(RestingSockets.class);
+    }
 
     private Response get(String path) throws IOException {
         return client.newCall(new Request.Builder().url(server.url() + path).build())

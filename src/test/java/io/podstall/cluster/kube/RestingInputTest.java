@@ -4,6 +4,7 @@ import static io.podstall.cluster.kube.RestingInput.BURST;
 import static io.podstall.cluster.kube.RestingInput.REST;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -36,6 +37,11 @@ class RestingInputTest {
             int count = Math.min(length, waiting);
             waiting -= count;
             return count;
+        }
+
+        @Override
+        public int available() {
+            return waiting;
         }
     };
 
@@ -93,7 +99,13 @@ class RestingInputTest {
     }
 
     @Test
-    void aRestIsNotTakenForTheEndOfAReplay() {
-        assertThat(REST.multipliedBy(3).dividedBy(2)).isLessThan(WatchSyncState.PAUSE);
+    void whatABufferHoldsIsHandedOnWithoutAnotherRest() throws IOException {
+        bytesPerMillisecond = 600;
+        InputStream buffered = new BufferedInputStream(input, 32 << 10);
+        assertThat(buffered.read(new byte[100])).isEqualTo(100);
+        pass(MILLISECOND);
+
+        assertThat(buffered.read(new byte[8192])).isEqualTo(500);
+        assertThat(rests).isEmpty();
     }
 }

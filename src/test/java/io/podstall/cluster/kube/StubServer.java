@@ -50,10 +50,11 @@ final class StubServer implements AutoCloseable {
     }
 
     Connection connection(Credential.Source credentials, InstantSource clock) {
-        return new Connection(
-                new Endpoint(url(), InlineOrFile.NONE, true, "", null, credentials, List.of(), "default"),
-                Modules.ALL.decoders(),
-                clock);
+        return new Connection(endpoint(credentials), Modules.ALL.decoders(), clock);
+    }
+
+    Endpoint endpoint(Credential.Source credentials) {
+        return new Endpoint(url(), InlineOrFile.NONE, true, "", null, credentials, List.of(), "default");
     }
 
     String url() {

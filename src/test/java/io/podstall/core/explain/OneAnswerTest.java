@@ -151,13 +151,26 @@ class OneAnswerTest {
         assertThat(explain(CRASHING + error.formatted("db-0")).toString()).doesNotContain("also has this error");
     }
 
-    @Test
-    void aProgramThatLogsAsAKubeletDoesIsKnownByItsCommand() {
-        assertThat(
-                        answers(
-                                CRASHING
-                                        + "$ kubectl logs api-1\nF0105 10:00:01.000000 1 main.go:9] open /kubelet.conf: no such file or directory"))
-                .containsExactly("ExitedWithError/FileMissing");
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"$ journalctl -u kubelet\nE0105 10:00:01.000000 812 a.go:1] ", "Jan 05 10:00:01 n kubelet[812]: "
+            })
+    void aJournalEndsTheLogBeforeIt(String start) {
+        String log = "$ kubectl logs api-1\nError: connection refused\n";
+
+        assertThat(answers(CRASHING + log + start + "error: open /a: no such file or directory"))
+                .containsExactly("ExitedWithError/ConnectionRefused");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "$ kubectl logs api-1\nE0105 10:00:01.000000 1 main.go:9] pod=\"shop/db-0\" open /a: no such file or directory",
+                "F0105 10:00:01.000000 1 main.go:9] open /var/lib/kubelet/a: no such file or directory",
+                "I0105 10:00:00.000000 1 main.go:8] \"Synced\" pod=\"shop/db-0\"\nF0105 10:00:01.000000 1 main.go:9] open /a: no such file or directory"
+            })
+    void aProgramMayLogMuchAsAKubeletDoes(String log) {
+        assertThat(answers(CRASHING + log)).containsExactly("ExitedWithError/FileMissing");
     }
 
     @Test
