@@ -6,7 +6,7 @@ import java.util.function.BiConsumer;
 
 /** The value of one field, in either encoding. Asking for the wrong type throws {@link MalformedException}. */
 public interface Value {
-    /** FreeText are cut to this length, which bounds what one object can make podstall hold. */
+    /** Messages are cut to this length, which bounds what one object can make podstall hold. */
     int MAX_MESSAGE_LENGTH = 2048;
 
     String text();

@@ -66,7 +66,10 @@ enum ScheduleCause implements Cause {
     UNKNOWN("Read the scheduler's message, and the pod's Events with kubectl describe.");
 
     private final String label = Text.camelCase(this);
+
+    @SuppressWarnings("ImmutableEnumChecker") // It only compiles its patterns late.
     private final @Nullable FilteredPattern words;
+
     private final String advice;
 
     ScheduleCause(String words, String advice) {
